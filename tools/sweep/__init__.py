@@ -1,0 +1,1 @@
+"""The API sweep: legacy programs from Paddle's API, and Paddle's answers to compare with."""
