@@ -1,0 +1,10 @@
+pirkit_glob(sources names/*.cc verify/*.cc shapes/*.cc compare/*.cc extract/*.cc)
+if(NOT sources)
+  add_library(pirkit_analysis INTERFACE)
+  target_link_libraries(pirkit_analysis INTERFACE pirkit_ir)
+  return()
+endif()
+pirkit_library(pirkit_analysis ${sources})
+target_link_libraries(pirkit_analysis PUBLIC pirkit_ir)
+
+pirkit_tests(analysis pirkit_analysis)

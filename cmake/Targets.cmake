@@ -1,0 +1,49 @@
+# How every target of this project is set up.
+
+# Warnings, and the source root for internal includes such as "ir/base/file.h".
+function(pirkit_configure target)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow
+    -Wno-missing-field-initializers $<$<BOOL:${PIRKIT_WERROR}>:-Werror>)
+  # Clang blames a caller of std::stable_sort for what libstdc++ 12 itself has deprecated.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+  target_link_libraries(${target} PRIVATE fmt::fmt absl::flat_hash_map absl::flat_hash_set
+    absl::inlined_vector)
+endfunction()
+
+# Sets `variable` to the files that match the patterns, relative to the current folder.
+macro(pirkit_glob variable)
+  file(GLOB_RECURSE ${variable} CONFIGURE_DEPENDS ${ARGN})
+endmacro()
+
+# A library whose public headers are in the current folder's include/.
+function(pirkit_library name)
+  add_library(${name} STATIC ${ARGN})
+  pirkit_configure(${name})
+  target_compile_features(${name} PUBLIC cxx_std_20)
+  target_include_directories(${name} PUBLIC
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  set_property(GLOBAL APPEND PROPERTY PIRKIT_LIBRARIES ${name})
+endfunction()
+
+function(pirkit_executable name)
+  add_executable(${name} ${ARGN})
+  pirkit_configure(${name})
+endfunction()
+
+# One GoogleTest program from the current folder's tests/*_test.cc, linked with the other arguments.
+function(pirkit_tests name)
+  pirkit_glob(sources tests/*_test.cc)
+  if(NOT BUILD_TESTING OR NOT sources)
+    return()
+  endif()
+  find_package(GTest CONFIG REQUIRED)
+  include(GoogleTest)
+  pirkit_executable(${name}_test ${sources})
+  target_link_libraries(${name}_test PRIVATE ${ARGN} GTest::gtest_main GTest::gmock)
+  target_compile_definitions(${name}_test PRIVATE
+    PIRKIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" PIRKIT_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+  gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
+    DISCOVERY_TIMEOUT 60)
+endfunction()

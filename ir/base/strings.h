@@ -1,0 +1,41 @@
+// Small string helpers that Abseil and fmt lack.
+#pragma once
+
+#include <charconv>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pir {
+
+/// `text` without a leading UTF-8 byte order mark.
+std::string_view StripBom(std::string_view text);
+
+/// `text` without white space at either end.
+std::string_view Trim(std::string_view text);
+
+/// The trimmed, non-empty pieces of `text` between the characters of `separators`.
+std::vector<std::string_view> Split(std::string_view text, std::string_view separators);
+
+/// The length of the well-formed UTF-8 character that starts `text`, or 0 if none does.
+size_t Utf8Length(std::string_view text);
+
+/// A user's text for a message: in single quotes, on one line, and cut short if it is long.
+std::string Quote(std::string_view text);
+
+/// "; did you mean 'a' or 'b'?" for the candidates nearest to `name`, or nothing if none is near.
+std::string DidYouMean(std::string_view name, std::span<const std::string_view> candidates);
+
+/// The number that all of `text` spells, if it fits `T`.
+template <typename T>
+std::optional<T> ParseNumber(std::string_view text) {
+  T value{};
+  const char* const first = text.data();
+  const auto [end, error] = std::from_chars(first, first + text.size(), value);
+  if (error != std::errc() || end != first + text.size()) return std::nullopt;
+  return value;
+}
+
+}  // namespace pir
