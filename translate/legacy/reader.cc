@@ -1,0 +1,265 @@
+// Reads a legacy program. The case labels are the field numbers of program.proto.
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+#include <pirkit/ir/block.h>
+#include <pirkit/ir/diagnostic.h>
+
+#include "ir/base/file.h"
+#include "ir/base/strings.h"
+#include "translate/legacy/fields.h"
+#include "translate/legacy/wire.h"
+
+namespace pir::legacy {
+namespace {
+
+class Reader {
+ public:
+  Reader(std::string_view bytes, Program& program) : bytes_(bytes), program_(program) {}
+
+  void ReadProgram() {
+    Fields fields(bytes_);
+    while (const uint32_t field = fields.Next()) {
+      switch (field) {
+        case 1: ReadBlock(fields.Bytes()); break;
+        case 4: ReadVersion(fields.Bytes()); break;
+        default: fields.Skip();
+      }
+    }
+  }
+
+  Location At(const char* position) const {
+    return Location::Byte(static_cast<uint64_t>(position - bytes_.data()));
+  }
+
+ private:
+  void ReadVersion(std::string_view message) {
+    Fields fields(message);
+    while (const uint32_t field = fields.Next()) {
+      if (field == 1) {
+        program_.version = fields.Integer();
+      } else {
+        fields.Skip();
+      }
+    }
+  }
+
+  void ReadBlock(std::string_view message) {
+    const auto index = static_cast<uint32_t>(program_.blocks.size());
+    Block& block = program_.blocks.emplace_back();
+    bool has_index = false;
+    Fields fields(message);
+    while (const uint32_t field = fields.Next()) {
+      switch (field) {
+        case 1:
+          fields.Integer();
+          has_index = true;
+          break;
+        case 2: block.parent = fields.Int32(); break;
+        case 3: block.Declare(ReadVar(fields.Bytes())); break;
+        case 4:
+          block.ops.push_back(ReadOp(
+              fields.Bytes(), Location::Legacy(index, static_cast<uint32_t>(block.ops.size()))));
+          break;
+        case 5: block.forward = fields.Int32(); break;
+        default: fields.Skip();
+      }
+    }
+    if (!has_index) throw WireFault(message.data(), false);
+  }
+
+  Var ReadVar(std::string_view message) {
+    Var var{.dims = std::pmr::vector<int64_t>(&program_.arena())};
+    Fields fields(message);
+    while (const uint32_t field = fields.Next()) {
+      switch (field) {
+        case 1: var.name = program_.Intern(fields.Bytes()); break;
+        case 2: ReadVarType(fields.Bytes(), var); break;
+        case 3: var.persistable = fields.Bool(); break;
+        case 4: var.need_check_feed = fields.Bool(); break;
+        case 5: var.is_parameter = fields.Bool(); break;
+        case 6: var.stop_gradient = fields.Bool(); break;
+        default: fields.Skip();
+      }
+    }
+    if (!var.name) throw Error("a variable has no name", At(message.data()));
+    return var;
+  }
+
+  // A variable whose kind was changed keeps the description of its former kind too.
+  void ReadVarType(std::string_view message, Var& var) {
+    std::string_view descriptions[13];
+    Fields fields(message);
+    while (const uint32_t field = fields.Next()) {
+      if (field == 1) {
+        var.kind = static_cast<VarKind>(fields.Integer());
+      } else if (field < std::size(descriptions)) {
+        descriptions[field] = fields.Bytes();
+      } else {
+        fields.Skip();
+      }
+    }
+    switch (var.kind) {
+      case VarKind::kSelectedRows: ReadTensor(descriptions[2], var); break;
+      case VarKind::kTensor: ReadLeveledTensor(descriptions[3], var); break;
+      case VarKind::kTensorArray: ReadLeveledTensor(descriptions[4], var); break;
+      case VarKind::kSparseCoo: ReadTensor(descriptions[11], var); break;
+      case VarKind::kSparseCsr: ReadTensor(descriptions[12], var); break;
+      default: break;
+    }
+  }
+
+  void ReadLeveledTensor(std::string_view message, Var& var) {
+    Fields fields(message);
+    while (const uint32_t field = fields.Next()) {
+      switch (field) {
+        case 1: ReadTensor(fields.Bytes(), var); break;
+        case 2: var.lod_level = fields.Int32(); break;
+        default: fields.Skip();
+      }
+    }
+  }
+
+  void ReadTensor(std::string_view message, Var& var) {
+    dims_.clear();
+    Fields fields(message);
+    while (const uint32_t field = fields.Next()) {
+      if (field == 1) {
+        const int64_t code = fields.Integer();
+        const std::optional<DataType> dtype = DataTypeOfCode(code);
+        if (!dtype && code != static_cast<int64_t>(VarKind::kRaw)) {
+          throw Error(fmt::format("a variable has the unknown dtype {}", code), At(message.data()));
+        }
+        var.dtype = dtype.value_or(DataType::kUndefined);
+      } else if (field == 2) {
+        fields.Integers([&](int64_t size) { dims_.push_back(size); });
+      } else {
+        fields.Skip();
+      }
+    }
+    var.dims.assign(dims_.begin(), dims_.end());
+  }
+
+  Op ReadOp(std::string_view message, Location location) {
+    std::string_view type;
+    inputs_.clear();
+    outputs_.clear();
+    attrs_.clear();
+    Fields fields(message);
+    while (const uint32_t field = fields.Next()) {
+      switch (field) {
+        case 1: inputs_.push_back(ReadSlot(fields.Bytes())); break;
+        case 2: outputs_.push_back(ReadSlot(fields.Bytes())); break;
+        case 3: type = fields.Bytes(); break;
+        case 4: ReadAttr(fields.Bytes()); break;
+        default: fields.Skip();
+      }
+    }
+    if (type.empty()) throw Error("the op has no type", location);
+    return {.type = type,
+            .inputs = Sorted(inputs_),
+            .outputs = Sorted(outputs_),
+            .attrs = {attrs_.begin(), attrs_.end(), &program_.arena()},
+            .location = location};
+  }
+
+  std::pmr::vector<Slot> Sorted(std::vector<Slot>& slots) {
+    const auto by_name = [](const Slot& a, const Slot& b) { return a.name < b.name; };
+    if (!std::is_sorted(slots.begin(), slots.end(), by_name)) {
+      std::stable_sort(slots.begin(), slots.end(), by_name);
+    }
+    return {std::make_move_iterator(slots.begin()), std::make_move_iterator(slots.end()),
+            &program_.arena()};
+  }
+
+  Slot ReadSlot(std::string_view message) {
+    Slot slot{.args = std::pmr::vector<Name>(&program_.arena())};
+    Fields fields(message);
+    while (const uint32_t field = fields.Next()) {
+      switch (field) {
+        case 1: slot.name = fields.Bytes(); break;
+        case 2: slot.args.push_back(program_.Intern(fields.Bytes())); break;
+        default: fields.Skip();
+      }
+    }
+    return slot;
+  }
+
+  // Stops at the name and the kind, which come first.
+  void ReadAttr(std::string_view message) {
+    std::optional<std::string_view> name;
+    std::optional<int64_t> kind;
+    Fields fields(message);
+    while (!name || !kind) {
+      switch (fields.Next()) {
+        case 0: throw Error("an attribute lacks its name or its type", At(message.data()));
+        case 1: name = fields.Bytes(); break;
+        case 2: kind = fields.Integer(); break;
+        default: fields.Skip();
+      }
+    }
+    if (*kind < 0 || *kind > static_cast<int64_t>(AttrKind::kScalars)) {
+      throw Error(fmt::format("the attribute {} has the unknown type {}", Quote(*name), *kind),
+                  At(message.data()));
+    }
+    if (*name != "op_callstack") attrs_.push_back({*name, message, static_cast<AttrKind>(*kind)});
+  }
+
+  std::string_view bytes_;
+  Program& program_;
+  // Lists are gathered here, so that the arena holds each once, at its final size.
+  std::vector<int64_t> dims_;
+  std::vector<Slot> inputs_;
+  std::vector<Slot> outputs_;
+  std::vector<Attr> attrs_;
+};
+
+// Every look-up of a variable climbs these links, so they must end.
+void CheckBlockLinks(Program& program) {
+  const auto count = static_cast<int32_t>(program.blocks.size());
+  if (count == 0) throw Error("not a legacy program: it has no blocks");
+  program.blocks[0].parent = -1;  // Some tools write 0 here.
+  for (int32_t index = 0; index < count; ++index) {
+    const Block& block = program.blocks[index];
+    for (const int32_t link : {block.parent, block.forward}) {
+      if (link < -1 || link >= count) {
+        throw Error(fmt::format("block {} refers to block {}, but the program has {} blocks", index,
+                                link, count));
+      }
+    }
+  }
+  for (int32_t index = 0; index < count; ++index) {
+    int depth = 0;
+    for (int32_t outer = program.blocks[index].parent; outer >= 0;
+         outer = program.blocks[outer].parent) {
+      if (outer == index) throw Error(fmt::format("the parents of block {} form a cycle", index));
+      if (++depth <= kMaxNesting) continue;
+      throw Error(
+          fmt::format("the parents of block {} form a cycle, or nest deeper than the limit of {}",
+                      index, kMaxNesting));
+    }
+  }
+}
+
+}  // namespace
+
+Program Read(std::string_view bytes) {
+  if (bytes.empty()) throw Error("the file is empty");
+  if (bytes.size() > kMaxFileBytes) throw Error("larger than the limit of 2 GiB");
+  Program program;
+  Reader reader(bytes, program);
+  try {
+    reader.ReadProgram();
+  } catch (const WireFault& fault) {
+    throw Error(fault.truncated
+                    ? "a field runs past the end of its data: the file is truncated, or is no "
+                      "legacy program"
+                    : "malformed protobuf: the file is damaged, or is no legacy program",
+                reader.At(fault.position));
+  }
+  CheckBlockLinks(program);
+  return program;
+}
+
+}  // namespace pir::legacy
