@@ -1,0 +1,29 @@
+find_package(CLI11 CONFIG REQUIRED)
+
+pirkit_glob(cli_sources cli/*.cc)
+add_library(pirkit_cli STATIC ${cli_sources})
+pirkit_configure(pirkit_cli)
+target_link_libraries(pirkit_cli PUBLIC pirkit_translate PRIVATE CLI11::CLI11)
+target_compile_definitions(pirkit_cli PRIVATE PIRKIT_VERSION="${PROJECT_VERSION}")
+
+pirkit_glob(commands pirkit/commands/*.cc)
+set(command_list "")
+foreach(command ${commands})
+  get_filename_component(name ${command} NAME_WE)
+  string(SUBSTRING ${name} 0 1 initial)
+  string(SUBSTRING ${name} 1 -1 rest)
+  string(TOUPPER ${initial} initial)
+  string(APPEND command_list "PIRKIT_COMMAND(${initial}${rest})\n")
+endforeach()
+file(CONFIGURE OUTPUT commands.inc CONTENT "${command_list}")
+
+pirkit_glob(pirkit_sources pirkit/*.cc)
+pirkit_executable(pirkit ${pirkit_sources})
+target_link_libraries(pirkit PRIVATE pirkit_cli $<TARGET_NAME_IF_EXISTS:pirkit_conformance>)
+
+include(conformance/programs.cmake OPTIONAL)
+
+pirkit_tests(cli pirkit_translate)
+if(TARGET cli_test)
+  add_dependencies(cli_test pirkit)
+endif()

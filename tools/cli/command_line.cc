@@ -1,0 +1,141 @@
+#include "tools/cli/command_line.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <new>
+#include <system_error>
+#include <utility>
+
+#include <fmt/core.h>
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "ir/base/strings.h"
+
+namespace pir::cli {
+namespace {
+
+CLI::Option* Describe(CLI::Option* option, const std::string& placeholder, Need need) {
+  return option->type_name(placeholder)->required(need == Need::kRequired);
+}
+
+CLI::Validator Positive() {
+  return {[](const std::string& text) {
+            return ParseNumber<double>(text).value_or(0) > 0
+                       ? ""
+                       : Quote(text) + " is not a positive number";
+          },
+          ""};
+}
+
+int RefuseUsage(const CLI::App& app, std::string_view message) {
+  std::string command = app.get_name();
+  for (const CLI::App* const sub : app.get_subcommands()) command += " " + sub->get_name();
+  fmt::print(stderr, "{0}: {1}\nRun '{0} --help' for usage.\n", command, message);
+  return kBadUsage;
+}
+
+// CLI11 would only say that it did not expect the word.
+std::string CheckCommandName(const CLI::App& app, std::string_view word) {
+  std::vector<std::string_view> names;
+  for (const CLI::App* const sub : app.get_subcommands({})) names.emplace_back(sub->get_name());
+  if (names.empty() || word.starts_with('-') ||
+      std::find(names.begin(), names.end(), word) != names.end()) {
+    return {};
+  }
+  return "unknown command " + Quote(word) + DidYouMean(word, names);
+}
+
+}  // namespace
+
+Command Command::Subcommand(const std::string& name, const std::string& summary) {
+  app_->require_subcommand(0, 1);
+  return Command(*app_->add_subcommand(name, summary)->group("Commands")->footer(std::string()),
+                 *status_);
+}
+
+void Command::Flag(const std::string& name, bool& value, const std::string& help) {
+  app_->add_flag(name, value, help);
+}
+
+void Command::Option(const std::string& name, const std::string& placeholder, std::string& value,
+                     const std::string& help, Need need) {
+  Describe(app_->add_option(name, value, help), placeholder, need);
+}
+
+void Command::Option(const std::string& name, const std::string& placeholder,
+                     std::vector<std::string>& values, const std::string& help, Need need) {
+  Describe(app_->add_option(name, values, help), placeholder, need)
+      ->allow_extra_args(!name.starts_with('-'));
+}
+
+void Command::Option(const std::string& name, const std::string& placeholder, double& value,
+                     const std::string& help) {
+  app_->add_option(name, value, help)->type_name(placeholder)->check(Positive());
+}
+
+void Command::Option(const std::string& name, const std::string& placeholder, int& value,
+                     const std::string& help) {
+  app_->add_option(name, value, help)->type_name(placeholder)->check(Positive());
+}
+
+void Command::Option(const std::string& name, std::optional<Release>& value,
+                     const std::string& help) {
+  std::string choices;
+  for (const ReleaseInfo& info : AllReleases()) {
+    choices = fmt::format("{}{}{}", info.name, choices.empty() ? "" : ", ", choices);
+  }
+  const auto set = [&value, name, choices](const std::string& text) {
+    value = FindRelease(text);
+    if (!value) throw CLI::ValidationError(name, Quote(text) + " is not one of " + choices);
+  };
+  app_->add_option_function<std::string>(name, set, help + ": " + choices)->type_name("RELEASE");
+}
+
+void Command::Footer(const std::string& text) { app_->footer(text); }
+
+void Command::Action(std::function<int()> action) {
+  app_->callback([status = status_, action = std::move(action)] { *status = action(); });
+}
+
+int Main(int argc, char** argv, const std::string& name, const std::string& summary,
+         const std::function<void(Command&)>& declare) {
+  CLI::App app(summary, name);
+  app.set_version_flag("--version", name + " " PIRKIT_VERSION);
+  std::optional<int> status;
+  Command command(app, status);
+  declare(command);
+  try {
+    const std::string fault = argc > 1 ? CheckCommandName(app, argv[1]) : "";
+    if (!fault.empty()) return RefuseUsage(app, fault);
+    app.parse(argc, argv);
+    if (!status) fmt::print(stderr, "{}", app.help());
+    return status.value_or(kBadUsage);
+  } catch (const CLI::ParseError& error) {
+    return error.get_exit_code() == 0 ? app.exit(error) : RefuseUsage(app, error.what());
+  } catch (const UsageError& error) {
+    return RefuseUsage(app, error.diagnostics()[0].message);
+  } catch (const Error& error) {
+    Report(error.diagnostics());
+  } catch (const std::bad_alloc&) {
+    std::fputs("error: out of memory\n", stderr);
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "error: {}\n", error.what());
+  }
+  return kFailure;
+}
+
+void WriteOut(std::string_view text) {
+  if ((!text.empty() && std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) ||
+      std::fflush(stdout) != 0) {
+    throw Error("cannot write: " + std::generic_category().message(errno), {}, "<stdout>");
+  }
+}
+
+void Report(std::span<const Diagnostic> diagnostics) {
+  for (const Diagnostic& diagnostic : diagnostics)
+    fmt::print(stderr, "{}\n", diagnostic.ToString());
+}
+
+}  // namespace pir::cli
