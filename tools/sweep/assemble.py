@@ -68,7 +68,8 @@ def conventional_gradient(op: Any) -> list[Any]:
         grad.set_input(slot, names)
         grad.set_input(slot + "@GRAD", [name + "@GRAD" for name in names])
     for slot, names in op.inputs().items():
-        grad.set_output(slot + "@GRAD", [name + "@GRAD" for name in names])
+        if slot not in ("mean", "variance", "indices") and not slot.endswith("mask"):
+            grad.set_output(slot + "@GRAD", [name + "@GRAD" for name in names])
     return [grad]
 
 
@@ -100,7 +101,8 @@ class Assembler:
         if slot.dispensable and not self.full:
             return []
         name = prefix + slot.name.lower()
-        names = [f"{name}_{n}" for n in range(1 + self.full)] if slot.duplicable else [name]
+        count = 2 if self.full or op_type.startswith("select_") else 1
+        names = [f"{name}_{n}" for n in range(count)] if slot.duplicable else [name]
         return [self.variable(name, op_type, slot.name) for name in names]
 
     def draw(self, kind: str, default: Any) -> Any:
@@ -185,12 +187,16 @@ class Assembler:
         for name in inputs + outputs:
             like = self.block.var(name.partition("@")[0])
             block.create_var(name=name, shape=like.shape, dtype=like.dtype, type=like.type)
-        paddle.static.io.prepend_feed_ops(program, inputs)
+        # Only dense tensors can be fed and fetched. Other inputs become parameters.
+        dense = {v.name for v in block.vars.values() if v.type == core.VarDesc.VarType.LOD_TENSOR}
+        for name in set(inputs) - dense:
+            block.var(name).persistable = True
+        paddle.static.io.prepend_feed_ops(program, [name for name in inputs if name in dense])
         block.desc.append_op().copy_from(op)
         block._sync_with_cpp()
         # PIR drops some of the other outputs, such as XShape, and then cannot fetch them.
         fetches = [name for name in outputs if re.match(r"out_(out|output|y)(_\d)?$|in_", name)]
-        paddle.static.io.append_fetch_ops(program, fetches)
+        paddle.static.io.append_fetch_ops(program, [name for name in fetches if name in dense])
         return serialise(program.desc)
 
 

@@ -28,7 +28,7 @@ def normalise(message: str) -> str:
     line = message.strip().partition("\n")[0]
     line = re.sub(r"\(at \S+\)", "", line)
     line = re.sub(r"[\w.]*(?:tmp|_generated_var|\.[wb])_\d+[\w.@]*", "VAR", line)
-    return re.sub(r"(?<![\w.])\d+\b", "N", line).strip()[:200]
+    return re.sub(r"(?<![\w.])\d+(\.\d+)?\b", "N", line).strip()[:200]
 
 
 class Failures:
