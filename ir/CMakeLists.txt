@@ -1,8 +1,13 @@
-pirkit_glob(base_sources base/*.cc)
-pirkit_library(pirkit_base ${base_sources})
+# What the spec compiler needs, and so cannot use the tables that it makes.
+pirkit_glob(core_sources base/*.cc core/*.cc)
+pirkit_library(pirkit_core ${core_sources} spec/op_spec.cc)
 
-pirkit_glob(sources core/*.cc text/*.cc json/*.cc)
+pirkit_glob(loader_sources spec/loader/*.cc)
+pirkit_library(pirkit_spec_loader ${loader_sources})
+target_link_libraries(pirkit_spec_loader PUBLIC pirkit_core PRIVATE yaml-cpp::yaml-cpp)
+
+pirkit_glob(sources text/*.cc json/*.cc)
 pirkit_library(pirkit_ir ${sources})
-target_link_libraries(pirkit_ir PUBLIC pirkit_base PRIVATE simdjson::simdjson)
+target_link_libraries(pirkit_ir PUBLIC pirkit_spec_table PRIVATE simdjson::simdjson)
 
-pirkit_tests(ir pirkit_ir)
+pirkit_tests(ir pirkit_ir pirkit_spec_loader)

@@ -6,8 +6,12 @@ add_custom_command(OUTPUT ${generated}.cc ${generated}.h
   DEPENDS legacy/program.proto)
 set_source_files_properties(${generated}.cc PROPERTIES COMPILE_OPTIONS -w)
 
+pirkit_library(pirkit_rule_loader spec/rule.cc spec/loader/load_rules.cc)
+target_link_libraries(pirkit_rule_loader PUBLIC pirkit_spec_loader)
+
 pirkit_glob(sources legacy/*.cc forward/*.cc rewrite/*.cc backward/*.cc releases/*.cc model/*.cc)
-pirkit_library(pirkit_translate ${sources} ${generated}.cc)
-target_link_libraries(pirkit_translate PUBLIC pirkit_analysis PRIVATE protobuf::libprotobuf-lite)
+pirkit_library(pirkit_translate ${sources} spec/definitions.cc ${generated}.cc)
+target_link_libraries(pirkit_translate PUBLIC pirkit_analysis
+  PRIVATE pirkit_rule_table pirkit_rule_loader protobuf::libprotobuf-lite)
 
 pirkit_tests(translate pirkit_translate protobuf::libprotobuf-lite)

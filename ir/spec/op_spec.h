@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include <pirkit/ir/attribute.h>
 #include <pirkit/ir/release.h>
@@ -117,6 +118,9 @@ struct OpSpec {
 /// The attribute that a literal of the YAML stands for: `true`, `-1`, `1e-05`, `NCHW`, `""`, `[1
 /// 1]`, `float32`, `cpu`. Throws if it is not of `type`.
 Attribute ParseLiteral(Context& context, AttrType type, std::string_view literal);
+
+/// Each form that the op has had, oldest first.
+std::vector<const OpSpec*> FormsOf(const SpecTable& specs, std::string_view name);
 
 /// Whether `attribute` is of `type`.
 bool HasType(Attribute attribute, AttrType type);

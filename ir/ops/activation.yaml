@@ -1,0 +1,253 @@
+ops:
+  celu:
+    operands: x
+    attributes: f32 alpha=1
+  celu_double_grad:
+    forward: celu
+    operands: x, grad_out, grad_x_grad
+    results: x_grad, grad_out_grad
+    inplace: true
+  celu_grad:
+    forward: celu
+    operands: x, out_grad
+    inplace: true
+  elu:
+    operands: x
+    attributes: f32 alpha=1
+    inplace: true
+  elu_double_grad:
+    forward: elu
+    operands: x, grad_out, grad_x_grad
+    results: x_grad, grad_out_grad
+    inplace: true
+  elu_grad:
+    forward: elu
+    operands: x, out, out_grad
+    inplace: true
+  gelu:
+    operands: x
+    attributes: bool approximate=false
+  gelu_grad:
+    forward: gelu
+    operands: x, out_grad
+  gumbel_softmax:
+    operands: x
+    attributes: f32 temperature=1, bool hard=false, i32 axis=-1
+  gumbel_softmax_grad:
+    operands: out, out_grad
+    attributes: i32 axis=-1
+    results: x_grad
+  hardshrink:
+    operands: x
+    attributes: f32 threshold=0.5
+  hardshrink_grad:
+    forward: hardshrink
+    operands: x, out_grad
+    inplace: true
+  hardsigmoid:
+    operands: x
+    attributes: f32 slope=0.2, f32 offset=0.5
+  hardsigmoid_grad:
+    forward: hardsigmoid
+    operands: out, out_grad
+    inplace: true
+  hardswish:
+    operands: x
+  hardswish_grad:
+    forward: hardswish
+    operands: x, out_grad
+    inplace: true
+  hardtanh:
+    operands: x
+    attributes: f32 t_min=0, f32 t_max=24
+    inplace: true
+  hardtanh_grad:
+    forward: hardtanh
+    operands: x, out_grad
+    inplace: true
+  leaky_relu:
+    operands: x
+    attributes: f32 negative_slope=0.02 @..3.2, f64 negative_slope=0.02 @3.3..
+    inplace: true
+  leaky_relu_double_grad:
+    forward: leaky_relu
+    operands: x, grad_x_grad
+    results: grad_out_grad
+    inplace: true
+  leaky_relu_grad:
+    forward: leaky_relu
+    operands: x, out_grad
+    inplace: true
+  log_softmax:
+    operands: x
+    attributes: i32 axis=-1
+  log_softmax_grad:
+    forward: log_softmax
+    operands: out, out_grad
+  logsigmoid:
+    operands: x
+  logsigmoid_grad:
+    forward: logsigmoid
+    operands: x, out_grad
+    inplace: true
+  maxout:
+    operands: x
+    attributes: i32 groups, i32 axis=1
+  maxout_grad:
+    forward: maxout
+    operands: x, out, out_grad
+  mish:
+    operands: x
+    attributes: f32 lambda=20
+  mish_grad:
+    forward: mish
+    operands: x, out_grad
+    inplace: true
+  prelu:
+    operands: x, alpha
+    attributes: str data_format=NCHW, str mode=all
+  prelu_grad:
+    forward: prelu
+    operands: x, alpha, out_grad
+  relu:
+    operands: x
+    inplace: true
+  relu6:
+    operands: x
+  relu6_grad:
+    forward: relu6
+    operands: out, out_grad
+    inplace: true
+  relu_double_grad:
+    operands: out, grad_x_grad
+    results: grad_out_grad
+    inplace: true
+  relu_grad:
+    forward: relu
+    operands: out, out_grad
+    inplace: true
+  rrelu:
+    operands: x
+    attributes: f32 lower=0.125, f32 upper=0.3333333, bool is_test=false
+    results: out, noise
+  rrelu_grad:
+    operands: x, noise, out_grad
+    results: x_grad
+  selu:
+    operands: x
+    attributes: f32 scale=1.050701, f32 alpha=1.673263
+  selu_grad:
+    forward: selu
+    operands: out, out_grad
+  sigmoid:
+    operands: x
+    inplace: true
+  sigmoid_double_grad:
+    operands: out, fwd_grad_out @..2.6, grad_out @3.0.., grad_x_grad
+    results: out_grad, fwd_grad_out_grad @..2.6, grad_out_grad @3.0..
+    inplace: true
+  sigmoid_grad:
+    forward: sigmoid
+    operands: out, out_grad
+    inplace: true
+  sigmoid_triple_grad:
+    operands: out, fwd_grad_out, grad_grad_x, grad_out_grad, grad_grad_out_grad?
+    results: out_grad, fwd_grad_out_grad, grad_grad_x_grad
+    inplace: true
+  silu:
+    operands: x
+    inplace: 3.2..
+  silu_double_grad:
+    operands: x, out, grad_out, grad_x_grad
+    results: x_grad, grad_out_grad
+  silu_grad:
+    forward: silu
+    operands: x, out, out_grad
+    inplace: true
+  soft_relu:
+    operands: x
+    attributes: f32 threshold=40
+  soft_relu_grad:
+    forward: soft_relu
+    operands: x @3.0.., out, out_grad
+  softmax:
+    operands: x
+    attributes: i32 axis=-1
+    inplace: true
+  softmax_grad:
+    forward: softmax
+    operands: out, out_grad
+  softplus:
+    operands: x
+    attributes: f32 beta=1 @..3.2, f32 threshold=20 @..3.2, f64 beta=1 @3.3..,
+      f64 threshold=20 @3.3..
+  softplus_double_grad:
+    forward: softplus
+    operands: x, grad_out, grad_x_grad
+    results: x_grad, grad_out_grad
+    inplace: true
+  softplus_grad:
+    forward: softplus
+    operands: x, out_grad
+    inplace: true
+  softshrink:
+    operands: x
+    attributes: f32 threshold=0.5
+  softshrink_grad:
+    forward: softshrink
+    operands: x, out_grad
+    inplace: true
+  softsign:
+    operands: x
+  softsign_grad:
+    forward: softsign
+    operands: x, out_grad
+    inplace: true
+  stanh:
+    operands: x
+    attributes: f32 scale_a=0.67, f32 scale_b=1.7159
+  stanh_grad:
+    forward: stanh
+    operands: x, out_grad
+  swiglu:
+    operands: x, y?
+    releases: 3.0..
+  swiglu_grad:
+    forward: swiglu
+    operands: x, y?, out_grad
+    releases: 3.0..
+  swish:
+    operands: x
+  swish_grad:
+    forward: swish
+    operands: x, out_grad
+    inplace: true
+  tanh:
+    operands: x
+    inplace: true
+  tanh_double_grad:
+    operands: out, grad_out, grad_x_grad
+    results: out_grad, grad_out_grad
+    inplace: true
+  tanh_grad:
+    forward: tanh
+    operands: out, out_grad
+    inplace: true
+  tanh_shrink:
+    operands: x
+  tanh_shrink_grad:
+    forward: tanh_shrink
+    operands: x, out_grad
+    inplace: true
+  tanh_triple_grad:
+    operands: out, grad_out_forward, grad_x_grad_forward, grad_out_new_grad?, grad_out_grad_grad?
+    results: out_grad, grad_out_forward_grad, grad_x_grad_forward_grad
+    inplace: true
+  thresholded_relu:
+    operands: x
+    attributes: f32 threshold=1, f32 value=0 @3.0..
+    inplace: true
+  thresholded_relu_grad:
+    forward: thresholded_relu
+    operands: x, out_grad
+    inplace: true

@@ -1,0 +1,46 @@
+ops:
+  add_n_array:
+    operands: list inputs
+    results: array out
+    releases: 3.0..
+  array_length:
+    operands: array x
+  array_pop:
+    operands: array array
+    attributes: i32 index
+    results: array array_out, out
+    releases: 3.0..
+  array_read:
+    operands: array array, scalar i
+  array_to_tensor:
+    operands: array x
+    attributes: i32 axis=0, bool use_stack=false
+    results: out, out_index
+  array_write_:
+    operands: array array, x, scalar i
+    results: array out
+  assert:
+    operands: cond, list data
+    attributes: i64 summarize=-1
+    results: ""
+  create_array:
+    attributes: dtype dtype
+    results: array out
+  create_array_like:
+    operands: array input
+    attributes: f32 val
+    results: array out
+    releases: 3.0..
+  depend:
+    operands: x, list dep
+    releases: 3.0..
+  lod_array_length:
+    operands: list x
+  tensor_to_array:
+    operands: array x, out_grad
+    attributes: i32 axis, bool use_stack
+    results: array out
+    releases: 3.0..
+  write_to_array:
+    operands: i, x
+    results: list out

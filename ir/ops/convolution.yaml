@@ -1,0 +1,244 @@
+ops:
+  bicubic_interp:
+    operands: x, out_size?, list size_tensor?, scale_tensor?
+    attributes: str data_layout=NCHW @..2.6, str data_format=NCHW @3.0.., i32 out_d=0, i32 out_h=0,
+      i32 out_w=0, f32[] scale=[] @..3.2, f64[] scale=[] @3.3.., str interp_method=bilinear,
+      bool align_corners=true, i32 align_mode=1
+    results: output
+  bicubic_interp_grad:
+    forward: bicubic_interp
+    operands: x, out_size?, list size_tensor?, scale_tensor?, output_grad
+    results: x_grad
+  bilinear_interp:
+    operands: x, out_size?, list size_tensor?, scale_tensor?
+    attributes: str data_layout=NCHW @..2.6, str data_format=NCHW @3.0.., i32 out_d=0, i32 out_h=0,
+      i32 out_w=0, f32[] scale=[] @..3.2, f64[] scale=[] @3.3.., str interp_method=bilinear,
+      bool align_corners=true, i32 align_mode=1
+    results: output
+  bilinear_interp_grad:
+    forward: bilinear_interp
+    operands: x, out_size?, list size_tensor?, scale_tensor?, output_grad
+    results: x_grad
+  conv2d:
+    operands: input, filter
+    attributes: i32[] strides=[1 1], i32[] paddings=[0 0], str padding_algorithm=EXPLICIT,
+      i32[] dilations=[1 1], i32 groups=1, str data_format=NCHW
+  conv2d_grad:
+    forward: conv2d
+    operands: input, filter, out_grad
+  conv2d_grad_grad:
+    forward: conv2d
+    operands: input, filter, grad_out, grad_input_grad?, grad_filter_grad?
+    results: input_grad, filter_grad, grad_out_grad
+  conv2d_transpose:
+    operands: x, filter, ints output_size=[]
+    attributes: i32[] strides=[1 1], i32[] paddings=[0 0], i32[] output_padding=[],
+      str padding_algorithm=EXPLICIT, i32 groups=1, i32[] dilations=[1 1], str data_format=NCHW
+  conv2d_transpose_bias:
+    operands: x, filter, bias, ints output_size=[]
+    attributes: i32[] strides=[1 1], i32[] paddings=[0 0], i32[] output_padding=[],
+      str padding_algorithm=EXPLICIT, i32 groups=1, i32[] dilations=[1 1], str data_format=NCHW
+    releases: 3.0..
+  conv2d_transpose_double_grad:
+    forward: conv2d_transpose
+    operands: x, filter, grad_out, grad_x_grad, grad_filter_grad, ints output_size=[]
+    results: x_grad, filter_grad, grad_out_grad
+  conv2d_transpose_grad:
+    forward: conv2d_transpose
+    operands: x, filter, out_grad, ints output_size=[]
+  conv3d:
+    operands: input, filter
+    attributes: i32[] strides=[1 1 1], i32[] paddings=[0 0 0], str padding_algorithm=EXPLICIT,
+      i32 groups=1, i32[] dilations=[1 1 1], str data_format=NCDHW
+  conv3d_double_grad:
+    forward: conv3d
+    operands: input, filter, grad_out, grad_input_grad?, grad_filter_grad?
+    results: input_grad, filter_grad, grad_out_grad
+  conv3d_grad:
+    forward: conv3d
+    operands: input, filter, out_grad
+  conv3d_transpose:
+    operands: x, filter
+    attributes: i32[] strides=[1 1 1], i32[] paddings=[0 0 0], i32[] output_padding=[],
+      i32[] output_size=[], str padding_algorithm=EXPLICIT, i32 groups=1, i32[] dilations=[1 1 1],
+      str data_format=NCHW
+  conv3d_transpose_grad:
+    forward: conv3d_transpose
+    operands: x, filter, out_grad
+  deformable_conv:
+    operands: x, offset, filter, mask?
+    attributes: i32[] strides=[1 1], i32[] paddings=[0 0], i32[] dilations=[1 1],
+      i32 deformable_groups=1, i32 groups=1, i32 im2col_step=64
+  deformable_conv_grad:
+    forward: deformable_conv
+    operands: x, offset, filter, mask?, out_grad
+  depthwise_conv2d:
+    operands: input, filter
+    attributes: i32[] strides=[1 1], i32[] paddings=[0 0], str padding_algorithm=EXPLICIT,
+      i32 groups=1, i32[] dilations=[1 1], str data_format=NCHW
+  depthwise_conv2d_bias:
+    operands: input, filter, bias?
+    attributes: i32[] strides=[1 1], i32[] paddings=[0 0], str padding_algorithm=EXPLICIT,
+      i32 groups=1, i32[] dilations=[1 1], str data_format=NCHW
+    releases: 3.3..
+  depthwise_conv2d_bias_grad:
+    forward: depthwise_conv2d_bias
+    operands: input, filter, bias?, out_grad
+    releases: 3.3..
+  depthwise_conv2d_double_grad:
+    forward: depthwise_conv2d
+    operands: input, filter, grad_out, grad_input_grad?, grad_filter_grad?
+    results: input_grad, filter_grad, grad_out_grad
+  depthwise_conv2d_grad:
+    forward: depthwise_conv2d
+    operands: input, filter, out_grad
+  depthwise_conv2d_transpose:
+    operands: x, filter, ints output_size=[]
+    attributes: i32[] strides=[1 1], i32[] paddings=[0 0], i32[] output_padding=[],
+      str padding_algorithm=EXPLICIT, i32 groups=1, i32[] dilations=[1 1], str data_format=NCHW
+  depthwise_conv2d_transpose_grad:
+    forward: depthwise_conv2d_transpose
+    operands: x, filter, out_grad, ints output_size=[]
+  depthwise_conv3d_bias:
+    operands: input, filter, bias?
+    attributes: i32[] strides=[1 1 1], i32[] paddings=[0 0 0], str padding_algorithm=EXPLICIT,
+      i32 groups=1, i32[] dilations=[1 1 1], str data_format=NCDHW
+    releases: 3.3..
+  depthwise_conv3d_bias_grad:
+    forward: depthwise_conv3d_bias
+    operands: input, filter, bias?, out_grad
+    releases: 3.3..
+  fractional_max_pool2d:
+    operands: x
+    attributes: i32[] output_size, i32[] kernel_size=[0 0], f32 random_u=0, bool return_mask=true
+    results: out, mask
+    releases: 3.0..
+  fractional_max_pool2d_grad:
+    forward: fractional_max_pool2d
+    operands: x, mask, out_grad
+    releases: 3.0..
+  fractional_max_pool3d:
+    operands: x
+    attributes: i32[] output_size, i32[] kernel_size=[0 0 0], f32 random_u=0, bool return_mask=true
+    results: out, mask
+    releases: 3.0..
+  fractional_max_pool3d_grad:
+    forward: fractional_max_pool3d
+    operands: x, mask, out_grad
+    releases: 3.0..
+  interp_antialias:
+    operands: x, out_size?, list size_tensor?, scale_tensor?
+    attributes: str data_format=NCHW, i32 out_d=0, i32 out_h=0, i32 out_w=0, f64[] scale=[],
+      str interp_method=bilinear, bool align_corners=true, i32 align_mode=1
+    results: output
+    releases: 3.3..
+  interp_antialias_grad:
+    forward: interp_antialias
+    operands: x, out_size?, list size_tensor?, scale_tensor?, output_grad
+    results: x_grad
+    releases: 3.3..
+  linear_interp:
+    operands: x, out_size?, list size_tensor?, scale_tensor?
+    attributes: str data_layout=NCHW @..2.6, str data_format=NCHW @3.0.., i32 out_d=0, i32 out_h=0,
+      i32 out_w=0, f32[] scale=[] @..3.2, f64[] scale=[] @3.3.., str interp_method=bilinear,
+      bool align_corners=true, i32 align_mode=1
+    results: output
+  linear_interp_grad:
+    forward: linear_interp
+    operands: x, out_size?, list size_tensor?, scale_tensor?, output_grad
+    results: x_grad
+  lp_pool2d:
+    operands: x
+    attributes: intarray kernel_size, i32[] strides=[1 1] @..3.0, i32[] paddings=[0 0] @..3.0,
+      i64[] strides=[1 1] @3.1.., i64[] paddings=[0 0] @3.1.., bool ceil_mode=false,
+      bool exclusive=true, str data_format=NCHW, str pooling_type="", bool global_pooling=false,
+      bool adaptive=false, str padding_algorithm=EXPLICIT, f32 norm_type=0
+    releases: 3.0..
+  lp_pool2d_grad:
+    forward: lp_pool2d
+    operands: x, out, out_grad
+    releases: 3.0..
+  max_pool2d_v2:
+    operands: x
+    attributes: i32[] kernel_size, i32[] strides=[1 1], i32[] paddings=[0 0], str data_format=NCHW,
+      bool global_pooling=false, bool adaptive=false
+    results: out, saved_idx
+    releases: 3.0..
+  max_pool2d_v2_grad:
+    forward: max_pool2d_v2
+    operands: x, out, saved_idx, out_grad
+    releases: 3.0..
+  max_pool2d_with_index:
+    operands: x
+    attributes: i32[] kernel_size, i32[] strides=[1 1], i32[] paddings=[0 0],
+      bool global_pooling=false, bool adaptive=false, bool ceil_mode=false @3.0..
+    results: out, mask
+  max_pool2d_with_index_grad:
+    forward: max_pool2d_with_index
+    operands: x, mask, out_grad
+  max_pool3d_with_index:
+    operands: x
+    attributes: i32[] kernel_size, i32[] strides=[1 1 1], i32[] paddings=[0 0 0],
+      bool global_pooling=false, bool adaptive=false, bool ceil_mode=false @3.0..
+    results: out, mask
+  max_pool3d_with_index_grad:
+    forward: max_pool3d_with_index
+    operands: x, mask, out_grad
+  nearest_interp:
+    operands: x, out_size?, list size_tensor?, scale_tensor?
+    attributes: str data_layout=NCHW @..2.6, str data_format=NCHW @3.0.., i32 out_d=0, i32 out_h=0,
+      i32 out_w=0, f32[] scale=[] @..3.2, f64[] scale=[] @3.3.., str interp_method=bilinear,
+      bool align_corners=true, i32 align_mode=1
+    results: output
+  nearest_interp_grad:
+    forward: nearest_interp
+    operands: x, out_size?, list size_tensor?, scale_tensor?, output_grad
+    results: x_grad
+  pool2d:
+    operands: x, ints kernel_size @2.6..
+    attributes: intarray kernel_size @2023.06, i32[] strides=[1 1] @..3.0,
+      i32[] paddings=[0 0] @..3.0, i64[] strides=[1 1] @3.1.., i64[] paddings=[0 0] @3.1..,
+      bool ceil_mode=false, bool exclusive=true, str data_format=NCHW, str pooling_type="",
+      bool global_pooling=false, bool adaptive=false, str padding_algorithm=EXPLICIT
+  pool2d_double_grad:
+    forward: pool2d
+    operands: x, grad_x_grad, ints kernel_size @2.6..
+    results: grad_out_grad
+  pool2d_grad:
+    forward: pool2d
+    operands: x, out, out_grad, ints kernel_size @2.6..
+  pool3d:
+    operands: x
+    attributes: i32[] kernel_size @..3.0, i32[] strides=[1 1 1] @..3.0,
+      i32[] paddings=[0 0 0] @..3.0, i64[] kernel_size @3.1.., i64[] strides=[1 1 1] @3.1..,
+      i64[] paddings=[0 0 0] @3.1.., bool ceil_mode=false, bool exclusive=true,
+      str data_format=NCDHW, str pooling_type="", bool global_pooling=false, bool adaptive=false,
+      str padding_algorithm=EXPLICIT
+  pool3d_grad:
+    forward: pool3d
+    operands: x, out, out_grad
+  trilinear_interp:
+    operands: x, out_size?, list size_tensor?, scale_tensor?
+    attributes: str data_layout=NCHW @..2.6, str data_format=NCHW @3.0.., i32 out_d=0, i32 out_h=0,
+      i32 out_w=0, f32[] scale=[] @..3.2, f64[] scale=[] @3.3.., str interp_method=bilinear,
+      bool align_corners=true, i32 align_mode=1
+    results: output
+  trilinear_interp_grad:
+    forward: trilinear_interp
+    operands: x, out_size?, list size_tensor?, scale_tensor?, output_grad
+    results: x_grad
+  unpool:
+    operands: x, indices, ints output_size=[0 0]
+    attributes: i32[] ksize, i32[] strides=[1 1], i32[] padding=[0 0], str data_format=NCHW
+  unpool3d:
+    operands: x, indices
+    attributes: i32[] ksize, i32[] strides=[1 1 1], i32[] paddings=[0 0 0],
+      i32[] output_size=[0 0 0], str data_format=NCDHW
+  unpool3d_grad:
+    forward: unpool3d
+    operands: x, indices, out, out_grad
+    results: x_grad
+  unpool_grad:
+    forward: unpool
+    operands: x, indices, out, out_grad, ints output_size=[0 0]
+    results: x_grad

@@ -1,0 +1,224 @@
+ops:
+  all_gather:
+    operands: x
+    attributes: i32 ring_id=0, i32 nranks=0
+    releases: 3.0..
+  all_reduce:
+    operands: x
+    attributes: i32 ring_id=0, i32 reduce_type=0
+    releases: 3.0..
+    inplace: true
+  all_to_all:
+    operands: x
+    attributes: i32 ring_id=0
+    releases: 3.0..
+  assign_pos:
+    operands: x, cum_count, eff_num_len
+    releases: 3.0..
+  barrier:
+    operands: x
+    attributes: i32 ring_id=0
+    releases: 3.0..
+  broadcast:
+    operands: x
+    attributes: i32 ring_id=0, i32 root=0
+    releases: 3.0..
+    inplace: true
+  c_allgather:
+    operands: x
+    attributes: i32 ring_id=0, i32 nranks, bool use_calc_stream=false
+    releases: ..2.6
+  c_allreduce_max:
+    operands: x
+    attributes: i32 ring_id=0, bool use_calc_stream=false, bool use_model_parallel=false
+    releases: ..2.6
+    inplace: true
+  c_allreduce_sum:
+    operands: x
+    attributes: i32 ring_id=0, bool use_calc_stream=false, bool use_model_parallel=false
+    inplace: true
+  c_broadcast:
+    operands: x
+    attributes: i32 ring_id=0, i32 root=0, bool use_calc_stream=false
+    releases: ..2.6
+    inplace: true
+  c_concat:
+    operands: x
+    attributes: i32 rank=0, i32 nranks=1, i32 ring_id=0, bool use_calc_stream=true,
+      bool use_model_parallel=true
+  c_concat_grad:
+    operands: out_grad
+    attributes: i32 rank=0, i32 nranks=1, i32 ring_id=0, bool use_model_parallel=true
+    results: x_grad
+    releases: 3.0..
+  c_embedding:
+    operands: weight, x
+    attributes: i64 start_index=0, i64 vocab_size=-1
+  c_embedding_grad:
+    operands: weight, x, out_grad
+    attributes: i64 start_index=0
+    results: weight_grad
+  c_identity:
+    operands: x
+    attributes: i32 ring_id=0, bool use_calc_stream=true, bool use_model_parallel=true
+    inplace: true
+  c_reduce_sum:
+    operands: x
+    attributes: i32 ring_id=0, i32 root_id=0, bool use_calc_stream=false
+    releases: ..2.6
+    inplace: true
+  c_reducescatter:
+    operands: x
+    attributes: i32 ring_id=0, i32 nranks=1, bool use_calc_stream=false
+    releases: ..2.6
+  c_scatter:
+    operands: x
+    attributes: i32 ring_id=0, i32 root=0, i32 nranks=0, bool use_calc_stream=false
+    releases: 3.0..
+  c_softmax_with_cross_entropy:
+    operands: logits, label
+    attributes: i64 ignore_index=-100, i32 ring_id=0, i32 rank=0, i32 nranks=0
+    results: softmax, loss
+    releases: 3.0..
+  c_softmax_with_cross_entropy_grad:
+    forward: c_softmax_with_cross_entropy
+    operands: softmax, label, loss_grad
+    results: logits_grad
+    releases: 3.0..
+    inplace: 3.1..
+  c_split:
+    operands: x
+    attributes: i32 rank=0, i32 nranks=1, i32 ring_id=0, bool use_model_parallel=true
+    releases: 3.0..
+  c_sync_calc_stream:
+    operands: x
+    releases: ..2.6
+    inplace: true
+  c_sync_comm_stream:
+    operands: x
+    attributes: i32 ring_id=0
+    releases: ..2.6
+    inplace: true
+  comm_init_all:
+    attributes: i32[] devices=[], i32 ring_id=0
+    results: ""
+    releases: 3.0..
+  dgc:
+    operands: u, v, grad, param?, current_step, nranks
+    attributes: f32 m=0.9, bool use_nesterov=true, f32[] sparsity=[], f32 rampup_begin_step=0,
+      f32 rampup_step=0, f32 regular_coeff=0, i32 regular_type=0
+    results: u_out, v_out, encode_grad, grad_out, k, gather_buff
+    releases: 3.0..
+  dist_reshape:
+    operands: any 
+    results: any 
+    releases: 3.0..
+  distributed_fused_lamb_init:
+    operands: list param, list grad
+    attributes: f32 beta1, f32 beta2, i32[] apply_weight_decay, i32 alignment, i32 rank, i32 nranks
+    results: fp32_fused_param, fp32_fused_grad, fp16_fused_param, fp16_fused_grad, moment1, moment2,
+      beta1_pow, beta2_pow, fused_param_offsets, fp32_shard_fused_param_offsets,
+      fp16_shard_fused_param_offsets, param_info, param_order, list param_out,
+      list master_param_out, list grad_out, global_scale, step
+    releases: 3.0..
+    inplace: true
+  dtensor_from_local:
+    operands: any 
+    results: any 
+    releases: 3.0..
+  dtensor_to_local:
+    operands: any 
+    results: any 
+    releases: 3.0..
+  global_gather:
+    operands: x, local_count, global_count
+    attributes: i32 ring_id=0
+    releases: 3.0..
+  global_gather_grad:
+    forward: global_gather
+    operands: local_count, global_count, out_grad
+    results: x_grad
+    releases: 3.0..
+  global_scatter:
+    operands: x, local_count, global_count
+    attributes: i32 ring_id=0
+    releases: 3.0..
+  global_scatter_grad:
+    forward: global_scatter
+    operands: local_count, global_count, out_grad
+    results: x_grad
+    releases: 3.0..
+  limit_by_capacity:
+    operands: expert_count, capacity
+    attributes: i32 n_worker
+    releases: 3.0..
+  mp_allreduce_sum:
+    operands: x
+    attributes: i32 ring_id=0
+    releases: 3.0..
+    inplace: true
+  mp_allreduce_sum_grad:
+    forward: mp_allreduce_sum
+    operands: out_grad
+    releases: 3.0..
+  nop:
+    operands: x
+    releases: 3.0..
+    inplace: true
+  number_count:
+    operands: numbers
+    attributes: i32 upper_range
+    releases: 3.0..
+  partial_allgather:
+    operands: x
+    attributes: i32 nranks, i32 rank, i32 ring_id=0
+    releases: 3.0..
+    inplace: true
+  partial_recv:
+    attributes: i32 ring_id=0, i32 peer=0, dtype dtype=float32, i32[] out_shape=[], i32 num=1,
+      i32 id=0
+    releases: 3.0..
+  partial_send:
+    operands: x
+    attributes: i32 ring_id=0, i32 peer=0, i32 num=1, i32 id=0
+    results: ""
+    releases: 3.0..
+  prune_gate_by_capacity:
+    operands: gate_idx, expert_count
+    attributes: i64 n_expert=0, i64 n_worker=0
+    results: out_gate_idx
+    releases: 3.0..
+  random_routing:
+    operands: prob, topk_value, topk_idx
+    releases: 3.0..
+    inplace: true
+  recv_v2:
+    attributes: i32[] out_shape=[], dtype dtype=float32, i32 peer=0, i32 ring_id=0,
+      bool use_calc_stream=false, bool dynamic_shape=false
+  reduce:
+    operands: x
+    attributes: i32 ring_id=0, i32 root_id=0, i32 reduce_type=0
+    releases: 3.0..
+    inplace: true
+  reduce_scatter:
+    operands: x
+    attributes: i32 ring_id=0, i32 nranks=1
+    releases: 3.0..
+  reshard:
+    operands: any 
+    results: any 
+    releases: 3.0..
+  send_v2:
+    operands: x
+    attributes: i32 ring_id=0, i32 peer=0, bool use_calc_stream=false, bool dynamic_shape=false
+    results: ""
+  sync_calc_stream:
+    operands: x
+    releases: 3.0..
+    inplace: true
+  sync_comm_stream:
+    operands: list x
+    attributes: i32 ring_id=0
+    results: list out
+    releases: 3.0..
+    inplace: true

@@ -1,0 +1,80 @@
+ops:
+  accuracy_check:
+    operands: x, y
+    attributes: str fn_name, f64 rtol=1e-05, f64 atol=1e-08, bool equal_nan=false
+    releases: 3.0..
+  data:
+    attributes: str name, intarray shape, dtype dtype, place place
+  decode_jpeg:
+    operands: x
+    attributes: str mode=unchanged, place place
+  disable_check_model_nan_inf:
+    operands: x
+    attributes: i32 flag=0
+  disable_check_model_nan_inf_grad:
+    operands: out_grad
+    attributes: i32 unsetflag=1
+    results: x_grad
+  enable_check_model_nan_inf:
+    operands: x
+    attributes: i32 flag=1
+  enable_check_model_nan_inf_grad:
+    operands: out_grad
+    attributes: i32 unsetflag=0
+    results: x_grad
+  feed:
+    attributes: str name, i32 col
+  fetch:
+    operands: x
+    attributes: str name, i32 col
+  load_combine:
+    attributes: str file_path, bool load_as_fp16=false, bool model_from_memory=false
+    results: list Out
+  memcpy:
+    operands: x
+    attributes: i32 dst_place_type
+  memcpy_d2h:
+    operands: x
+    attributes: i32 dst_place_type
+  memcpy_d2h_multi_io:
+    operands: array x
+    attributes: i32 dst_place_type
+    results: array out
+    releases: 3.0..
+  memcpy_h2d:
+    operands: x
+    attributes: i32 dst_place_type
+  print:
+    operands: in
+    attributes: i32 first_n, str message, i32 summarize, bool print_tensor_name=true,
+      bool print_tensor_type=true, bool print_tensor_shape=true, bool print_tensor_layout=true,
+      bool print_tensor_lod=true, str print_phase=BOTH, bool is_forward=true
+  print_grad:
+    forward: print
+    operands: out_grad
+    releases: 3.0..
+  read_file:
+    attributes: str filename="", dtype dtype=uint8, place place=cpu
+    releases: 3.0..
+  save_combine:
+    operands: list x
+    attributes: str file_path, bool overwrite=true, bool save_as_fp16=false,
+      bool save_to_memory=false
+  shadow_feed:
+    operands: x
+    attributes: i32 dst_place_type @3.0..
+  shadow_feed_tensors:
+    operands: list x
+    attributes: i32 dst_place_type
+    results: list out
+    releases: 3.0..
+  tensorrt_engine:
+    operands: list x
+    attributes: str engine_serialized_data, i64 workspace_size, bool allow_build_at_runtime,
+      any input_names, any output_names, any outputs_rank, any outputs_dtype,
+      any dynamic_shape_names, any dynamic_shape_lens, any min_input_shape_vector,
+      any max_input_shape_vector, any opt_input_shape_vector, str converter_debug_info,
+      bool use_cuda_graph @3.1.., str refit_params_path @3.1.., any refit_param_names @3.1..,
+      any refit_param_names2trt_names @3.1..
+    results: list out
+    releases: 3.0..

@@ -1,0 +1,277 @@
+ops:
+  addmm:
+    operands: input, x, y
+    attributes: f32 beta=1, f32 alpha=1
+    inplace: true
+  addmm_grad:
+    forward: addmm
+    operands: input, x, y, out_grad
+  baddbmm:
+    operands: input, x, y
+    attributes: f32 beta=1, f32 alpha=1
+    releases: 3.0..
+    inplace: true
+  baddbmm_grad:
+    forward: baddbmm
+    operands: input, x, y, out_grad
+    releases: 3.0..
+  batched_gemm:
+    operands: lhs, rhs
+    attributes: i64[] batch_sizes, bool trans_lhs, bool trans_rhs
+    results: output
+    releases: 3.3..
+  bmm:
+    operands: x, y
+  bmm_double_grad:
+    operands: x, y, grad_out, grad_x_grad?, grad_y_grad?
+    results: x_grad, y_grad, grad_out_grad
+    releases: 3.0..
+  bmm_grad:
+    forward: bmm
+    operands: x, y, out_grad
+  cholesky:
+    operands: x
+    attributes: bool upper=false
+  cholesky_grad:
+    forward: cholesky
+    operands: out, out_grad
+  cholesky_solve:
+    operands: x, y
+    attributes: bool upper=false
+  cholesky_solve_grad:
+    forward: cholesky_solve
+    operands: x, y, out, out_grad
+  cross:
+    operands: x, y
+    attributes: i32 axis=9
+  cross_grad:
+    forward: cross
+    operands: x, y, out_grad
+  det:
+    operands: x
+  det_grad:
+    forward: det
+    operands: x, out, out_grad
+  dot:
+    operands: x, y
+  dot_grad:
+    forward: dot
+    operands: x, y, out_grad
+  eig:
+    operands: x
+    results: out_w, out_v
+  eig_grad:
+    forward: eig
+    operands: out_w, out_v, out_w_grad @..3.2, out_v_grad @..3.2, out_w_grad? @3.3..,
+      out_v_grad? @3.3..
+  eigh:
+    operands: x
+    attributes: str UPLO=L
+    results: out_w, out_v
+  eigh_grad:
+    operands: out_w, out_v, out_w_grad, out_v_grad
+    results: x_grad
+  eigvals:
+    operands: x
+  eigvalsh:
+    operands: x
+    attributes: str uplo=L, bool is_test=false
+    results: eigenvalues, eigenvectors
+  eigvalsh_grad:
+    forward: eigvalsh
+    operands: eigenvectors, eigenvalues_grad
+  einsum:
+    operands: list x
+    attributes: str equation
+    results: out, list inner_cache, list xshape
+  einsum_grad:
+    forward: einsum
+    operands: list x_shape, list inner_cache, out_grad
+  fft_c2c:
+    operands: x
+    attributes: i64[] axes, str normalization, bool forward
+  fft_c2c_grad:
+    forward: fft_c2c
+    operands: out_grad
+  fft_c2r:
+    operands: x
+    attributes: i64[] axes, str normalization, bool forward, i64 last_dim_size=0
+  fft_c2r_grad:
+    forward: fft_c2r
+    operands: out_grad
+  fft_r2c:
+    operands: x
+    attributes: i64[] axes, str normalization, bool forward, bool onesided
+  fft_r2c_grad:
+    forward: fft_r2c
+    operands: x, out_grad
+  frame:
+    operands: x
+    attributes: i32 frame_length, i32 hop_length, i32 axis=-1
+  frame_grad:
+    forward: frame
+    operands: x, out_grad
+  inverse:
+    operands: x
+  inverse_grad:
+    forward: inverse
+    operands: out, out_grad
+  kron:
+    operands: x, y
+  kron_grad:
+    forward: kron
+    operands: x, y, out_grad
+  legacy_matmul:
+    operands: x, y
+    attributes: bool transpose_x=false, bool transpose_y=false, f32 alpha=1
+    releases: 3.0..
+  legacy_matmul_grad:
+    forward: legacy_matmul
+    operands: x, y, out_grad
+    releases: 3.0..
+  lstsq:
+    operands: x, y, scalar rcond=0.0
+    attributes: str driver=gels
+    results: solution, residuals, rank, singular_values
+  lu:
+    operands: x
+    attributes: bool pivot=true
+    results: out, pivots, infos
+    inplace: true
+  lu_grad:
+    forward: lu
+    operands: x, out, pivots, out_grad
+    inplace: true
+  lu_solve:
+    operands: b, lu, pivots
+    attributes: str trans
+    releases: 3.0..
+  lu_solve_grad:
+    forward: lu_solve
+    operands: b, lu, pivots, out, out_grad
+    results: b_grad, lu_grad
+    releases: 3.0..
+  lu_unpack:
+    operands: x, y
+    attributes: bool unpack_ludata=true, bool unpack_pivots=true
+    results: pmat, l, u
+  lu_unpack_grad:
+    forward: lu_unpack
+    operands: x, y, l, u, pmat, l_grad, u_grad
+    results: x_grad
+  matmul:
+    operands: x, y
+    attributes: bool transpose_x=false, bool transpose_y=false
+  matmul_double_grad:
+    forward: matmul
+    operands: x, y, grad_out, grad_x_grad?, grad_y_grad?
+    results: x_grad, y_grad, grad_out_grad
+  matmul_grad:
+    forward: matmul
+    operands: x, y, out_grad
+  matmul_triple_grad:
+    forward: matmul
+    operands: x, y, grad_out, grad_grad_x, grad_grad_y, grad_x_grad, grad_y_grad, grad_grad_out_grad
+    results: x_grad, y_grad, grad_out_grad, grad_grad_x_grad, grad_grad_y_grad
+    releases: 3.0..
+  matmul_with_flatten:
+    operands: x, y
+    attributes: i32 x_num_col_dims=1, i32 y_num_col_dims=1
+    releases: 3.0..
+  matmul_with_flatten_grad:
+    forward: matmul_with_flatten
+    operands: x, y, out_grad
+    releases: 3.0..
+  matrix_power:
+    operands: x
+    attributes: i32 n
+  matrix_power_grad:
+    forward: matrix_power
+    operands: x, out, out_grad
+  matrix_rank:
+    operands: x
+    attributes: f32 tol=0, bool use_default_tol=true, bool hermitian=false
+  matrix_rank_atol_rtol:
+    operands: x, atol, rtol?
+    attributes: bool hermitian=false
+    releases: 3.0..
+  matrix_rank_tol:
+    operands: x, atol_tensor
+    attributes: bool use_default_tol=true, bool hermitian=false
+  multi_dot:
+    operands: list x
+  multi_dot_grad:
+    forward: multi_dot
+    operands: list x, out_grad
+  mv:
+    operands: x, vec
+  mv_grad:
+    forward: mv
+    operands: x, vec, out_grad
+  overlap_add:
+    operands: x
+    attributes: i32 hop_length, i32 axis=-1
+  overlap_add_grad:
+    forward: overlap_add
+    operands: x, out_grad
+  qr:
+    operands: x
+    attributes: str mode=reduced
+    results: q, r
+  qr_grad:
+    forward: qr
+    operands: x, q, r, q_grad, r_grad
+  slogdet:
+    operands: x
+  slogdet_grad:
+    forward: slogdet
+    operands: x, out, out_grad
+  slogdet_v2:
+    operands: x
+    results: sign, logdet
+    releases: 3.3..
+  slogdet_v2_grad:
+    forward: slogdet_v2
+    operands: x, sign, logdet, sign_grad, logdet_grad
+    releases: 3.3..
+  solve:
+    operands: x, y
+  solve_grad:
+    forward: solve
+    operands: x, y, out, out_grad
+  stft:
+    operands: x, window
+    attributes: i32 n_fft, i32 hop_length, bool normalized, bool onesided
+    releases: 3.0..
+  stft_grad:
+    forward: stft
+    operands: x, window, out_grad
+    results: x_grad
+    releases: 3.0..
+  svd:
+    operands: x
+    attributes: bool full_matrices=false
+    results: u, s, vh
+  svd_grad:
+    forward: svd
+    operands: x, u, vh, s, u_grad?, vh_grad?, s_grad?
+  svdvals:
+    operands: x
+    results: s
+    releases: 3.0..
+  svdvals_grad:
+    forward: svdvals
+    operands: x, s_grad
+    releases: 3.0..
+  trace:
+    operands: x
+    attributes: i32 offset=0, i32 axis1=0, i32 axis2=1
+  trace_grad:
+    forward: trace
+    operands: x, out_grad
+  triangular_solve:
+    operands: x, y
+    attributes: bool upper=true, bool transpose=false, bool unitriangular=false
+  triangular_solve_grad:
+    forward: triangular_solve
+    operands: x, y, out, out_grad

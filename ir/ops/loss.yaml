@@ -1,0 +1,156 @@
+ops:
+  bce_loss:
+    operands: input, label
+    inplace: true
+  bce_loss_grad:
+    operands: input, label, out_grad
+    results: input_grad
+    inplace: true
+  c_softmax_with_multi_label_cross_entropy:
+    operands: logits, label, smooth_weight
+    attributes: i64 ignore_index=-100, bool sum_multi_label_loss=true, i32 ring_id=0, i32 rank=0,
+      i32 nranks=0
+    results: softmax, loss
+    releases: 3.0..
+  c_softmax_with_multi_label_cross_entropy_grad:
+    forward: c_softmax_with_multi_label_cross_entropy
+    operands: softmax, label, smooth_weight, loss_grad
+    results: logits_grad
+    releases: 3.0..
+  cal_aux_loss:
+    operands: gate_prob, dispatch_mask, tokens_mask?, dispatch_tokens_mask?
+    attributes: i64 num_experts, bool use_group, i64 moe_k, f32 clip_min
+    results: l_aux_loss, seqlen_float, ce
+    releases: 3.1..
+  cal_aux_loss_grad:
+    operands: gate_prob, seqlen_float, ce, l_aux_loss_grad
+    attributes: i64 num_experts, bool use_group, i64 moe_k
+    results: gate_prob_grad
+    releases: 3.1..
+  cross_entropy_with_softmax:
+    operands: input, label
+    attributes: bool soft_label=false, bool use_softmax=true, bool numeric_stable_mode=true,
+      i32 ignore_index=-100, i32 axis=-1
+    results: softmax, loss
+    inplace: true
+  cross_entropy_with_softmax_bwd_w_downcast:
+    operands: label, softmax, loss_grad
+    results: input_grad
+    releases: 3.2..
+  cross_entropy_with_softmax_grad:
+    forward: cross_entropy_with_softmax
+    operands: label, softmax, loss_grad
+    results: input_grad
+    inplace: true
+  hinge_loss:
+    operands: logits, labels
+    results: loss
+    releases: 3.0..
+  hinge_loss_grad:
+    operands: logits, labels, loss_grad
+    results: logits_grad
+    releases: 3.0..
+  hsigmoid_loss:
+    operands: x, label, w, bias?, path?, code?
+    attributes: i32 num_classes=2, bool is_sparse=false
+    results: out, pre_out, w_out
+  hsigmoid_loss_grad:
+    forward: hsigmoid_loss
+    operands: x, w, label, path?, code?, bias?, pre_out, out_grad
+    results: x_grad, w_grad, bias_grad
+  huber_loss:
+    operands: input, label
+    attributes: f32 delta
+    results: out, residual
+  huber_loss_grad:
+    forward: huber_loss
+    operands: residual, out_grad
+  identity_loss:
+    operands: x
+    attributes: i32 reduction=1
+    releases: 3.0..
+    inplace: true
+  identity_loss_grad:
+    forward: identity_loss
+    operands: x, out_grad
+    releases: 3.0..
+    inplace: true
+  kldiv_loss:
+    operands: x, label
+    attributes: str reduction=mean, bool log_target=false @3.0..
+  kldiv_loss_grad:
+    forward: kldiv_loss
+    operands: x, label, out_grad
+    results: x_grad
+  log_loss:
+    operands: input, label
+    attributes: f32 epsilon
+  log_loss_grad:
+    forward: log_loss
+    operands: input, label, out_grad
+    results: input_grad
+  margin_cross_entropy:
+    operands: logits, label
+    attributes: bool return_softmax=false, i32 ring_id=0, i32 rank=0, i32 nranks=1, f32 margin1=1,
+      f32 margin2=0.5, f32 margin3=0, f32 scale=64
+    results: softmax, loss
+  margin_cross_entropy_grad:
+    forward: margin_cross_entropy
+    operands: logits, label, softmax, loss_grad
+    results: logits_grad
+    inplace: true
+  nce:
+    operands: input, label, weight, bias?, sample_weight?, custom_dist_probs?, custom_dist_alias?,
+      custom_dist_alias_probs?
+    attributes: i32 num_total_classes, i32[] custom_neg_classes=[], i32 num_neg_samples=10,
+      i32 sampler=0, i32 seed=0, bool is_sparse=false, bool remote_prefetch=false,
+      bool is_test=false
+    results: cost, sample_logits, sample_labels
+    releases: 3.0..
+  nce_grad:
+    forward: nce
+    operands: input, label, bias?, weight, sample_logits, sample_labels, sample_weight?,
+      custom_dist_probs?, custom_dist_alias?, custom_dist_alias_probs?, cost_grad
+    results: input_grad, bias_grad, weight_grad
+    releases: 3.0..
+  nce_sr_grad:
+    operands: input, label, bias?, weight, sample_logits, sample_labels, sample_weight?,
+      custom_dist_probs?, custom_dist_alias?, custom_dist_alias_probs?, cost_grad
+    attributes: i32 num_total_classes, i32[] custom_neg_classes=[], i32 num_neg_samples=10,
+      i32 sampler=0, i32 seed=0, bool is_sparse=false, bool remote_prefetch=false,
+      bool is_test=false
+    results: input_grad, bias_grad, weight_grad
+    releases: 3.0..
+  nll_loss:
+    operands: input, label, weight?
+    attributes: i64 ignore_index=-100, str reduction=mean
+    results: out, total_weight
+  nll_loss_grad:
+    forward: nll_loss
+    operands: input, label, weight?, total_weight, out_grad
+    results: input_grad
+  sigmoid_cross_entropy_with_logits:
+    operands: x, label, pos_weight?
+    attributes: bool normalize=false, i32 ignore_index=-100
+    inplace: true
+  sigmoid_cross_entropy_with_logits_grad:
+    forward: sigmoid_cross_entropy_with_logits
+    operands: x, label, pos_weight?, out_grad
+    results: x_grad
+    inplace: true
+  warpctc:
+    operands: logits, label, logits_length?, labels_length?
+    attributes: i32 blank=0, bool norm_by_times=false
+    results: loss, warpctcgrad
+  warpctc_grad:
+    forward: warpctc
+    operands: logits, logits_length?, warpctcgrad, loss_grad
+    results: logits_grad
+  warprnnt:
+    operands: input, label, input_lengths, label_lengths
+    attributes: i32 blank=0, f32 fastemit_lambda=0
+    results: loss, warprnntgrad
+  warprnnt_grad:
+    forward: warprnnt
+    operands: input, input_lengths, warprnntgrad, loss_grad
+    results: input_grad

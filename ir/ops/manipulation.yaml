@@ -1,0 +1,701 @@
+ops:
+  arange:
+    operands: scalar start, scalar end, scalar step
+    attributes: dtype dtype=float64, place place=cpu
+  as_complex:
+    operands: x
+  as_complex_grad:
+    forward: as_complex
+    operands: out_grad
+  as_real:
+    operands: x
+  as_real_grad:
+    forward: as_real
+    operands: out_grad
+  as_strided:
+    operands: input
+    attributes: i64[] dims=[], i64[] stride=[], i64 offset=0
+  as_strided_grad:
+    forward: as_strided
+    operands: input, out_grad
+  assign:
+    operands: x
+    inplace: true
+  assign_array:
+    operands: array x
+    results: array out
+    releases: 3.0..
+    inplace: true
+  assign_grad:
+    forward: assign
+    operands: out_grad
+  assign_out_:
+    operands: x, output
+  assign_out__grad:
+    operands: out_grad
+    results: x_grad
+    releases: 3.0..
+    inplace: true
+  assign_out_grad:
+    operands: out_grad
+    results: x_grad
+    releases: ..2.6
+    inplace: true
+  assign_value:
+    attributes: i32[] shape, dtype dtype, number[] values, place place
+  assign_value_:
+    operands: output
+    attributes: i32[] shape, dtype dtype, number[] values, place place
+  broadcast_tensors:
+    operands: list input
+    results: list out
+  broadcast_tensors_grad:
+    forward: broadcast_tensors
+    operands: list input, list out_grad
+  cast:
+    operands: x
+    attributes: dtype dtype, str mkldnn_data_type? @3.0.., str onednn_data_type? @3.2..
+    inplace: true
+  cast_grad:
+    operands: x, out_grad
+    results: x_grad
+  concat:
+    operands: list x, scalar axis=0
+  concat_double_grad:
+    operands: list grad_x_grad, scalar axis=0
+    results: grad_out_grad
+  concat_grad:
+    forward: concat
+    operands: list x, out_grad, scalar axis=0
+  copy_to:
+    operands: x
+    attributes: place place, bool blocking
+  crop:
+    operands: x, ints shape=[], ints offsets=[]
+  crop_grad:
+    forward: crop
+    operands: x, out_grad, ints offsets=[]
+  diag:
+    operands: x
+    attributes: i32 offset=0, f32 padding_value=0
+  diag_embed:
+    operands: input
+    attributes: i32 offset=0, i32 dim1=-2, i32 dim2=-1
+  diag_grad:
+    operands: x, out_grad
+    attributes: i32 offset=0
+    results: x_grad
+  diagonal:
+    operands: x
+    attributes: i32 offset=0, i32 axis1=0, i32 axis2=1
+  diagonal_grad:
+    forward: diagonal
+    operands: x, out_grad
+  empty:
+    operands: ints shape=[]
+    attributes: dtype dtype=float32, place place=cpu
+  empty_like:
+    operands: x
+    attributes: dtype dtype=Undefined, place place
+  expand:
+    operands: x, ints shape=[]
+  expand_as:
+    operands: x, y?
+    attributes: i32[] target_shape=[] @..3.0, i64[] target_shape=[] @3.1..
+  expand_as_grad:
+    forward: expand_as
+    operands: x, out_grad
+    results: x_grad
+  expand_double_grad:
+    operands: grad_x_grad, ints shape=[]
+    results: grad_out_grad
+  expand_grad:
+    forward: expand
+    operands: x, out_grad, ints shape=[]
+  eye:
+    operands: scalar num_rows, scalar num_columns=-1
+    attributes: dtype dtype=float32, place place
+  fill:
+    operands: x, scalar value=0
+    inplace: true
+  fill_diagonal:
+    operands: x
+    attributes: f32 value=0, i32 offset=0, bool wrap=false
+    inplace: true
+  fill_diagonal_grad:
+    forward: fill_diagonal
+    operands: out_grad
+  fill_diagonal_tensor:
+    operands: x, y
+    attributes: i64 offset=0, i32 dim1=0, i32 dim2=1
+    inplace: true
+  fill_diagonal_tensor_grad:
+    forward: fill_diagonal_tensor
+    operands: out_grad
+    results: x_grad
+    inplace: true
+  fill_grad:
+    forward: fill
+    operands: out_grad, scalar value=0
+    inplace: true
+  flatten:
+    operands: x
+    attributes: i32 start_axis=1, i32 stop_axis=1
+    results: out, xshape @..2.6
+    inplace: true
+  flatten_grad:
+    operands: xshape @..2.6, x @3.0.., out_grad
+    results: x_grad
+    inplace: true
+  flip:
+    operands: x
+    attributes: i32[] axis
+  flip_grad:
+    forward: flip
+    operands: out_grad
+  full:
+    attributes: intarray shape=[], number value=0.0, dtype dtype=float32, place place=cpu
+  full_:
+    operands: output
+    attributes: intarray shape, number value, dtype dtype=float32, place place=cpu
+  full_batch_size_like:
+    operands: input
+    attributes: i32[] shape, dtype dtype=float32, number value=0.0, i32 input_dim_idx=0,
+      i32 output_dim_idx=0, place place=cpu
+  full_int_array:
+    attributes: i64[] value, dtype dtype=float32, place place=cpu
+  full_like:
+    operands: x, scalar value=0.0
+    attributes: dtype dtype=Undefined, place place
+  full_with_tensor:
+    operands: shape @..2.6, value, ints shape=[] @3.0..
+    attributes: dtype dtype=float32
+  gather:
+    operands: x, index, scalar axis=0
+  gather_double_grad:
+    operands: index, grad_x_grad, scalar axis=0
+    results: grad_out_grad
+    releases: 3.1..
+  gather_grad:
+    operands: x, index, out_grad, scalar axis=0
+    results: x_grad
+  gather_nd:
+    operands: x, index
+  gather_nd_double_grad:
+    operands: grad_out, index, grad_x_grad
+    results: grad_out_grad
+    releases: 3.0..
+  gather_nd_grad:
+    operands: x, index, out_grad
+    results: x_grad
+  index_add:
+    operands: x, index, add_value
+    attributes: i32 axis=0
+    inplace: true
+  index_add_double_grad:
+    forward: index_add
+    operands: index, grad_out, grad_x_grad?, grad_add_value_grad?
+    results: grad_out_grad
+    releases: 3.0..
+  index_add_grad:
+    forward: index_add
+    operands: index, add_value, out_grad
+    results: x_grad, add_value_grad
+    inplace: true
+  index_elementwise_get:
+    operands: x, list index
+    attributes: i64[] input_dims, i64[] input_strides, i64[] index_dims, i64[] index_stride,
+      i64 slice_offset=0, bool accumulate=true, bool is_combined=false @3.2..
+    releases: 3.1..
+  index_elementwise_get_double_grad:
+    forward: index_elementwise_get
+    operands: list index, x_grad_grad
+    results: out_grad_grad
+    releases: 3.1..
+  index_elementwise_get_grad:
+    forward: index_elementwise_get
+    operands: x, list index, out_grad
+    results: x_grad
+    releases: 3.1..
+  index_elementwise_put:
+    operands: x, list index
+    attributes: number value, i64[] input_dims, i64[] input_strides, i64[] index_dims,
+      i64[] index_strides, i64 slice_offset
+    releases: 3.1..
+    inplace: true
+  index_elementwise_put_double_grad:
+    operands: list index, grad_x_grad
+    attributes: i64[] input_dims, i64[] input_strides, i64[] index_dims, i64[] index_strides,
+      i64 slice_offset
+    results: grad_out_grad
+    releases: 3.3..
+  index_elementwise_put_grad:
+    operands: x, list index, out_grad
+    attributes: i64[] input_dims, i64[] input_strides, i64[] index_dims, i64[] index_strides,
+      i64 slice_offset
+    results: x_grad
+    releases: 3.1..
+  index_elementwise_put_with_tensor:
+    operands: x, list index, value
+    attributes: i64[] input_dims, i64[] input_strides, i64[] index_dims, i64[] index_strides,
+      i64 slice_offset
+    releases: 3.1..
+    inplace: true
+  index_elementwise_put_with_tensor_double_grad:
+    forward: index_elementwise_put_with_tensor
+    operands: grad_out, value, list index, grad_x_grad?, grad_value_grad?
+    results: grad_out_grad
+    releases: 3.3..
+  index_elementwise_put_with_tensor_grad:
+    forward: index_elementwise_put_with_tensor
+    operands: x, list index, value, out_grad
+    results: x_grad, value_grad
+    releases: 3.1..
+  index_put:
+    operands: x, list indices, value
+    attributes: bool accumulate=false
+    inplace: true
+  index_put_double_grad:
+    forward: index_put
+    operands: x, list indices, value, grad_x_grad?, grad_value_grad?
+    results: grad_out_grad
+    releases: 3.0..
+  index_put_grad:
+    forward: index_put
+    operands: x, list indices, value, out_grad
+    results: x_grad, value_grad
+  index_sample:
+    operands: x, index
+  index_sample_grad:
+    operands: x, index, out_grad
+    results: x_grad
+  index_select:
+    operands: x, index
+    attributes: i32 axis=0
+  index_select_double_grad:
+    forward: index_select
+    operands: index, grad_x_grad
+    results: grad_out_grad
+    releases: 3.0..
+  index_select_grad:
+    forward: index_select
+    operands: x, index, out_grad
+    results: x_grad
+  index_select_strided:
+    operands: x
+    attributes: i64 index, i32 axis=0
+  index_select_strided_grad:
+    forward: index_select_strided
+    operands: x, out_grad
+  is_empty:
+    operands: x
+  legacy_reshape:
+    operands: x, ints shape=[]
+    releases: 3.0..
+    inplace: true
+  legacy_reshape_grad:
+    forward: legacy_reshape
+    operands: x, out_grad
+    releases: 3.0..
+  linspace:
+    operands: start, stop, number
+    attributes: dtype dtype, place place
+  logspace:
+    operands: start, stop, num, base
+    attributes: dtype dtype, place place
+  masked_fill:
+    operands: x, mask, value
+    releases: 3.1..
+    inplace: true
+  masked_fill_double_grad:
+    operands: mask, grad_x_grad?, grad_value_grad?
+    results: grad_out_grad
+    releases: 3.1..
+  masked_fill_grad:
+    operands: x, mask, value, out_grad
+    results: x_grad, value_grad
+    releases: 3.1..
+    inplace: true
+  masked_select:
+    operands: x, mask
+  masked_select_double_grad:
+    operands: mask, grad_x_grad
+    results: grad_out_grad
+    releases: 3.1..
+  masked_select_grad:
+    operands: x, mask, out_grad
+    results: x_grad
+  meshgrid:
+    operands: list inputs
+    results: list out
+  meshgrid_grad:
+    forward: meshgrid
+    operands: list inputs, list outputs_grad @..2.6, list out_grad @3.0..
+  multiplex:
+    operands: list inputs, index
+  multiplex_grad:
+    operands: list inputs, index, out_grad
+    results: list inputs_grad
+  nonzero:
+    operands: condition
+  numel:
+    operands: x
+    results: size
+  onednn_to_paddle_layout:
+    operands: x
+    attributes: i32 dst_layout
+    releases: 3.0..
+  ones:
+    attributes: intarray shape, dtype dtype=float32, place place=cpu
+  ones_like:
+    operands: x
+    attributes: dtype dtype=Undefined, place place
+  pad:
+    operands: x, scalar pad_value=0.0
+    attributes: i32[] paddings
+  pad3d:
+    operands: x, ints paddings
+    attributes: str mode=constant, f32 pad_value=0 @..3.2, f64 pad_value=0 @3.3..,
+      str data_format=NCDHW
+  pad3d_double_grad:
+    forward: pad3d
+    operands: grad_x_grad, ints paddings
+    results: grad_out_grad
+  pad3d_grad:
+    forward: pad3d
+    operands: x, out_grad, ints paddings
+  pad_double_grad:
+    forward: pad
+    operands: grad_x_grad, scalar pad_value=0.0
+    results: grad_out_grad
+  pad_grad:
+    forward: pad
+    operands: x, out_grad, scalar pad_value=0.0
+  partial_concat:
+    operands: list x
+    attributes: i32 start_index=0, i32 length=-1
+    releases: 3.0..
+  partial_concat_grad:
+    forward: partial_concat
+    operands: list x, out_grad
+    releases: 3.0..
+  put_along_axis:
+    operands: arr, indices, values
+    attributes: i32 axis, str reduce=assign, bool include_self=true
+    inplace: true
+  put_along_axis_double_grad:
+    forward: put_along_axis
+    operands: arr, indices, values, grad_values_grad?, grad_arr_grad?
+    results: grad_out_grad
+    releases: 3.1..
+  put_along_axis_grad:
+    forward: put_along_axis
+    operands: arr, indices, values, out, out_grad
+    results: arr_grad, values_grad
+  range_v2:
+    operands: scalar start, scalar end, scalar step
+    attributes: dtype dtype=float64, place place=cpu
+    releases: 3.2..
+  repeat_interleave:
+    operands: x
+    attributes: i32 repeats=0, i32 axis=0, i64 output_size=-1 @3.2..
+  repeat_interleave_double_grad:
+    operands: grad_x_grad
+    attributes: i32 repeats=0, i32 axis=0
+    results: grad_out_grad
+    releases: 3.1..
+  repeat_interleave_grad:
+    forward: repeat_interleave
+    operands: x, out_grad
+  repeat_interleave_with_tensor_index:
+    operands: x, repeats
+    attributes: i32 axis=0, i64 output_size=-1 @3.2..
+  repeat_interleave_with_tensor_index_double_grad:
+    forward: repeat_interleave_with_tensor_index
+    operands: repeats, grad_x_grad
+    results: grad_out_grad
+    releases: 3.1..
+  repeat_interleave_with_tensor_index_grad:
+    forward: repeat_interleave_with_tensor_index
+    operands: x, repeats, out_grad
+    results: x_grad
+  reshape:
+    operands: x, ints shape=[]
+    results: out, xshape @..2.6
+    inplace: true
+  reshape_double_grad:
+    operands: grad_out, grad_x_grad
+    results: grad_out_grad
+    inplace: true
+  reshape_grad:
+    forward: reshape
+    operands: xshape @..2.6, x @3.0.., out_grad
+    inplace: true
+  restrict_nonzero:
+    operands: condition
+    attributes: i64 total_true_num
+    releases: 3.1..
+  reverse:
+    operands: x, ints axis
+  reverse_grad:
+    forward: reverse
+    operands: out_grad, ints axis
+  roll:
+    operands: x, ints shifts=[]
+    attributes: i64[] axis=[]
+  roll_grad:
+    forward: roll
+    operands: x, out_grad, ints shifts=[]
+  scatter:
+    operands: x, index, updates
+    attributes: bool overwrite=true
+    inplace: true
+  scatter_grad:
+    forward: scatter
+    operands: index, updates, out_grad
+    results: x_grad, updates_grad
+  scatter_nd_add:
+    operands: x, index, updates
+  scatter_nd_add_grad:
+    operands: index, updates, out_grad
+    results: x_grad, updates_grad
+  set:
+    operands: x, source
+    attributes: i64[] dims=[], i64[] stride=[], i64 offset=0
+    releases: 3.0..
+    inplace: true
+  set_value:
+    operands: x, ints starts=[], ints ends=[], ints steps=[]
+    attributes: i64[] axes, i64[] decrease_axes=[], i64[] none_axes=[], i64[] shape=[],
+      number[] values
+    inplace: true
+  set_value_grad:
+    operands: out_grad
+    results: x_grad
+  set_value_with_tensor:
+    operands: x, values, ints starts=[], ints ends=[], ints steps=[]
+    attributes: i64[] axes, i64[] decrease_axes=[], i64[] none_axes=[]
+    inplace: true
+  set_value_with_tensor_grad:
+    forward: set_value_with_tensor
+    operands: values, out_grad, ints starts=[], ints ends=[], ints steps=[]
+  shape:
+    operands: input
+  shape64:
+    operands: input
+    releases: 3.0..
+  shape64_sr:
+    operands: input
+    releases: 3.0..
+  shape_broadcast:
+    operands: x, y
+    releases: 3.0..
+  shape_sr:
+    operands: input
+  shard_index:
+    operands: input
+    attributes: i32 index_num, i32 nshards, i32 shard_id, i32 ignore_value=-1
+  shuffle_batch:
+    operands: x, seed
+    attributes: i32 startup_seed=0
+    results: out, shuffle_idx, seed_out
+    releases: 3.0..
+  shuffle_batch_grad:
+    forward: shuffle_batch
+    operands: shuffle_idx, out_grad
+    results: x_grad
+    releases: 3.0..
+  slice:
+    operands: input, ints starts=[], ints ends=[]
+    attributes: i64[] axes, i64[] infer_flags=[], i64[] decrease_axis=[]
+  slice_array:
+    operands: array input, ints starts=[] @3.0.., ints ends=[] @3.0..
+    attributes: intarray starts=[] @..2.6, intarray ends=[] @..2.6
+    results: array out
+  slice_array_dense:
+    operands: array input, ints starts=[] @3.0..
+    attributes: intarray starts=[] @..2.6
+  slice_double_grad:
+    forward: slice
+    operands: grad_input_grad, ints starts=[], ints ends=[]
+    results: grad_out_grad
+  slice_grad:
+    forward: slice
+    operands: input, out_grad, ints starts=[], ints ends=[]
+  split:
+    operands: x, ints sections=[], scalar axis=0
+    attributes: str mkldnn_data_type? @3.0.., str onednn_data_type? @3.2..
+    results: list out
+  split_grad:
+    operands: list out_grad, scalar axis=0
+    results: x_grad
+  split_with_num:
+    operands: x, scalar axis=0
+    attributes: i32 num=0
+    results: list out
+  split_with_num_grad:
+    operands: list out_grad, scalar axis=-1
+    results: x_grad
+  squeeze:
+    operands: x, ints axis=[]
+    results: out, xshape @..2.6
+    inplace: true
+  squeeze_double_grad:
+    operands: grad_x_grad, ints axis=[]
+    results: grad_out_grad, xshape @..2.6
+  squeeze_grad:
+    forward: squeeze
+    operands: xshape @..2.6, x @3.0.., out_grad, ints axis=[]
+    inplace: true
+  stack:
+    operands: list x
+    attributes: i32 axis=0
+  stack_double_grad:
+    forward: stack
+    operands: list grad_x_grad
+    results: grad_out_grad
+    releases: 3.0..
+  stack_grad:
+    forward: stack
+    operands: list x, out_grad
+  strided_slice:
+    operands: x, ints starts=[], ints ends=[], ints strides=[]
+    attributes: i32[] axes
+  strided_slice_grad:
+    forward: strided_slice
+    operands: x, out_grad, ints starts=[], ints ends=[], ints strides=[]
+  take_along_axis:
+    operands: arr, indices
+    attributes: i32 axis
+  take_along_axis_double_grad:
+    forward: take_along_axis
+    operands: indices, grad_arr_grad
+    results: grad_out_grad
+    releases: 3.0..
+  take_along_axis_grad:
+    forward: take_along_axis
+    operands: arr, indices, out_grad
+    results: arr_grad
+  tensor_unfold:
+    operands: input
+    attributes: i64 axis, i64 size, i64 step
+    releases: ..2.6
+  tensor_unfold_grad:
+    forward: tensor_unfold
+    operands: input, out_grad
+    releases: ..2.6
+  tile:
+    operands: x, ints repeat_times=[]
+  tile_double_grad:
+    operands: grad_x_grad, ints repeat_times=[]
+    results: grad_out_grad
+  tile_grad:
+    forward: tile
+    operands: x, out_grad, ints repeat_times=[]
+  trans_layout:
+    operands: x
+    attributes: i32[] perm
+  trans_layout_grad:
+    forward: trans_layout
+    operands: x, out_grad
+  transpose:
+    operands: x
+    attributes: i32[] perm
+    inplace: true
+  transpose_double_grad:
+    forward: transpose
+    operands: grad_x_grad
+    results: grad_out_grad
+  transpose_grad:
+    forward: transpose
+    operands: out_grad
+  tril:
+    operands: x
+    attributes: i32 diagonal=0
+    inplace: true
+  tril_grad:
+    forward: tril
+    operands: out_grad
+  tril_indices:
+    attributes: i32 rows=0, i32 cols=0, i32 offset=0, dtype dtype=int64, place place
+  triu:
+    operands: x
+    attributes: i32 diagonal=0
+    inplace: true
+  triu_grad:
+    forward: triu
+    operands: out_grad
+  triu_indices:
+    attributes: i32 row=0, i32 col=0, i32 offset=0, dtype dtype=int64, place place
+  unbind:
+    operands: input
+    attributes: i32 axis=0
+    results: list out
+  unbind_grad:
+    forward: unbind
+    operands: list out_grad
+  unique:
+    operands: x
+    attributes: bool return_index=false, bool return_inverse=false, bool return_counts=false,
+      i32[] axis=[], dtype dtype=int64, bool is_sorted=false
+    results: out, indices, inverse, counts
+  unique_consecutive:
+    operands: x
+    attributes: bool return_inverse=false, bool return_counts=false, i32[] axis=[],
+      dtype dtype=float32
+    results: out, index, counts
+  unsqueeze:
+    operands: x, ints axis=[]
+    results: out, xshape @..2.6
+    inplace: true
+  unsqueeze_double_grad:
+    operands: grad_x_grad, ints axis=[]
+    results: grad_out_grad, xshape @..2.6
+  unsqueeze_grad:
+    forward: unsqueeze
+    operands: xshape @..2.6, x @3.0.., out_grad, ints axis=[]
+    inplace: true
+  unstack:
+    operands: x
+    attributes: i32 axis=0, i32 num=0
+    results: list out
+  unstack_grad:
+    operands: list out_grad
+    attributes: i32 axis=0
+    results: x_grad
+  view_dtype:
+    operands: input
+    attributes: dtype dtype
+  view_dtype_grad:
+    forward: view_dtype
+    operands: input, out_grad
+  view_shape:
+    operands: input
+    attributes: i64[] dims=[]
+  view_shape_double_grad:
+    forward: view_shape
+    operands: grad_input_grad
+    results: grad_out_grad
+    releases: 3.3..
+  view_shape_grad:
+    forward: view_shape
+    operands: input, out_grad
+  view_slice:
+    operands: input
+    attributes: i64 begin_idx, i64 end_idx
+    releases: 3.0..
+  where:
+    operands: condition, x, y
+    inplace: true
+  where_double_grad:
+    operands: condition, grad_x_grad?, grad_y_grad?
+    results: grad_out_grad
+    releases: 3.0..
+  where_grad:
+    operands: condition, x, y, out_grad
+    results: x_grad, y_grad
+  zeros:
+    attributes: intarray shape, dtype dtype=float32, place place=cpu
+  zeros_like:
+    operands: x
+    attributes: dtype dtype=Undefined, place place

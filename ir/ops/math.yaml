@@ -1,0 +1,805 @@
+ops:
+  abs:
+    operands: x
+    inplace: true
+  abs_double_grad:
+    operands: x, grad_x_grad
+    results: grad_out_grad
+  abs_grad:
+    forward: abs
+    operands: x, out_grad
+  abs_triple_grad:
+    operands: x, grad_out_grad_grad
+    results: grad_x_grad_grad
+    releases: 3.0..
+  acos:
+    operands: x
+    inplace: true
+  acos_double_grad:
+    operands: x, grad_out, grad_x_grad
+    results: x_grad, grad_out_grad
+    releases: 3.0..
+    inplace: true
+  acos_grad:
+    forward: acos
+    operands: x, out_grad
+    inplace: true
+  acosh:
+    operands: x
+    inplace: true
+  acosh_grad:
+    forward: acosh
+    operands: x, out_grad
+    inplace: true
+  add:
+    operands: x, y
+    inplace: true
+  add_double_grad:
+    operands: y, grad_out, grad_x_grad?, grad_y_grad?
+    attributes: i32 axis=-1
+    results: grad_out_grad
+    inplace: true
+  add_grad:
+    operands: x, y, out_grad
+    attributes: i32 axis=-1
+    results: x_grad, y_grad
+    inplace: true
+  add_n_with_kernel:
+    operands: list inputs
+    releases: ..2.6
+  add_triple_grad:
+    operands: grad_grad_x, grad_grad_y, grad_grad_out_grad
+    attributes: i32 axis=-1
+    results: grad_grad_x_grad, grad_grad_y_grad
+    inplace: true
+  allclose:
+    operands: x, y, scalar rtol=1e-05, scalar atol=1e-08
+    attributes: bool equal_nan=false
+  angle:
+    operands: x
+  angle_grad:
+    forward: angle
+    operands: x, out_grad
+  argsort:
+    operands: x
+    attributes: i32 axis=-1, bool descending=false, bool stable=false @3.0..
+    results: out, indices
+  argsort_grad:
+    forward: argsort
+    operands: indices, x, out_grad
+  asin:
+    operands: x
+    inplace: true
+  asin_grad:
+    forward: asin
+    operands: x, out_grad
+    inplace: true
+  asinh:
+    operands: x
+    inplace: true
+  asinh_grad:
+    forward: asinh
+    operands: x, out_grad
+    inplace: true
+  atan:
+    operands: x
+    inplace: true
+  atan2:
+    operands: x, y
+  atan2_grad:
+    forward: atan2
+    operands: x, y, out_grad
+  atan_grad:
+    forward: atan
+    operands: x, out_grad
+    inplace: true
+  atanh:
+    operands: x
+    inplace: true
+  atanh_grad:
+    forward: atanh
+    operands: x, out_grad
+    inplace: true
+  bernoulli:
+    operands: x
+  bincount:
+    operands: x, weights?, scalar minlength=0
+  binomial:
+    operands: count, prob
+    releases: 3.0..
+  bitwise_and:
+    operands: x, y
+    inplace: true
+  bitwise_left_shift:
+    operands: x, y
+    attributes: bool is_arithmetic=true
+    releases: 3.0..
+    inplace: true
+  bitwise_not:
+    operands: x
+    inplace: true
+  bitwise_or:
+    operands: x, y
+    inplace: true
+  bitwise_right_shift:
+    operands: x, y
+    attributes: bool is_arithmetic=true
+    releases: 3.0..
+    inplace: true
+  bitwise_xor:
+    operands: x, y
+    inplace: true
+  ceil:
+    operands: x
+    inplace: true
+  ceil_grad:
+    forward: ceil
+    operands: out_grad
+    inplace: true
+  clip:
+    operands: x, scalar min, scalar max
+    inplace: true
+  clip_double_grad:
+    operands: x, grad_x_grad, scalar min=0.0, scalar max=0.0
+    results: grad_out_grad
+  clip_grad:
+    forward: clip
+    operands: x, out_grad, scalar min=0.0, scalar max=0.0
+    inplace: true
+  complex:
+    operands: real, imag
+  complex_grad:
+    forward: complex
+    operands: real, imag, out_grad
+  conj:
+    operands: x
+  conj_grad:
+    forward: conj
+    operands: out_grad
+  copysign:
+    operands: x, y
+    releases: 3.0..
+    inplace: true
+  copysign_grad:
+    forward: copysign
+    operands: x, y, out_grad
+    releases: 3.0..
+    inplace: true
+  cos:
+    operands: x
+    inplace: true
+  cos_double_grad:
+    operands: x, grad_out? @..2.6, grad_out @3.0.., grad_x_grad
+    results: x_grad, grad_out_grad
+    inplace: true
+  cos_grad:
+    forward: cos
+    operands: x, out_grad
+    inplace: true
+  cos_triple_grad:
+    operands: x, grad_out_forward?, grad_x_grad_forward?, grad_x_grad, grad_out_grad_grad?
+    results: x_grad, grad_out_forward_grad, grad_x_grad_forward_grad
+    inplace: true
+  cosh:
+    operands: x
+    inplace: true
+  cosh_grad:
+    forward: cosh
+    operands: x, out_grad
+    inplace: true
+  digamma:
+    operands: x
+    inplace: true
+  digamma_grad:
+    forward: digamma
+    operands: x, out_grad
+  dirichlet:
+    operands: alpha
+  dist:
+    operands: x, y
+    attributes: f32 p=2
+  dist_grad:
+    forward: dist
+    operands: x, y, out, out_grad
+  distributed_push_sparse:
+    operands: list ids, list shows, list clicks
+    attributes: i32 table_id=0, i32 size=8, bool is_distributed=false,
+      str push_sparse_version=push_sparse, i64 padding_idx=-1, dtype dtype=float32,
+      bool is_test=false, bool use_cvm_op=false
+    results: list output
+    releases: 3.0
+  divide:
+    operands: x, y
+    inplace: true
+  divide_double_grad:
+    operands: y, out, grad_x @..2.6, grad_out @3.0.., grad_x? @3.0.., grad_x_grad?, grad_y_grad?
+    attributes: i32 axis=-1
+    results: y_grad, out_grad, grad_out_grad
+    inplace: true
+  divide_grad:
+    operands: x, y, out, out_grad
+    attributes: i32 axis=-1
+    results: x_grad, y_grad
+  elementwise_pow:
+    operands: x, y
+  elementwise_pow_grad:
+    forward: elementwise_pow
+    operands: x, y, out_grad
+  equal:
+    operands: x, y
+    inplace: true
+  equal_all:
+    operands: x, y
+  erf:
+    operands: x
+    inplace: true
+  erf_grad:
+    forward: erf
+    operands: x, out_grad
+  erfinv:
+    operands: x
+    inplace: true
+  erfinv_grad:
+    forward: erfinv
+    operands: out, out_grad
+  exp:
+    operands: x
+    inplace: true
+  exp_double_grad:
+    operands: out, grad_out, grad_x_grad
+    results: out_grad, grad_out_grad
+    releases: 3.0..
+  exp_grad:
+    forward: exp
+    operands: out, out_grad
+    inplace: true
+  expm1:
+    operands: x
+    inplace: true
+  expm1_grad:
+    forward: expm1
+    operands: out, out_grad
+    inplace: true
+  exponential_:
+    operands: x
+    attributes: f32 lam=1
+  exponential__grad:
+    operands: out_grad
+    results: x_grad
+    releases: 3.0..
+  exponential_grad:
+    operands: out_grad
+    results: x_grad
+    releases: ..2.6
+  floor:
+    operands: x
+    inplace: true
+  floor_divide:
+    operands: x, y
+    inplace: true
+  floor_grad:
+    forward: floor
+    operands: out_grad
+    inplace: true
+  fmax:
+    operands: x, y
+  fmax_grad:
+    forward: fmax
+    operands: x, y, out_grad
+  fmin:
+    operands: x, y
+  fmin_grad:
+    forward: fmin
+    operands: x, y, out_grad
+  gammaincc:
+    operands: x, y
+    releases: 3.0..
+    inplace: true
+  gammaincc_grad:
+    operands: x, y, out_grad
+    results: y_grad
+    releases: 3.0..
+  gammaln:
+    operands: x
+    releases: 3.0..
+    inplace: true
+  gammaln_grad:
+    forward: gammaln
+    operands: x, out_grad
+    releases: 3.0..
+  gaussian:
+    operands: ints shape=[]
+    attributes: f32 mean=0, f32 std=1, i32 seed=0, dtype dtype=float32, place place
+  gaussian_inplace:
+    operands: x
+    attributes: f32 mean=0, f32 std=1, i32 seed=0
+    inplace: true
+  gaussian_inplace_grad:
+    forward: gaussian_inplace
+    operands: out_grad
+    inplace: true
+  greater_equal:
+    operands: x, y
+    inplace: true
+  greater_than:
+    operands: x, y
+    inplace: true
+  heaviside:
+    operands: x, y
+  heaviside_grad:
+    forward: heaviside
+    operands: x, y, out_grad
+  histogram:
+    operands: input, weight? @3.0..
+    attributes: i64 bins=100, i32 min=0 @..2.6, i32 max=0 @..2.6, f32 min=0 @3.0..,
+      f32 max=0 @3.0.., bool density=false @3.0..
+  i0:
+    operands: x
+    inplace: true
+  i0_grad:
+    forward: i0
+    operands: x, out_grad
+  i0e:
+    operands: x
+  i0e_grad:
+    forward: i0e
+    operands: x, out, out_grad
+  i1:
+    operands: x
+  i1_grad:
+    forward: i1
+    operands: x, out, out_grad
+  i1e:
+    operands: x
+  i1e_grad:
+    forward: i1e
+    operands: x, out, out_grad
+  imag:
+    operands: x
+  imag_grad:
+    forward: imag
+    operands: out_grad
+  increment:
+    operands: x
+    attributes: f32 value=1
+    inplace: true
+  int_bincount:
+    operands: x
+    attributes: i64 low, i64 high, i64 dtype
+    releases: 3.1..
+  isclose:
+    operands: x, y, scalar rtol=1e-05, scalar atol=1e-08
+    attributes: bool equal_nan=false
+  isfinite:
+    operands: x
+  isfinite_sr:
+    operands: x
+  isinf:
+    operands: x
+  isinf_sr:
+    operands: x
+  isnan:
+    operands: x
+  isnan_sr:
+    operands: x
+  lerp:
+    operands: x, y, weight
+    inplace: true
+  lerp_grad:
+    operands: x, y, weight, out, out_grad
+    results: x_grad, y_grad
+  less_equal:
+    operands: x, y
+    inplace: true
+  less_than:
+    operands: x, y
+    inplace: true
+  lgamma:
+    operands: x
+    inplace: true
+  lgamma_grad:
+    forward: lgamma
+    operands: x, out_grad
+  log:
+    operands: x
+    inplace: true
+  log10:
+    operands: x
+    inplace: true
+  log10_grad:
+    forward: log10
+    operands: x, out_grad
+    inplace: true
+  log1p:
+    operands: x
+    inplace: true
+  log1p_grad:
+    forward: log1p
+    operands: x, out_grad
+    inplace: true
+  log2:
+    operands: x
+    inplace: true
+  log2_grad:
+    forward: log2
+    operands: x, out_grad
+    inplace: true
+  log_double_grad:
+    operands: x, grad_out, grad_x_grad
+    results: x_grad, grad_out_grad
+    inplace: true
+  log_grad:
+    forward: log
+    operands: x, out_grad
+    inplace: true
+  logical_and:
+    operands: x, y
+    inplace: true
+  logical_not:
+    operands: x
+    inplace: true
+  logical_or:
+    operands: x, y
+    inplace: true
+  logical_xor:
+    operands: x, y
+    inplace: true
+  logit:
+    operands: x
+    attributes: f32 eps=1e-06 @..3.2, f64 eps=1e-06 @3.3..
+    inplace: true
+  logit_grad:
+    forward: logit
+    operands: x, out_grad
+  maximum:
+    operands: x, y
+  maximum_grad:
+    forward: maximum
+    operands: x, y, out_grad
+  minimum:
+    operands: x, y
+  minimum_grad:
+    forward: minimum
+    operands: x, y, out_grad
+  multinomial:
+    operands: x, scalar num_samples=1
+    attributes: bool replacement=false
+  multiply:
+    operands: x, y
+    inplace: true
+  multiply_double_grad:
+    operands: x, y, grad_out, grad_x_grad?, grad_y_grad?
+    attributes: i32 axis=-1
+    results: x_grad, y_grad, grad_out_grad
+    inplace: true
+  multiply_grad:
+    operands: x, y, out_grad
+    attributes: i32 axis=-1
+    results: x_grad, y_grad
+  multiply_sr:
+    operands: x, y
+    inplace: true
+  multiply_triple_grad:
+    operands: x, y, fwd_grad_out, fwd_grad_grad_x?, fwd_grad_grad_y?, grad_x_grad?, grad_y_grad?,
+      grad_grad_out_grad?
+    attributes: i32 axis=-1
+    results: x_grad, y_grad, fwd_grad_out_grad, fwd_grad_grad_x_grad, fwd_grad_grad_y_grad
+  nextafter:
+    operands: x, y
+  norm:
+    operands: x
+    attributes: i32 axis, f32 epsilon=1e-10, bool is_test=false
+    results: out, norm
+  norm_grad:
+    forward: norm
+    operands: x, norm, out_grad
+  not_equal:
+    operands: x, y
+    inplace: true
+  partial_sum:
+    operands: list x
+    attributes: i32 start_index=0, i32 length=-1
+    releases: 3.0..
+  partial_sum_grad:
+    forward: partial_sum
+    operands: list x, out_grad
+    releases: 3.0..
+  poisson:
+    operands: x
+  poisson_grad:
+    forward: poisson
+    operands: out_grad
+  polygamma:
+    operands: x
+    attributes: i32 n
+    inplace: true
+  polygamma_grad:
+    forward: polygamma
+    operands: x, out_grad
+  pow:
+    operands: x
+    attributes: number y=1.0
+    inplace: true
+  pow_double_grad:
+    forward: pow
+    operands: x, grad_out, grad_x_grad
+    results: x_grad, grad_out_grad
+    inplace: true
+  pow_grad:
+    forward: pow
+    operands: x, out_grad
+    inplace: true
+  pow_triple_grad:
+    forward: pow
+    operands: x, grad_out, grad_grad_x, grad_x_grad, grad_grad_out_grad?
+    results: x_grad, grad_out_grad, grad_grad_x_grad
+  pull_box_sparse:
+    operands: w, list ids
+    attributes: bool is_sparse=false, bool is_distributed=false, i32 size=1
+    results: list out
+    releases: 3.0
+  pull_gpups_sparse:
+    operands: w?, list ids
+    attributes: i32[] size=[], bool is_sparse=false, bool is_distributed=false
+    results: list out
+    releases: 3.0
+  pull_sparse_v2:
+    operands: list ids, list w
+    attributes: i32 embedding_dim=11, i32 table_id=0, str accessor_class="", str ctr_label_name="",
+      i32 padding_id=0, bool scale_sparse_grad=true, str[] input_names=[], bool is_distributed=true
+    results: list out
+    releases: 3.0
+  pull_sparse_v2_grad:
+    operands: list ids, list w, list out_grad
+    attributes: i32 embedding_dim=11, i32 table_id=0, str accessor_class="", str ctrlabel_name="",
+      i32 padding_id=0, bool scale_sparse_grad=true, str[] input_names=[], bool is_distributed=true
+    results: list out_grad_out
+    releases: 3.0
+  push_box_sparse:
+    operands: list ids, list out_grad_in
+    attributes: bool is_sparse=false, bool is_distributed=false, i32 size=1
+    results: list out_grad_out
+    releases: 3.0
+    inplace: true
+  push_dense:
+    operands: list ids
+    attributes: i32 table_id=-1, f32 scale_data_norm=-1, str[] input_names=[]
+    results: ""
+    releases: 3.0
+  push_gpups_sparse:
+    operands: list ids, list out_grad
+    attributes: i32[] size, bool is_sparse, bool is_distributed
+    results: list out_grad_grad
+    releases: 3.0
+    inplace: true
+  push_sparse_v2:
+    operands: list ids, list w, list out_grad_in
+    attributes: i32 embedding_dim=11, i32 table_id=0, str accessor_class="", str ctr_label_name="",
+      i32 padding_id=0, bool scale_sparse_grad=true, str[] input_names=[], bool is_distributed=true
+    results: list out_grad_out
+    releases: 3.0
+    inplace: true
+  randint:
+    operands: ints shape=[]
+    attributes: i32 low, i32 high, dtype dtype=int64, place place
+  random:
+    operands: x
+    attributes: i64 from, i64 to
+    releases: 3.3..
+    inplace: true
+  random_grad:
+    forward: random
+    operands: out_grad
+    releases: 3.3..
+    inplace: true
+  randperm:
+    attributes: i32 n, dtype dtype=int64, place place
+  real:
+    operands: x
+  real_grad:
+    forward: real
+    operands: out_grad
+  reciprocal:
+    operands: x
+    inplace: true
+  reciprocal_grad:
+    forward: reciprocal
+    operands: out, out_grad
+    inplace: true
+  remainder:
+    operands: x, y
+    inplace: true
+  remainder_grad:
+    forward: remainder
+    operands: x, y, out_grad
+    releases: 3.0..
+  renorm:
+    operands: x
+    attributes: f32 p, i32 axis, f32 max_norm
+    inplace: true
+  renorm_grad:
+    forward: renorm
+    operands: x, out_grad
+  rint:
+    operands: x
+    releases: 3.1..
+    inplace: true
+  rint_grad:
+    forward: rint
+    operands: out_grad
+    releases: 3.1..
+    inplace: true
+  round:
+    operands: x
+    attributes: i32 decimals=0 @3.0..
+    inplace: true
+  round_grad:
+    operands: out_grad
+    results: x_grad
+    inplace: true
+  rsqrt:
+    operands: x
+    inplace: true
+  rsqrt_double_grad:
+    operands: out, grad_x, grad_x_grad
+    results: out_grad, grad_out_grad
+    inplace: true
+  rsqrt_grad:
+    forward: rsqrt
+    operands: out, out_grad
+    inplace: true
+  scale:
+    operands: x, scalar scale=1.0
+    attributes: f32 bias=0 @..2.6, number bias=0.0 @3.0.., bool bias_after_scale=true
+    inplace: true
+  scale_grad:
+    operands: out_grad, scalar scale=1.0
+    results: x_grad
+  scale_sr:
+    operands: x, scalar scale=1.0
+    attributes: f32 bias=0 @..2.6, number bias=0.0 @3.0.., bool bias_after_scale=true
+    inplace: true
+  searchsorted:
+    operands: sorted_sequence, values
+    attributes: bool out_int32=false, bool right=false
+  segment_pool:
+    operands: x, segment_ids
+    attributes: str pooltype=SUM
+    results: out, summed_ids
+  segment_pool_grad:
+    forward: segment_pool
+    operands: x, segment_ids, out, summed_ids?, out_grad
+    results: x_grad
+  send_and_recv:
+    operands: list x
+    attributes: str message_name, str[] send_var_name, str[] recv_var_name, i32 trainer_id=0,
+      str mode=forward, str[] endpoints, str[] next_endpoints, str[] previous_endpoints
+    results: list out
+    releases: 3.0
+    inplace: true
+  sign:
+    operands: x
+  sign_grad:
+    forward: sign
+    operands: out_grad
+  sin:
+    operands: x
+    inplace: true
+  sin_double_grad:
+    operands: x, grad_out? @..2.6, grad_out @3.0.., grad_x_grad
+    results: x_grad, grad_out_grad
+    inplace: true
+  sin_grad:
+    forward: sin
+    operands: x, out_grad
+    inplace: true
+  sin_triple_grad:
+    operands: x, grad_out_forward?, grad_x_grad_forward?, grad_x_grad, grad_out_grad_grad?
+    results: x_grad, grad_out_forward_grad, grad_x_grad_forward_grad
+    inplace: true
+  sinh:
+    operands: x
+    inplace: true
+  sinh_grad:
+    forward: sinh
+    operands: x, out_grad
+    inplace: true
+  sqrt:
+    operands: x
+    inplace: true
+  sqrt_double_grad:
+    operands: out, grad_x, grad_x_grad
+    results: out_grad, grad_out_grad
+    inplace: true
+  sqrt_grad:
+    forward: sqrt
+    operands: out, out_grad
+    inplace: true
+  sqrt_sr:
+    operands: x
+    inplace: true
+  square:
+    operands: x
+    inplace: 3.0..
+  square_double_grad:
+    operands: x, grad_out, grad_x_grad
+    results: x_grad, grad_out_grad
+    inplace: true
+  square_grad:
+    forward: square
+    operands: x, out_grad
+    inplace: true
+  square_sr:
+    operands: x
+    inplace: 3.0..
+  standard_gamma:
+    operands: x
+    releases: 3.0..
+  straight_through_estimator_grad:
+    operands: out_grad
+    results: x_grad
+    releases: 3.0..
+  subtract:
+    operands: x, y
+    inplace: true
+  subtract_double_grad:
+    operands: y, grad_out, grad_x_grad?, grad_y_grad?
+    attributes: i32 axis=-1
+    results: grad_out_grad
+    inplace: true
+  subtract_grad:
+    operands: x, y, out_grad
+    attributes: i32 axis=-1
+    results: x_grad, y_grad
+    inplace: true
+  tan:
+    operands: x
+    inplace: true
+  tan_grad:
+    forward: tan
+    operands: x, out_grad
+    inplace: true
+  top_p_sampling:
+    operands: x, ps, threshold?, topp_seed? @3.0..
+    attributes: i32 seed=-1 @..3.2, i64 seed=-1 @3.3.., i32 k=0 @3.0.., str mode=truncate @3.0..
+    results: out, ids, topk_scores @3.0.., topk_ids @3.0..
+  topk:
+    operands: x, scalar k=1
+    attributes: i32 axis=-1, bool largest=true, bool sorted=true
+    results: out, indices
+  topk_grad:
+    forward: topk
+    operands: x, indices, out_grad, scalar k=1
+  trunc:
+    operands: input
+    inplace: true
+  trunc_divide:
+    operands: x, y
+    releases: 3.3..
+    inplace: true
+  trunc_grad:
+    forward: trunc
+    operands: out_grad
+  truncated_gaussian_random:
+    attributes: i32[] shape, f32 mean=0, f32 std=1, i32 seed=0, f32 a @3.0.., f32 b @3.0..,
+      dtype dtype=float32, place place
+  uniform:
+    operands: ints shape=[], scalar min=-1.0, scalar max=1.0
+    attributes: dtype dtype=float32, i32 seed=0, place place
+  uniform_inplace:
+    operands: x
+    attributes: f32 min=-1, f32 max=1, i32 seed=0, i32 diag_num=0, i32 diag_step=0, f32 diag_val=1
+    inplace: true
+  uniform_inplace_grad:
+    forward: uniform_inplace
+    operands: out_grad
+    inplace: true
+  uniform_random_batch_size_like:
+    operands: input
+    attributes: i32[] shape, i32 input_dim_idx=0, i32 output_dim_idx=0, f32 min=-1, f32 max=1,
+      i32 seed=0, i32 diag_num=0, i32 diag_step=0, f32 diag_val=1, dtype dtype=float32
+  uniform_random_batch_size_like_sr:
+    operands: input
+    attributes: i32[] shape, i32 input_dim_idx=0, i32 output_dim_idx=0, f32 min=-1, f32 max=1,
+      i32 seed=0, i32 diag_num=0, i32 diag_step=0, f32 diag_val=1, dtype dtype=float32
+    releases: 3.0..

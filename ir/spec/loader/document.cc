@@ -1,0 +1,171 @@
+#include "ir/spec/loader/document.h"
+
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+
+#include <absl/container/flat_hash_map.h>
+#include <fmt/core.h>
+#include <pirkit/ir/program.h>
+#include <yaml-cpp/yaml.h>
+
+#include "ir/base/strings.h"
+
+namespace pir::yaml {
+namespace {
+
+constexpr std::string_view kFormatVersion = "1";
+
+Location LocationOf(const YAML::Mark& mark) {
+  return mark.is_null() ? Location() : Location::Text(mark.line + 1, mark.column + 1);
+}
+
+class FileReader {
+ public:
+  FileReader(std::string_view file, Arena& arena)
+      : arena_(arena),
+        file_(arena.Copy(file)),
+        family_(arena.Copy(std::filesystem::path(file).stem().string())) {}
+
+  Text At(const YAML::Node& node) const { return {{}, file_, LocationOf(node.Mark())}; }
+
+  Text Scalar(const YAML::Node& node) const {
+    if (!node.IsScalar())
+      At(node).Fail("expected text here; quote a value that starts with a bracket");
+    return {arena_.Copy(node.Scalar()), file_, LocationOf(node.Mark())};
+  }
+
+  void ReadSection(const Text& key, const YAML::Node& section, bool allows_lists,
+                   std::vector<Entry>& entries) const {
+    if (section.IsNull()) return;
+    if (!section.IsMap()) key.Fail(Quote(key.value) + " must be a mapping from names to entries");
+    absl::flat_hash_map<std::string_view, Text> seen;
+    for (const Entry& entry : entries) seen.emplace(entry.name.value, entry.name);
+    for (const auto& item : section) {
+      const Text name = Scalar(item.first);
+      if (const auto [first, is_new] = seen.emplace(name.value, name); !is_new) {
+        name.Fail(fmt::format("{} is defined twice; the first is at {}:{}", Quote(name.value),
+                              first->second.file, first->second.location.line()));
+      }
+      if (!allows_lists || !item.second.IsSequence() || item.second.size() == 0) {
+        entries.push_back(ReadEntry(name, item.second));
+        continue;
+      }
+      for (const auto& choice : item.second) entries.push_back(ReadEntry(name, choice));
+    }
+  }
+
+ private:
+  Entry ReadEntry(const Text& name, const YAML::Node& node) const {
+    Entry entry{name, family_, {}};
+    if (node.IsNull()) return entry;
+    if (!node.IsMap()) name.Fail("the entry " + Quote(name.value) + " must be a mapping");
+    for (const auto& field : node) {
+      const Text key = Scalar(field.first);
+      if (entry.Find(key.value) != nullptr)
+        key.Fail("the key " + Quote(key.value) + " appears twice");
+      if (field.second.IsNull()) key.Fail("the key " + Quote(key.value) + " has no value");
+      entry.fields.emplace_back(key, Scalar(field.second));
+    }
+    return entry;
+  }
+
+  Arena& arena_;
+  std::string_view file_;
+  std::string_view family_;
+};
+
+YAML::Node Parse(std::string_view yaml, std::string_view file) {
+  try {
+    const std::vector<YAML::Node> documents = YAML::LoadAll(std::string(StripBom(yaml)));
+    if (documents.size() == 1 && documents[0].IsMap()) return documents[0];
+  } catch (const YAML::Exception& fault) {
+    throw Error("not valid YAML: " + fault.msg, LocationOf(fault.mark), std::string(file));
+  }
+  throw Error("expected one YAML mapping, with the key 'ops' or 'rules'", Location::Text(1),
+              std::string(file));
+}
+
+}  // namespace
+
+void Text::Fail(std::string message) const {
+  throw Error(std::move(message), location, std::string(file));
+}
+
+const Text* Entry::Find(std::string_view key) const {
+  for (const auto& [known, value] : fields) {
+    if (known.value == key) return &value;
+  }
+  return nullptr;
+}
+
+void Entry::AllowOnly(std::initializer_list<std::string_view> keys) const {
+  for (const auto& [key, value] : fields) {
+    if (std::find(keys.begin(), keys.end(), key.value) != keys.end()) continue;
+    key.Fail(fmt::format("unknown key {} in {}{}", Quote(key.value), Quote(name.value),
+                         DidYouMean(key.value, keys)));
+  }
+}
+
+void Document::Read(std::string_view yaml, std::string_view file, Arena& arena) {
+  const FileReader reader(file, arena);
+  const YAML::Node root = Parse(yaml, file);
+  std::vector<std::string_view> seen;
+  for (const auto& item : root) {
+    const Text key = reader.Scalar(item.first);
+    if (std::find(seen.begin(), seen.end(), key.value) != seen.end()) {
+      key.Fail("the key " + Quote(key.value) + " appears twice");
+    }
+    seen.push_back(key.value);
+    if (key.value == "ops") {
+      reader.ReadSection(key, item.second, false, ops);
+    } else if (key.value == "rules") {
+      reader.ReadSection(key, item.second, true, rules);
+    } else if (key.value != "version") {
+      key.Fail("unknown key " + Quote(key.value) + "; a file has 'version', 'ops' and 'rules'");
+    } else if (const Text version = reader.Scalar(item.second); version.value != kFormatVersion) {
+      version.Fail(fmt::format("the file has format version {}, and this pirkit reads version {}",
+                               Quote(version.value), kFormatVersion));
+    }
+  }
+}
+
+ReleaseSet ParseReleases(std::string_view range, const Text& where) {
+  const auto position = [&](std::string_view name, int open_end) {
+    if (name.empty()) return open_end;
+    const std::optional<Release> release = FindRelease(name);
+    if (!release) where.Fail("unknown release " + Quote(name));
+    return static_cast<int>(*release);
+  };
+  const size_t dots = range.find("..");
+  const int first = position(range.substr(0, dots), 0);
+  const int last = position(dots == std::string_view::npos ? range : range.substr(dots + 2), 31);
+  if (range.empty() || first > last) where.Fail("the release range " + Quote(range) + " is empty");
+  return {(~uint32_t{0} << first) & (~uint32_t{0} >> (31 - last))};
+}
+
+ReleaseSet ReleasesOf(const Entry& entry) {
+  const Text* const range = entry.Find("releases");
+  return range != nullptr ? ParseReleases(range->value, *range) : ReleaseSet();
+}
+
+std::string_view QualifiedOpName(const Text& name, Arena& arena) {
+  const auto is_allowed = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '_' || c == '.';
+  };
+  if (name.value.empty() || !std::all_of(name.value.begin(), name.value.end(), is_allowed)) {
+    name.Fail(Quote(name.value) + " is not the name of an op");
+  }
+  if (name.value.find('.') != std::string_view::npos) return name.value;
+  return arena.Copy(fmt::format("pd_op.{}", name.value));
+}
+
+void CheckLiteral(AttrType type, std::string_view literal, const Text& where) {
+  try {
+    ParseLiteral(Program().context(), type, literal);
+  } catch (const Error& error) {
+    where.Fail(error.diagnostics()[0].message);
+  }
+}
+
+}  // namespace pir::yaml

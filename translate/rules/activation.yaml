@@ -1,0 +1,113 @@
+rules:
+  brelu:
+    op: hardtanh
+  brelu_grad:
+    op: hardtanh_grad
+  celu:
+  celu_grad:
+  celu_grad_grad:
+    op: celu_double_grad
+    plain_slots: true
+    slots: x=X
+  elu:
+  elu_grad:
+  elu_grad_grad:
+    op: elu_double_grad
+    plain_slots: true
+    slots: x=X
+  gelu:
+  gelu_grad:
+  gumbel_softmax:
+  gumbel_softmax_grad:
+  hard_shrink:
+    op: hardshrink
+  hard_shrink_grad:
+    op: hardshrink_grad
+  hard_sigmoid:
+    op: hardsigmoid
+  hard_sigmoid_grad:
+    op: hardsigmoid_grad
+  hard_swish:
+    op: hardswish
+  hard_swish_grad:
+    op: hardswish_grad
+  leaky_relu:
+    attributes: negative_slope=alpha
+    kinds: negative_slope=float
+  leaky_relu_grad:
+    forward: leaky_relu
+  leaky_relu_grad_grad:
+    op: leaky_relu_double_grad
+    forward: leaky_relu
+    plain_slots: true
+    slots: x=X
+  log_softmax:
+  log_softmax_grad:
+  logsigmoid:
+  logsigmoid_grad:
+  maxout:
+  maxout_grad:
+  mish:
+    attributes: lambda=threshold
+  mish_grad:
+    forward: mish
+  prelu:
+  prelu_grad:
+  relu:
+  relu6:
+  relu6_grad:
+  relu_grad:
+  relu_grad_grad:
+    op: relu_double_grad
+    plain_slots: true
+    slots: out=Out
+  rrelu:
+  rrelu_grad:
+  selu:
+  selu_grad:
+  sigmoid:
+  sigmoid_grad:
+  sigmoid_grad_grad:
+    op: sigmoid_double_grad
+    plain_slots: true
+    slots: out=Out, fwd_grad_out=fwd@GRAD_out
+  sigmoid_triple_grad:
+    slots: fwd_grad_out=fwd@GRAD_out, grad_grad_x=grad@GRAD_x, grad_out_grad=grad_out@GRAD,
+      grad_grad_out_grad=grad@GRAD_out@GRAD, out_grad=out@GRAD
+  silu:
+  silu_grad:
+  soft_relu:
+  soft_relu_grad:
+  softmax:
+  softmax_grad:
+  softplus:
+    kinds: beta=float, threshold=float
+  softplus_double_grad:
+    forward: softplus
+    plain_slots: true
+    slots: x=X, x_grad=x@GRAD
+  softplus_grad:
+    forward: softplus
+  softshrink:
+    attributes: threshold=lambda
+  softshrink_grad:
+    forward: softshrink
+  softsign:
+  softsign_grad:
+  stanh:
+  stanh_grad:
+  swish:
+  swish_grad:
+  tanh:
+  tanh_grad:
+  tanh_grad_grad:
+    op: tanh_double_grad
+    plain_slots: true
+    slots: out=Out
+  tanh_shrink:
+  tanh_shrink_grad:
+  tanh_triple_grad:
+    plain_slots: true
+    slots: out=Out, grad_x_grad_forward=grad_x@GRAD_forward, out_grad=out@GRAD
+  thresholded_relu:
+  thresholded_relu_grad:

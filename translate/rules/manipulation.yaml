@@ -1,0 +1,337 @@
+rules:
+  as_complex:
+  as_real:
+  as_strided:
+    plain_slots: true
+  as_strided_grad:
+    forward: as_strided
+  assign:
+    - op: assign_out_
+      when: defined Out
+      releases: 3.0..
+      slots: output=old:Out
+    - op: assign_array_
+      when: array X
+    - op: assign
+  assign_value:
+    attributes: values=bool_values|fp32_values|int32_values|int64_values|fp64_values|values
+    defaults: values=[]
+  broadcast_tensors:
+    slots: input=X
+  broadcast_tensors_grad:
+    forward: broadcast_tensors
+  cast:
+    attributes: dtype=out_dtype
+  concat:
+    tensors: axis=AxisTensor
+    kinds: axis=int
+  concat_grad:
+    forward: concat
+  crop_tensor:
+    op: crop
+    tensors: shape=ShapeTensor|Shape, offsets=OffsetsTensor|Offsets
+  crop_tensor_grad:
+    op: crop_grad
+    forward: crop_tensor
+  diag_embed:
+  diag_v2:
+    op: diag
+  diag_v2_grad:
+    op: diag_grad
+  diagonal:
+    slots: x=Input
+  diagonal_grad:
+    forward: diagonal
+  empty:
+    tensors: shape=ShapeTensorList|ShapeTensor
+    kinds: shape=longs
+  expand_as_v2:
+    op: expand_as
+    kinds: target_shape=ints
+  expand_as_v2_grad:
+    op: expand_as_grad
+    forward: expand_as_v2
+  expand_v2:
+    op: expand
+    tensors: shape=expand_shapes_tensor|Shape
+  expand_v2_grad:
+    op: expand_grad
+    forward: expand_v2
+  eye:
+    kinds: num_rows=long, num_columns=long
+  fill:
+    plain_slots: true
+    kinds: value=floats
+    export: true
+  fill_any:
+    op: fill
+  fill_any_grad:
+    op: fill_grad
+  fill_any_like:
+    op: full_like
+  fill_constant:
+    - op: full_with_tensor
+      when: input ShapeTensor|ShapeTensorList|ValueTensor
+      slots: value=ValueTensor
+      tensors: shape=ShapeTensor|ShapeTensorList
+      kinds: shape=longs
+      inplace: false
+      handler: full_with_tensor
+    - op: full
+      kinds: shape=longs
+      handler: full
+  fill_constant_batch_size_like:
+    op: full_batch_size_like
+  fill_diagonal:
+  fill_diagonal_grad:
+  fill_diagonal_tensor:
+  fill_diagonal_tensor_grad:
+  flatten_contiguous_range:
+    op: flatten
+    slots: xshape=XShape
+  flatten_contiguous_range_grad:
+    op: flatten_grad
+    forward: flatten_contiguous_range
+    inplace: false
+    handler: xshape_grad
+  flip:
+  full_int_array:
+    plain_slots: true
+  gather:
+    tensors: axis=Axis
+    kinds: axis=int
+    defaults: axis=0
+  gather_grad:
+    forward: gather
+  gather_nd:
+  gather_nd_grad:
+  index_add:
+  index_add_grad:
+  index_put:
+    plain_slots: true
+  index_put_grad:
+    forward: index_put
+  index_sample:
+  index_sample_grad:
+  index_select:
+    attributes: axis=dim
+  index_select_grad:
+    forward: index_select
+  index_select_strided:
+    plain_slots: true
+  index_select_strided_grad:
+    forward: index_select_strided
+  is_empty:
+  linspace:
+    slots: number=Num
+  logspace:
+  masked_select:
+    slots: out=Y
+  masked_select_grad:
+    forward: masked_select
+  meshgrid:
+    slots: inputs=X
+  meshgrid_grad:
+    forward: meshgrid
+    slots: outputs_grad=outputs@GRAD
+  multiplex:
+    slots: inputs=X, index=Ids
+  multiplex_grad:
+    forward: multiplex
+  pad:
+  pad3d:
+    attributes: pad_value=value
+    tensors: paddings=Paddings
+    kinds: pad_value=float
+  pad3d_double_grad:
+    forward: pad3d
+    plain_slots: true
+    attributes: pad_value=pad_value
+  pad3d_grad:
+    forward: pad3d
+  pad_grad:
+  partial_concat:
+  partial_concat_grad:
+  put_along_axis:
+    slots: arr=Input, indices=Index, values=Value, out=Result
+    attributes: axis=Axis, reduce=Reduce, include_self=Include_self
+  put_along_axis_grad:
+    forward: put_along_axis
+  range:
+    op: arange
+    tensors: start=Start, end=End, step=Step
+    handler: range
+  repeat_interleave:
+    - op: repeat_interleave_with_tensor_index
+      when: input RepeatsTensor
+      slots: repeats=RepeatsTensor
+      attributes: axis=dim
+    - attributes: repeats=Repeats, axis=dim
+  repeat_interleave_grad:
+    - op: repeat_interleave_with_tensor_index_grad
+      when: input RepeatsTensor
+      forward: repeat_interleave
+      slots: repeats=RepeatsTensor
+    - forward: repeat_interleave
+  reshape:
+    op: legacy_reshape
+    tensors: shape=ShapeTensor|Shape
+  reshape2:
+    op: reshape
+    slots: xshape=XShape
+    tensors: shape=ShapeTensor|Shape
+  reshape2_grad:
+    op: reshape_grad
+    forward: reshape2
+    inplace: false
+    handler: xshape_grad
+  reshape_grad:
+    op: legacy_reshape_grad
+    forward: reshape
+  reverse:
+  roll:
+    tensors: shifts=ShiftsTensor
+    kinds: shifts=longs
+  roll_grad:
+    forward: roll
+  scatter:
+    slots: index=Ids
+  scatter_grad:
+    forward: scatter
+  scatter_nd_add:
+  scatter_nd_add_grad:
+  set_value:
+    - op: set_value_with_tensor
+      when: input ValueTensor
+      slots: x=Input, values=ValueTensor
+      tensors: starts=StartsTensorList, ends=EndsTensorList, steps=StepsTensorList
+      kinds: starts=longs, ends=longs, steps=longs
+      inplace: false
+    - slots: x=Input
+      attributes: values=values|bool_values|fp32_values|int32_values|int64_values|fp64_values|fp16_values
+      tensors: starts=StartsTensorList, ends=EndsTensorList, steps=StepsTensorList
+      kinds: starts=longs, ends=longs, steps=longs
+      defaults: values=[]
+  set_value_grad:
+    - op: set_value_with_tensor_grad
+      when: input ValueTensor
+      forward: set_value
+      slots: values=ValueTensor
+      inplace: false
+    - forward: set_value
+  shape:
+  shard_index:
+    slots: input=X
+  shuffle_batch:
+  shuffle_batch_grad:
+  size:
+    op: numel
+    slots: x=Input, size=Out
+  slice:
+    - op: slice_array
+      when: array Input, array Out
+      tensors: starts=StartsTensorList|StartsTensor, ends=EndsTensorList|EndsTensor
+    - op: slice_array_dense
+      when: array Input
+      tensors: starts=StartsTensorList|StartsTensor
+    - tensors: starts=StartsTensorList|StartsTensor, ends=EndsTensorList|EndsTensor
+      kinds: axes=ints, infer_flags=ints, decrease_axis=ints
+      inplace: false
+  slice_grad:
+    forward: slice
+  split:
+    - op: split_with_num
+      when: attribute num
+      tensors: axis=AxisTensor
+      kinds: axis=int
+    - tensors: axis=AxisTensor, sections=SectionsTensorList
+      kinds: axis=int
+  squeeze2:
+    op: squeeze
+    slots: xshape=XShape
+    attributes: axis=axes
+  squeeze2_grad:
+    op: squeeze_grad
+    forward: squeeze2
+    inplace: false
+    handler: xshape_grad
+  stack:
+    slots: out=Y
+  stack_grad:
+    forward: stack
+  strided_slice:
+    slots: x=Input
+    tensors: starts=StartsTensorList|StartsTensor, ends=EndsTensorList|EndsTensor,
+      strides=StridesTensorList|StridesTensor
+  strided_slice_grad:
+    forward: strided_slice
+  take_along_axis:
+    slots: arr=Input, indices=Index, out=Result
+    attributes: axis=Axis
+  take_along_axis_grad:
+    forward: take_along_axis
+  tensor_unfold:
+    plain_slots: true
+  tensor_unfold_grad:
+    forward: tensor_unfold
+  tile:
+    tensors: repeat_times=repeat_times_tensor|RepeatTimes
+  tile_grad:
+    forward: tile
+  transpose:
+    plain_slots: true
+  transpose2:
+    op: transpose
+    attributes: perm=axis
+    export: true
+  transpose2_grad:
+    op: transpose_grad
+    forward: transpose2
+    export: true
+  transpose_grad:
+    forward: transpose
+  tril_indices:
+    plain_slots: true
+  tril_triu:
+    - op: tril
+      when: attribute lower
+      inplace: false
+    - op: triu
+      inplace: false
+  tril_triu_grad:
+    - op: tril_grad
+      when: attribute lower
+    - op: triu_grad
+  triu_indices:
+    plain_slots: true
+  unbind:
+    slots: input=X
+  unique:
+    slots: inverse=Index
+  unique_consecutive:
+  unsqueeze2:
+    op: unsqueeze
+    slots: xshape=XShape
+    attributes: axis=axes
+    tensors: axis=AxesTensorList|AxesTensor
+  unsqueeze2_grad:
+    op: unsqueeze_grad
+    forward: unsqueeze2
+    inplace: false
+    handler: xshape_grad
+  unstack:
+    slots: out=Y
+  unstack_grad:
+    forward: unstack
+  view_dtype:
+    plain_slots: true
+  view_dtype_grad:
+    forward: view_dtype
+  view_shape:
+    plain_slots: true
+  view_shape_grad:
+    forward: view_shape
+  where:
+  where_grad:
+  where_index:
+    op: nonzero

@@ -1,0 +1,327 @@
+rules:
+  abs:
+  abs_double_grad:
+    plain_slots: true
+    slots: x=X
+  abs_grad:
+  acos:
+  acos_grad:
+  acosh:
+  acosh_grad:
+  allclose:
+    slots: x=Input, y=Other
+    tensors: rtol=Rtol, atol=Atol
+    kinds: rtol=string, atol=string
+  angle:
+  angle_grad:
+  argsort:
+  argsort_grad:
+  asin:
+  asin_grad:
+  asinh:
+  asinh_grad:
+  atan:
+  atan2:
+    slots: x=X1, y=X2
+  atan2_grad:
+    forward: atan2
+  atan_grad:
+  atanh:
+  atanh_grad:
+  bernoulli:
+  bincount:
+    kinds: minlength=int
+  bitwise_and:
+  bitwise_not:
+  bitwise_or:
+  bitwise_xor:
+  ceil:
+  ceil_grad:
+  clip:
+    tensors: min=Min, max=Max
+  clip_double_grad:
+    forward: clip
+    plain_slots: true
+    slots: x=X
+  clip_grad:
+    forward: clip
+  complex:
+    slots: real=X, imag=Y
+  complex_grad:
+    forward: complex
+  conj:
+  cos:
+  cos_double_grad:
+    plain_slots: true
+    slots: x=X, x_grad=x@GRAD
+  cos_grad:
+  cos_triple_grad:
+    plain_slots: true
+    slots: x=X, grad_x_grad_forward=grad_x@GRAD_forward, x_grad=x@GRAD
+  cosh:
+  cosh_grad:
+  digamma:
+  digamma_grad:
+  dirichlet:
+  dist:
+  dist_grad:
+  elementwise_add:
+    op: add
+    handler: broadcast
+    export: true
+  elementwise_add_grad:
+    op: add_grad
+    handler: broadcast_grad
+  elementwise_add_grad_grad:
+    op: add_double_grad
+    slots: grad_out=DOut, grad_x_grad=DDX, grad_y_grad=DDY, grad_out_grad=DDOut
+  elementwise_add_triple_grad:
+    op: add_triple_grad
+    slots: grad_grad_x=grad@GRAD_x, grad_grad_y=grad@GRAD_y, grad_grad_out_grad=grad@GRAD_out@GRAD
+  elementwise_div:
+    op: divide
+    handler: broadcast
+  elementwise_div_grad:
+    op: divide_grad
+    handler: broadcast_grad
+  elementwise_floordiv:
+    op: floor_divide
+    handler: broadcast
+  elementwise_fmax:
+    op: fmax
+  elementwise_fmax_grad:
+    op: fmax_grad
+  elementwise_fmin:
+    op: fmin
+  elementwise_fmin_grad:
+    op: fmin_grad
+  elementwise_heaviside:
+    op: heaviside
+  elementwise_heaviside_grad:
+    op: heaviside_grad
+  elementwise_max:
+    op: maximum
+    handler: broadcast
+  elementwise_max_grad:
+    op: maximum_grad
+    handler: broadcast_grad
+  elementwise_min:
+    op: minimum
+    handler: broadcast
+  elementwise_min_grad:
+    op: minimum_grad
+    handler: broadcast_grad
+  elementwise_mod:
+    op: remainder
+    handler: broadcast
+  elementwise_mul:
+    op: multiply
+    handler: broadcast
+  elementwise_mul_grad:
+    op: multiply_grad
+    handler: broadcast_grad
+  elementwise_pow:
+  elementwise_pow_grad:
+  elementwise_sub:
+    op: subtract
+    handler: broadcast
+  elementwise_sub_grad:
+    op: subtract_grad
+    handler: broadcast_grad
+  equal:
+  equal_all:
+  erf:
+  erf_grad:
+  erfinv:
+  erfinv_grad:
+  exp:
+  exp_grad:
+  expm1:
+  expm1_grad:
+  exponential:
+    op: exponential_
+    attributes: lam=lambda
+  floor:
+  floor_grad:
+  gaussian_inplace:
+    plain_slots: true
+  gaussian_inplace_grad:
+    forward: gaussian_inplace
+  gaussian_random:
+    op: gaussian
+    tensors: shape=ShapeTensorList|ShapeTensor
+    kinds: shape=longs
+  grad_add:
+    op: add
+    handler: broadcast
+  greater_equal:
+  greater_than:
+  histogram:
+    slots: input=X
+    kinds: min=int, max=int
+  i0:
+    plain_slots: true
+  i0_grad:
+    forward: i0
+  i0e:
+    plain_slots: true
+  i0e_grad:
+    forward: i0e
+  i1:
+    plain_slots: true
+  i1_grad:
+    forward: i1
+  i1e:
+    plain_slots: true
+  i1e_grad:
+    forward: i1e
+  imag:
+  imag_grad:
+  increment:
+    attributes: value=step
+  isclose:
+    slots: x=Input, y=Other
+    tensors: rtol=Rtol, atol=Atol
+    kinds: rtol=string, atol=string
+  isfinite_v2:
+    op: isfinite
+  isinf:
+    plain_slots: true
+  isinf_v2:
+    op: isinf
+    export: true
+  isnan:
+    plain_slots: true
+  isnan_v2:
+    op: isnan
+    export: true
+  lerp:
+  lerp_grad:
+  less_equal:
+  less_than:
+  lgamma:
+  lgamma_grad:
+  log:
+  log10:
+  log10_grad:
+  log1p:
+  log1p_grad:
+  log2:
+  log2_grad:
+  log_grad:
+  log_grad_grad:
+    op: log_double_grad
+    plain_slots: true
+    slots: x=X
+  logical_and:
+  logical_not:
+  logical_or:
+  logical_xor:
+  logit:
+    kinds: eps=float
+  logit_grad:
+    forward: logit
+  multinomial:
+    kinds: num_samples=int
+  nextafter:
+    plain_slots: true
+  norm:
+  norm_grad:
+  not_equal:
+  partial_sum:
+  partial_sum_grad:
+  poisson:
+  poisson_grad:
+  polygamma:
+    plain_slots: true
+  polygamma_grad:
+    forward: polygamma
+  pow:
+    attributes: y=factor
+  pow_double_grad:
+    forward: pow
+    plain_slots: true
+    slots: x=X, x_grad=x@GRAD
+    attributes: y=y
+  pow_grad:
+    forward: pow
+  pow_triple_grad:
+    forward: pow
+    plain_slots: true
+    slots: x=X, grad_grad_x=grad@GRAD_x, grad_grad_out_grad=grad@GRAD_out@GRAD, x_grad=x@GRAD
+    attributes: y=y
+  randint:
+    tensors: shape=ShapeTensorList|ShapeTensor
+    kinds: shape=longs
+    handler: randint
+  randperm:
+  real:
+  real_grad:
+  reciprocal:
+  reciprocal_grad:
+  renorm:
+  renorm_grad:
+  round:
+  round_grad:
+  rsqrt:
+  rsqrt_grad:
+  rsqrt_grad_grad:
+    op: rsqrt_double_grad
+    plain_slots: true
+    slots: out=Out
+  scale:
+    tensors: scale=ScaleTensor
+    defaults: bias_after_scale=true
+  searchsorted:
+  segment_pool:
+  segment_pool_grad:
+  sign:
+  sin:
+  sin_double_grad:
+    plain_slots: true
+    slots: x=X, x_grad=x@GRAD
+  sin_grad:
+  sin_triple_grad:
+    plain_slots: true
+    slots: x=X, grad_x_grad_forward=grad_x@GRAD_forward, x_grad=x@GRAD
+  sinh:
+  sinh_grad:
+  sqrt:
+  sqrt_grad:
+  sqrt_grad_grad:
+    op: sqrt_double_grad
+    plain_slots: true
+    slots: out=Out
+  square:
+  square_grad:
+  square_grad_grad:
+    op: square_double_grad
+    plain_slots: true
+    slots: x=X
+  tan:
+  tan_grad:
+  top_k_v2:
+    op: topk
+    tensors: k=K
+    kinds: k=int
+  top_k_v2_grad:
+    op: topk_grad
+    forward: top_k_v2
+  top_p_sampling:
+    plain_slots: true
+    kinds: seed=int
+    defaults: mode=truncated
+  trunc:
+    slots: input=X
+  trunc_grad:
+    forward: trunc
+  truncated_gaussian_random:
+  uniform_random:
+    op: uniform
+    tensors: shape=ShapeTensorList|ShapeTensor
+    kinds: shape=longs
+  uniform_random_batch_size_like:
+  uniform_random_inplace:
+    op: uniform_inplace
+  uniform_random_inplace_grad:
+    op: uniform_inplace_grad

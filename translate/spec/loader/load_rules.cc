@@ -1,0 +1,214 @@
+#include "translate/spec/loader/load_rules.h"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "ir/base/strings.h"
+
+namespace pir {
+namespace {
+
+using yaml::Entry;
+using yaml::Text;
+using Forms = std::vector<const OpSpec*>;
+
+template <typename Enum>
+Enum Choose(std::string_view word, std::span<const std::string_view> names, std::string_view what,
+            const Text& where) {
+  const auto found = std::find(names.begin(), names.end(), word);
+  if (found == names.end())
+    where.Fail(fmt::format("unknown {} {}{}", what, Quote(word), DidYouMean(word, names)));
+  return static_cast<Enum>(found - names.begin());
+}
+
+bool ParseFlag(const Text& text) {
+  static constexpr std::string_view kFlags[] = {"false", "true"};
+  return Choose<bool>(text.value, kFlags, "truth value", text);
+}
+
+// What a list of bindings may name.
+enum class Fields : uint8_t { kValues, kAttributes, kOperands };
+
+std::vector<std::string_view> NamesOf(const Forms& forms, Fields fields) {
+  std::vector<std::string_view> names;
+  for (const OpSpec* const form : forms) {
+    // Any operand may stem from an attribute, since that may hold the name of a variable.
+    for (const ValueSpec& operand : form->operands) names.push_back(operand.name);
+    if (fields == Fields::kAttributes) {
+      for (const AttributeSpec& attribute : form->attributes) names.push_back(attribute.name);
+    } else if (fields == Fields::kValues) {
+      for (const ValueSpec& result : form->results) names.push_back(result.name);
+    }
+  }
+  return names;
+}
+
+void CheckLiterals(const Forms& forms, const Text* list, Bindings bindings) {
+  for (const Binding& binding : list != nullptr ? bindings : Bindings()) {
+    for (const OpSpec* const form : forms) {
+      if (const AttributeSpec* const attribute = form->FindAttribute(binding.field)) {
+        yaml::CheckLiteral(attribute->type, binding.value, *list);
+      } else if (const auto operand = form->FindOperand(binding.field)) {
+        const bool is_ints = form->operands[*operand].kind == ValueKind::kInts;
+        yaml::CheckLiteral(is_ints ? AttrType::kIntArray : AttrType::kScalar, binding.value, *list);
+      }
+    }
+  }
+}
+
+class Loader {
+ public:
+  Loader(std::span<const Entry> entries, const SpecTable& specs, const RuleTable* base,
+         Arena& arena)
+      : entries_(entries), specs_(specs), base_(base), arena_(arena) {}
+
+  Rule Load(const Entry& entry) const {
+    entry.AllowOnly({"op", "releases", "when", "forward", "slots", "attributes", "tensors",
+                     "defaults", "constants", "kinds", "plain_slots", "inplace", "handler",
+                     "export"});
+    const Text& op = entry.Find("op") != nullptr ? *entry.Find("op") : entry.name;
+    Rule rule = Inherited(entry);
+    rule.type = entry.name.value;
+    rule.family = entry.family;
+    rule.op = yaml::QualifiedOpName(op, arena_);
+    rule.releases = yaml::ReleasesOf(entry);
+    const Forms forms = FormsOf(specs_, rule.op);
+    if (forms.empty())
+      op.Fail(
+          fmt::format("there is no op {}{}", Quote(rule.op), DidYouMean(rule.op, specs_.Names())));
+
+    Bind(entry.Find("slots"), forms, Fields::kValues, rule.slots);
+    Bind(entry.Find("attributes"), forms, Fields::kAttributes, rule.attributes);
+    Bind(entry.Find("tensors"), forms, Fields::kOperands, rule.tensors);
+    Bind(entry.Find("defaults"), forms, Fields::kAttributes, rule.defaults);
+    Bind(entry.Find("constants"), forms, Fields::kAttributes, rule.constants);
+    Bind(entry.Find("kinds"), forms, Fields::kAttributes, rule.kinds);
+    CheckLiterals(forms, entry.Find("defaults"), rule.defaults);
+    CheckLiterals(forms, entry.Find("constants"), rule.constants);
+    if (const Text* const kinds = entry.Find("kinds")) {
+      for (const Binding& kind : rule.kinds)
+        Choose<legacy::AttrKind>(kind.value, LegacyKindNames(), "kind", *kinds);
+    }
+
+    if (const Text* const when = entry.Find("when")) rule.when = Conditions(*when);
+    if (const Text* const flag = entry.Find("plain_slots")) rule.plain_slots = ParseFlag(*flag);
+    if (const Text* const flag = entry.Find("inplace")) rule.inplace = ParseFlag(*flag);
+    if (const Text* const name = entry.Find("handler"))
+      rule.handler = Choose<Handler>(name->value, HandlerNames(), "handler", *name);
+    if (const Text* const mark = entry.Find("export")) {
+      static constexpr std::string_view kMarks[] = {"false", "true", "only"};
+      rule.direction = Choose<Direction>(mark->value, kMarks, "value", *mark);
+    }
+    return rule;
+  }
+
+ private:
+  // A gradient starts with the names of its forward op's last, most general rule.
+  Rule Inherited(const Entry& entry) const {
+    const Text* const name = entry.Find("forward");
+    if (name == nullptr) return {};
+    const auto own = std::find_if(entries_.rbegin(), entries_.rend(),
+                                  [&](const Entry& e) { return e.name.value == name->value; });
+    Rule forward;
+    if (own != entries_.rend()) {
+      if (own->Find("forward") != nullptr) name->Fail(Quote(name->value) + " is a gradient itself");
+      forward = Load(*own);
+    } else if (base_ != nullptr && !base_->Find(name->value).empty()) {
+      forward = base_->Find(name->value).back();
+    } else {
+      name->Fail("there is no rule for " + Quote(name->value));
+    }
+    return {.slots = forward.slots,
+            .attributes = forward.attributes,
+            .tensors = forward.tensors,
+            .kinds = forward.kinds,
+            .plain_slots = forward.plain_slots};
+  }
+
+  // Puts the items of `list` ahead of the inherited `bindings`, which they replace.
+  void Bind(const Text* list, const Forms& forms, Fields fields, Bindings& bindings) const {
+    if (list == nullptr) return;
+    const std::vector<std::string_view> names = NamesOf(forms, fields);
+    std::vector<Binding> all;
+    for (const std::string_view item : Split(list->value, ",")) {
+      const size_t equals = item.find('=');
+      if (equals == std::string_view::npos || equals + 1 == item.size()) {
+        list->Fail("cannot read " + Quote(item) +
+                   "; write 'name=value', and separate items with commas");
+      }
+      const Binding binding{Trim(item.substr(0, equals)), Trim(item.substr(equals + 1))};
+      if (std::find(names.begin(), names.end(), binding.field) == names.end()) {
+        list->Fail(fmt::format("{} has no {} to bind here{}", forms[0]->name, Quote(binding.field),
+                               DidYouMean(binding.field, names)));
+      }
+      if (Lookup(all, binding.field)) list->Fail(Quote(binding.field) + " appears twice");
+      all.push_back(binding);
+    }
+    for (const Binding& inherited : bindings) {
+      if (!Lookup(all, inherited.field)) all.push_back(inherited);
+    }
+    bindings = arena_.Copy(all);
+  }
+
+  std::span<const Condition> Conditions(const Text& list) const {
+    std::vector<Condition> conditions;
+    for (const std::string_view item : Split(list.value, ",")) {
+      const std::vector<std::string_view> words = Split(item, " ");
+      if (words.size() != 2)
+        list.Fail("cannot read " + Quote(item) + "; write a condition and a name, as in 'input X'");
+      conditions.push_back(
+          {Choose<Condition::Kind>(words[0], ConditionNames(), "condition", list), words[1]});
+    }
+    return arena_.Copy(conditions);
+  }
+
+  std::span<const Entry> entries_;
+  const SpecTable& specs_;
+  const RuleTable* base_;
+  Arena& arena_;
+};
+
+// A rule that shares its PIR op is for export only if it says so. Among the built-in rules, which
+// have no base, one of them must.
+void SettleExports(std::span<const Entry> entries, const RuleTable* base,
+                   std::vector<Rule>& rules) {
+  std::map<std::string_view, std::vector<size_t>> by_op;
+  for (size_t i = 0; i < rules.size(); ++i) by_op[rules[i].op].push_back(i);
+  const std::vector<const Rule*> earlier =
+      base != nullptr ? base->All() : std::vector<const Rule*>();
+  for (const auto& group : by_op) {
+    const bool is_shared =
+        group.second.size() > 1 ||
+        std::any_of(earlier.begin(), earlier.end(), [&](const Rule* rule) {
+          return rule->op == group.first && rule->type != rules[group.second[0]].type;
+        });
+    if (!is_shared) continue;
+    size_t exported = 0;
+    for (const size_t i : group.second) {
+      if (entries[i].Find("export") == nullptr) rules[i].direction = Direction::kForward;
+      if (rules[i].direction != Direction::kForward) ++exported;
+    }
+    if (exported > 1 || (exported == 0 && base == nullptr)) {
+      entries[group.second.back()].name.Fail(
+          fmt::format("{} rules give {}, so exactly one must have 'export: true'",
+                      group.second.size(), group.first));
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Rule> LoadRules(std::span<const Entry> entries, const SpecTable& specs,
+                            const RuleTable* base, Arena& arena) {
+  const Loader loader(entries, specs, base, arena);
+  std::vector<Rule> rules;
+  for (const Entry& entry : entries) rules.push_back(loader.Load(entry));
+  SettleExports(entries, base, rules);
+  std::stable_sort(rules.begin(), rules.end(),
+                   [](const Rule& a, const Rule& b) { return a.type < b.type; });
+  return rules;
+}
+
+}  // namespace pir

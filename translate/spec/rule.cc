@@ -1,0 +1,69 @@
+#include "translate/spec/rule.h"
+
+#include <algorithm>
+#include <cctype>
+
+namespace pir {
+namespace {
+
+constexpr std::string_view kConditions[] = {"input", "attribute", "array", "defined"};
+constexpr std::string_view kHandlers[] = {
+    "none",  "broadcast",    "broadcast_grad", "data",
+    "feed",  "fetch",        "full",           "full_with_tensor",
+    "if",    "if_grad",      "lookup_table",   "matmul",
+    "mul",   "mul_grad",     "randint",        "range",
+    "rnn",   "select_input", "select_output",  "shadow_output",
+    "while", "xshape_grad"};
+constexpr std::string_view kLegacyKinds[] = {
+    "int",  "float",  "string", "ints",    "floats", "strings", "bool",   "bools",  "block",
+    "long", "blocks", "longs",  "doubles", "var",    "vars",    "double", "scalar", "scalars"};
+
+static_assert(std::size(kHandlers) == static_cast<size_t>(Handler::kXShapeGrad) + 1);
+
+}  // namespace
+
+std::span<const std::string_view> ConditionNames() { return kConditions; }
+std::span<const std::string_view> HandlerNames() { return kHandlers; }
+std::span<const std::string_view> LegacyKindNames() { return kLegacyKinds; }
+
+std::optional<std::string_view> Lookup(Bindings bindings, std::string_view field) {
+  for (const Binding& binding : bindings) {
+    if (binding.field == field) return binding.value;
+  }
+  return std::nullopt;
+}
+
+std::string Rule::Slot(std::string_view field) const {
+  if (const auto given = Lookup(slots, field)) return std::string(*given);
+  constexpr std::string_view kGrad = "_grad";
+  if (field.ends_with(kGrad)) return Slot(field.substr(0, field.size() - kGrad.size())) + "@GRAD";
+  if (plain_slots) return std::string(field);
+  std::string slot;
+  bool starts_word = true;
+  for (const char letter : field) {
+    if (letter != '_') slot += starts_word ? static_cast<char>(std::toupper(letter)) : letter;
+    starts_word = letter == '_';
+  }
+  return slot;
+}
+
+std::span<const Rule> RuleTable::Find(std::string_view type) const {
+  const auto first = std::partition_point(rules_.begin(), rules_.end(),
+                                          [&](const Rule& r) { return r.type < type; });
+  const auto last =
+      std::find_if(first, rules_.end(), [&](const Rule& r) { return r.type != type; });
+  if (first == last && base_ != nullptr) return base_->Find(type);
+  return {first, last};
+}
+
+std::vector<const Rule*> RuleTable::All() const {
+  std::vector<const Rule*> all = base_ != nullptr ? base_->All() : std::vector<const Rule*>();
+  std::erase_if(
+      all, [&](const Rule* rule) { return !RuleTable(rules_, nullptr).Find(rule->type).empty(); });
+  for (const Rule& rule : rules_) all.push_back(&rule);
+  std::stable_sort(all.begin(), all.end(),
+                   [](const Rule* a, const Rule* b) { return a->type < b->type; });
+  return all;
+}
+
+}  // namespace pir
