@@ -132,12 +132,8 @@ class Printer {
     const std::string_view name = op.name();
     if (style_ != Style::kExact && name.starts_with(kKernelDialect)) {
       const std::string_view kind = name.substr(kKernelDialect.size());
-      const Attribute kernel = op.attribute("kernel_name");
-      if (IsKernelKind(kind) && kernel.is(AttrKind::kString)) {
-        const Attribute in_place = op.attribute("is_inplace");
-        out_ << '"' << kernel.as_string();
-        if (in_place.is_integer() && in_place.as_int() != 0) out_ << '_';
-        out_ << '(' << kind << ")\"";
+      if (const auto kernel = KernelName(op.attributes()); kernel && IsKernelKind(kind)) {
+        out_ << '"' << *kernel << '(' << kind << ")\"";
         return;
       }
     }

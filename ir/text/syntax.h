@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <string_view>
 
 #include <pirkit/ir/attribute.h>
@@ -41,6 +43,15 @@ inline constexpr std::string_view kPaddle2Persistable = "is_persisable";  // Pad
 /// Whether "pd_kernel.KIND" prints as "name(KIND)".
 constexpr bool IsKernelKind(std::string_view kind) {
   return kind == "phi_kernel" || kind == "legacy_kernel" || kind == "custom_kernel";
+}
+
+/// The "relu_" of "relu_(phi_kernel)", if the attributes of a lowered op name a kernel.
+inline std::optional<std::string> KernelName(AttributeSet attributes) {
+  const Attribute kernel = attributes.Find("kernel_name");
+  if (!kernel.is(AttrKind::kString)) return std::nullopt;
+  const Attribute in_place = attributes.Find("is_inplace");
+  return std::string(kernel.as_string()) +
+         (in_place.is_integer() && in_place.as_int() != 0 ? "_" : "");
 }
 
 /// The word in parentheses that gives an attribute's kind, as in `(Float)1`.
