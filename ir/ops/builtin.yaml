@@ -3,6 +3,7 @@ ops:
   builtin.combine:
     operands: any elements*
     results: list out
+    shape: combine
   builtin.constant:
     attributes: any value
     results: any out
@@ -21,9 +22,11 @@ ops:
     operands: list vector
     attributes: i32 index
     results: any out
+    shape: unpack
   builtin.split:
     operands: list vector
     results: any elements*
+    shape: unpack
   cf.has_elements:
     operands: any stack
   cf.stack_create:
@@ -49,6 +52,7 @@ ops:
   select_input:
     operands: mask, any inputs*
     results: any out
+    shape: select
   select_output:
     operands: mask, any x
     results: any out*

@@ -5,6 +5,7 @@ ops:
     releases: 3.0..
   array_length:
     operands: array x
+    shape: fixed 1 as int64
   array_pop:
     operands: array array
     attributes: i32 index
@@ -34,6 +35,7 @@ ops:
   depend:
     operands: x, list dep
     releases: 3.0..
+    shape: same
   lod_array_length:
     operands: list x
   tensor_to_array:

@@ -14,11 +14,13 @@ ops:
     operands: input, im_info
     results: output
     releases: 3.0..
+    shape: same
   box_coder:
     operands: prior_box, prior_box_var?, target_box
-    attributes: str code_type=encode_center_size, bool box_normalized=true, i32 axis=0,
-      f32[] variance=[]
+    attributes: str code_type=encode_center_size (encode_center_size|decode_center_size),
+      bool box_normalized=true, i32 axis=0, f32[] variance=[]
     results: output_box
+    shape: box_coder
   collect_fpn_proposals:
     operands: list multi_level_rois, list multi_level_scores, list multi_level_rois_num?
     attributes: i32 post_nms_topn
@@ -39,48 +41,59 @@ ops:
     attributes: f32 score_threshold, i32 nms_top_k, i32 keep_top_k, f32 post_threshold=0,
       bool use_gaussian=false, f32 gaussian_sigma=2, i32 background_label=0, bool normalized=true
     results: out, index, roisnum
+    shape: nms
   multiclass_nms3:
     operands: bboxes, scores, rois_num?
     attributes: f32 score_threshold, i32 nms_top_k, i32 keep_top_k, f32 nms_threshold=0.3,
       bool normalized=true, f32 nms_eta=1, i32 background_label=0
     results: out, index, nms_rois_num
+    shape: nms
   nms:
     operands: x
     attributes: f32 threshold=1
+    shape: fixed ? as int64
   prior_box:
     operands: input, image
     attributes: f32[] min_sizes, f32[] max_sizes=[], f32[] aspect_ratios=[], f32[] variances=[],
       bool flip=true, bool clip=true, f32 step_w=0, f32 step_h=0, f32 offset=0.5,
       bool min_max_aspect_ratios_order=false
     results: out, var
+    shape: prior_box
   psroi_pool:
     operands: x, boxes, boxes_num?
     attributes: i32 pooled_height=1, i32 pooled_width=1, i32 output_channels=1, f32 spatial_scale=1
+    shape: roi
   psroi_pool_grad:
     forward: psroi_pool
     operands: x, boxes, boxes_num?, out_grad
     results: x_grad
+    shape: gradient
   roi_align:
     operands: x, boxes, boxes_num?
     attributes: i32 pooled_height=1, i32 pooled_width=1, f32 spatial_scale=1, i32 sampling_ratio=-1,
       bool aligned=false
+    shape: roi
   roi_align_grad:
     forward: roi_align
     operands: x, boxes, boxes_num?, out_grad
     results: x_grad
+    shape: gradient
   roi_pool:
     operands: x, boxes, boxes_num?
     attributes: i32 pooled_height=1, i32 pooled_width=1, f32 spatial_scale=1
     results: out, arg_max
+    shape: roi
   roi_pool_grad:
     forward: roi_pool
     operands: x, boxes, boxes_num?, arg_max, out_grad
     results: x_grad
+    shape: gradient
   yolo_box:
     operands: x, img_size
     attributes: i32[] anchors=[], i32 class_num=1, f32 conf_thresh=0.01, i32 downsample_ratio=32,
       bool clip_bbox=true, f32 scale_x_y=1, bool iou_aware=false, f32 iou_aware_factor=0.5
     results: boxes, scores
+    shape: yolo_box
   yolo_box_head:
     operands: x
     attributes: i32[] anchors, i32 class_num
@@ -100,3 +113,4 @@ ops:
   yolo_loss_grad:
     forward: yolo_loss
     operands: x, gt_box, gt_label, gt_score?, objectness_mask, gt_match_mask, loss_grad
+    shape: gradient

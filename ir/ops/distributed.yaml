@@ -8,6 +8,7 @@ ops:
     attributes: i32 ring_id=0, i32 reduce_type=0
     releases: 3.0..
     inplace: true
+    shape: same
   all_to_all:
     operands: x
     attributes: i32 ring_id=0
@@ -24,6 +25,7 @@ ops:
     attributes: i32 ring_id=0, i32 root=0
     releases: 3.0..
     inplace: true
+    shape: same
   c_allgather:
     operands: x
     attributes: i32 ring_id=0, i32 nranks, bool use_calc_stream=false
@@ -33,15 +35,18 @@ ops:
     attributes: i32 ring_id=0, bool use_calc_stream=false, bool use_model_parallel=false
     releases: ..2.6
     inplace: true
+    shape: same
   c_allreduce_sum:
     operands: x
     attributes: i32 ring_id=0, bool use_calc_stream=false, bool use_model_parallel=false
     inplace: true
+    shape: same
   c_broadcast:
     operands: x
     attributes: i32 ring_id=0, i32 root=0, bool use_calc_stream=false
     releases: ..2.6
     inplace: true
+    shape: same
   c_concat:
     operands: x
     attributes: i32 rank=0, i32 nranks=1, i32 ring_id=0, bool use_calc_stream=true,
@@ -62,6 +67,7 @@ ops:
     operands: x
     attributes: i32 ring_id=0, bool use_calc_stream=true, bool use_model_parallel=true
     inplace: true
+    shape: same
   c_reduce_sum:
     operands: x
     attributes: i32 ring_id=0, i32 root_id=0, bool use_calc_stream=false
@@ -94,11 +100,13 @@ ops:
     operands: x
     releases: ..2.6
     inplace: true
+    shape: same
   c_sync_comm_stream:
     operands: x
     attributes: i32 ring_id=0
     releases: ..2.6
     inplace: true
+    shape: same
   comm_init_all:
     attributes: i32[] devices=[], i32 ring_id=0
     results: ""
@@ -157,6 +165,7 @@ ops:
     attributes: i32 ring_id=0
     releases: 3.0..
     inplace: true
+    shape: same
   mp_allreduce_sum_grad:
     forward: mp_allreduce_sum
     operands: out_grad

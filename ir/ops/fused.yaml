@@ -485,6 +485,7 @@ ops:
   fused_softmax_mask:
     operands: x, mask
     releases: 3.0..
+    shape: same
   fused_softmax_mask_grad:
     operands: out, out_grad
     results: x_grad
@@ -492,6 +493,7 @@ ops:
   fused_softmax_mask_upper_triangle:
     operands: X
     results: Out
+    shape: same
   fused_softmax_mask_upper_triangle_grad:
     forward: fused_softmax_mask_upper_triangle
     operands: Out, Out_grad

@@ -5,6 +5,7 @@ ops:
     releases: 3.0..
   data:
     attributes: str name, intarray shape, dtype dtype, place place
+    shape: create as dtype
   decode_jpeg:
     operands: x
     attributes: str mode=unchanged, place place
@@ -27,15 +28,18 @@ ops:
   fetch:
     operands: x
     attributes: str name, i32 col
+    shape: same
   load_combine:
     attributes: str file_path, bool load_as_fp16=false, bool model_from_memory=false
     results: list Out
   memcpy:
     operands: x
     attributes: i32 dst_place_type
+    shape: same
   memcpy_d2h:
     operands: x
     attributes: i32 dst_place_type
+    shape: same
   memcpy_d2h_multi_io:
     operands: array x
     attributes: i32 dst_place_type
@@ -44,11 +48,13 @@ ops:
   memcpy_h2d:
     operands: x
     attributes: i32 dst_place_type
+    shape: same
   print:
     operands: in
     attributes: i32 first_n, str message, i32 summarize, bool print_tensor_name=true,
       bool print_tensor_type=true, bool print_tensor_shape=true, bool print_tensor_layout=true,
       bool print_tensor_lod=true, str print_phase=BOTH, bool is_forward=true
+    shape: same
   print_grad:
     forward: print
     operands: out_grad
@@ -63,6 +69,7 @@ ops:
   shadow_feed:
     operands: x
     attributes: i32 dst_place_type @3.0..
+    shape: same
   shadow_feed_tensors:
     operands: list x
     attributes: i32 dst_place_type

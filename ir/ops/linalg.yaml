@@ -3,18 +3,22 @@ ops:
     operands: input, x, y
     attributes: f32 beta=1, f32 alpha=1
     inplace: true
+    shape: matmul x
   addmm_grad:
     forward: addmm
     operands: input, x, y, out_grad
+    shape: gradient
   baddbmm:
     operands: input, x, y
     attributes: f32 beta=1, f32 alpha=1
     releases: 3.0..
     inplace: true
+    shape: matmul x
   baddbmm_grad:
     forward: baddbmm
     operands: input, x, y, out_grad
     releases: 3.0..
+    shape: gradient
   batched_gemm:
     operands: lhs, rhs
     attributes: i64[] batch_sizes, bool trans_lhs, bool trans_rhs
@@ -22,41 +26,51 @@ ops:
     releases: 3.3..
   bmm:
     operands: x, y
+    shape: matmul
   bmm_double_grad:
     operands: x, y, grad_out, grad_x_grad?, grad_y_grad?
     results: x_grad, y_grad, grad_out_grad
     releases: 3.0..
+    shape: gradient
   bmm_grad:
     forward: bmm
     operands: x, y, out_grad
+    shape: gradient
   cholesky:
     operands: x
     attributes: bool upper=false
+    shape: same
   cholesky_grad:
     forward: cholesky
     operands: out, out_grad
+    shape: same out_grad
   cholesky_solve:
     operands: x, y
     attributes: bool upper=false
   cholesky_solve_grad:
     forward: cholesky_solve
     operands: x, y, out, out_grad
+    shape: gradient
   cross:
     operands: x, y
     attributes: i32 axis=9
+    shape: same
   cross_grad:
     forward: cross
     operands: x, y, out_grad
+    shape: gradient
   det:
     operands: x
   det_grad:
     forward: det
     operands: x, out, out_grad
+    shape: gradient
   dot:
     operands: x, y
   dot_grad:
     forward: dot
     operands: x, y, out_grad
+    shape: gradient
   eig:
     operands: x
     results: out_w, out_v
@@ -66,7 +80,7 @@ ops:
       out_v_grad? @3.3..
   eigh:
     operands: x
-    attributes: str UPLO=L
+    attributes: str UPLO=L (L|U)
     results: out_w, out_v
   eigh_grad:
     operands: out_w, out_v, out_w_grad, out_v_grad
@@ -75,7 +89,7 @@ ops:
     operands: x
   eigvalsh:
     operands: x
-    attributes: str uplo=L, bool is_test=false
+    attributes: str uplo=L (L|U), bool is_test=false
     results: eigenvalues, eigenvectors
   eigvalsh_grad:
     forward: eigvalsh
@@ -89,46 +103,54 @@ ops:
     operands: list x_shape, list inner_cache, out_grad
   fft_c2c:
     operands: x
-    attributes: i64[] axes, str normalization, bool forward
+    attributes: i64[] axes, str normalization (backward|forward|ortho), bool forward
   fft_c2c_grad:
     forward: fft_c2c
     operands: out_grad
   fft_c2r:
     operands: x
-    attributes: i64[] axes, str normalization, bool forward, i64 last_dim_size=0
+    attributes: i64[] axes, str normalization (backward|forward|ortho), bool forward,
+      i64 last_dim_size=0
   fft_c2r_grad:
     forward: fft_c2r
     operands: out_grad
   fft_r2c:
     operands: x
-    attributes: i64[] axes, str normalization, bool forward, bool onesided
+    attributes: i64[] axes, str normalization (backward|forward|ortho), bool forward, bool onesided
   fft_r2c_grad:
     forward: fft_r2c
     operands: x, out_grad
+    shape: gradient
   frame:
     operands: x
     attributes: i32 frame_length, i32 hop_length, i32 axis=-1
   frame_grad:
     forward: frame
     operands: x, out_grad
+    shape: gradient
   inverse:
     operands: x
+    shape: same
   inverse_grad:
     forward: inverse
     operands: out, out_grad
+    shape: same out_grad
   kron:
     operands: x, y
   kron_grad:
     forward: kron
     operands: x, y, out_grad
+    shape: gradient
   legacy_matmul:
     operands: x, y
     attributes: bool transpose_x=false, bool transpose_y=false, f32 alpha=1
     releases: 3.0..
+    shape: matmul
   legacy_matmul_grad:
     forward: legacy_matmul
     operands: x, y, out_grad
     releases: 3.0..
+    shape: gradient
   lstsq:
     operands: x, y, scalar rcond=0.0
     attributes: str driver=gels
@@ -142,6 +164,7 @@ ops:
     forward: lu
     operands: x, out, pivots, out_grad
     inplace: true
+    shape: gradient
   lu_solve:
     operands: b, lu, pivots
     attributes: str trans
@@ -151,6 +174,7 @@ ops:
     operands: b, lu, pivots, out, out_grad
     results: b_grad, lu_grad
     releases: 3.0..
+    shape: gradient
   lu_unpack:
     operands: x, y
     attributes: bool unpack_ludata=true, bool unpack_pivots=true
@@ -159,21 +183,26 @@ ops:
     forward: lu_unpack
     operands: x, y, l, u, pmat, l_grad, u_grad
     results: x_grad
+    shape: gradient
   matmul:
     operands: x, y
     attributes: bool transpose_x=false, bool transpose_y=false
+    shape: matmul
   matmul_double_grad:
     forward: matmul
     operands: x, y, grad_out, grad_x_grad?, grad_y_grad?
     results: x_grad, y_grad, grad_out_grad
+    shape: gradient
   matmul_grad:
     forward: matmul
     operands: x, y, out_grad
+    shape: gradient
   matmul_triple_grad:
     forward: matmul
     operands: x, y, grad_out, grad_grad_x, grad_grad_y, grad_x_grad, grad_y_grad, grad_grad_out_grad
     results: x_grad, y_grad, grad_out_grad, grad_grad_x_grad, grad_grad_y_grad
     releases: 3.0..
+    shape: gradient
   matmul_with_flatten:
     operands: x, y
     attributes: i32 x_num_col_dims=1, i32 y_num_col_dims=1
@@ -182,12 +211,15 @@ ops:
     forward: matmul_with_flatten
     operands: x, y, out_grad
     releases: 3.0..
+    shape: gradient
   matrix_power:
     operands: x
     attributes: i32 n
+    shape: same
   matrix_power_grad:
     forward: matrix_power
     operands: x, out, out_grad
+    shape: gradient
   matrix_rank:
     operands: x
     attributes: f32 tol=0, bool use_default_tol=true, bool hermitian=false
@@ -203,29 +235,35 @@ ops:
   multi_dot_grad:
     forward: multi_dot
     operands: list x, out_grad
+    shape: gradient
   mv:
     operands: x, vec
+    shape: matmul
   mv_grad:
     forward: mv
     operands: x, vec, out_grad
+    shape: gradient
   overlap_add:
     operands: x
     attributes: i32 hop_length, i32 axis=-1
   overlap_add_grad:
     forward: overlap_add
     operands: x, out_grad
+    shape: gradient
   qr:
     operands: x
-    attributes: str mode=reduced
+    attributes: str mode=reduced (reduced|complete|r)
     results: q, r
   qr_grad:
     forward: qr
     operands: x, q, r, q_grad, r_grad
+    shape: gradient
   slogdet:
     operands: x
   slogdet_grad:
     forward: slogdet
     operands: x, out, out_grad
+    shape: gradient
   slogdet_v2:
     operands: x
     results: sign, logdet
@@ -234,11 +272,13 @@ ops:
     forward: slogdet_v2
     operands: x, sign, logdet, sign_grad, logdet_grad
     releases: 3.3..
+    shape: gradient
   solve:
     operands: x, y
   solve_grad:
     forward: solve
     operands: x, y, out, out_grad
+    shape: gradient
   stft:
     operands: x, window
     attributes: i32 n_fft, i32 hop_length, bool normalized, bool onesided
@@ -248,6 +288,7 @@ ops:
     operands: x, window, out_grad
     results: x_grad
     releases: 3.0..
+    shape: gradient
   svd:
     operands: x
     attributes: bool full_matrices=false
@@ -255,6 +296,7 @@ ops:
   svd_grad:
     forward: svd
     operands: x, u, vh, s, u_grad?, vh_grad?, s_grad?
+    shape: gradient
   svdvals:
     operands: x
     results: s
@@ -263,15 +305,18 @@ ops:
     forward: svdvals
     operands: x, s_grad
     releases: 3.0..
+    shape: gradient
   trace:
     operands: x
     attributes: i32 offset=0, i32 axis1=0, i32 axis2=1
   trace_grad:
     forward: trace
     operands: x, out_grad
+    shape: gradient
   triangular_solve:
     operands: x, y
     attributes: bool upper=true, bool transpose=false, bool unitriangular=false
   triangular_solve_grad:
     forward: triangular_solve
     operands: x, y, out, out_grad
+    shape: gradient

@@ -2,10 +2,12 @@ ops:
   bce_loss:
     operands: input, label
     inplace: true
+    shape: same
   bce_loss_grad:
     operands: input, label, out_grad
     results: input_grad
     inplace: true
+    shape: gradient
   c_softmax_with_multi_label_cross_entropy:
     operands: logits, label, smooth_weight
     attributes: i64 ignore_index=-100, bool sum_multi_label_loss=true, i32 ring_id=0, i32 rank=0,
@@ -27,12 +29,14 @@ ops:
     attributes: i64 num_experts, bool use_group, i64 moe_k
     results: gate_prob_grad
     releases: 3.1..
+    shape: gradient
   cross_entropy_with_softmax:
     operands: input, label
     attributes: bool soft_label=false, bool use_softmax=true, bool numeric_stable_mode=true,
       i32 ignore_index=-100, i32 axis=-1
     results: softmax, loss
     inplace: true
+    shape: cross_entropy
   cross_entropy_with_softmax_bwd_w_downcast:
     operands: label, softmax, loss_grad
     results: input_grad
@@ -46,10 +50,12 @@ ops:
     operands: logits, labels
     results: loss
     releases: 3.0..
+    shape: same
   hinge_loss_grad:
     operands: logits, labels, loss_grad
     results: logits_grad
     releases: 3.0..
+    shape: gradient
   hsigmoid_loss:
     operands: x, label, w, bias?, path?, code?
     attributes: i32 num_classes=2, bool is_sparse=false
@@ -58,10 +64,12 @@ ops:
     forward: hsigmoid_loss
     operands: x, w, label, path?, code?, bias?, pre_out, out_grad
     results: x_grad, w_grad, bias_grad
+    shape: gradient
   huber_loss:
     operands: input, label
     attributes: f32 delta
     results: out, residual
+    shape: same input input
   huber_loss_grad:
     forward: huber_loss
     operands: residual, out_grad
@@ -75,20 +83,24 @@ ops:
     operands: x, out_grad
     releases: 3.0..
     inplace: true
+    shape: gradient
   kldiv_loss:
     operands: x, label
-    attributes: str reduction=mean, bool log_target=false @3.0..
+    attributes: str reduction=mean (none|mean|sum|batchmean), bool log_target=false @3.0..
   kldiv_loss_grad:
     forward: kldiv_loss
     operands: x, label, out_grad
     results: x_grad
+    shape: gradient
   log_loss:
     operands: input, label
     attributes: f32 epsilon
+    shape: same
   log_loss_grad:
     forward: log_loss
     operands: input, label, out_grad
     results: input_grad
+    shape: gradient
   margin_cross_entropy:
     operands: logits, label
     attributes: bool return_softmax=false, i32 ring_id=0, i32 rank=0, i32 nranks=1, f32 margin1=1,
@@ -99,6 +111,7 @@ ops:
     operands: logits, label, softmax, loss_grad
     results: logits_grad
     inplace: true
+    shape: gradient
   nce:
     operands: input, label, weight, bias?, sample_weight?, custom_dist_probs?, custom_dist_alias?,
       custom_dist_alias_probs?
@@ -113,6 +126,7 @@ ops:
       custom_dist_probs?, custom_dist_alias?, custom_dist_alias_probs?, cost_grad
     results: input_grad, bias_grad, weight_grad
     releases: 3.0..
+    shape: gradient
   nce_sr_grad:
     operands: input, label, bias?, weight, sample_logits, sample_labels, sample_weight?,
       custom_dist_probs?, custom_dist_alias?, custom_dist_alias_probs?, cost_grad
@@ -121,23 +135,27 @@ ops:
       bool is_test=false
     results: input_grad, bias_grad, weight_grad
     releases: 3.0..
+    shape: gradient
   nll_loss:
     operands: input, label, weight?
-    attributes: i64 ignore_index=-100, str reduction=mean
+    attributes: i64 ignore_index=-100, str reduction=mean (none|mean|sum)
     results: out, total_weight
   nll_loss_grad:
     forward: nll_loss
     operands: input, label, weight?, total_weight, out_grad
     results: input_grad
+    shape: gradient
   sigmoid_cross_entropy_with_logits:
     operands: x, label, pos_weight?
     attributes: bool normalize=false, i32 ignore_index=-100
     inplace: true
+    shape: same
   sigmoid_cross_entropy_with_logits_grad:
     forward: sigmoid_cross_entropy_with_logits
     operands: x, label, pos_weight?, out_grad
     results: x_grad
     inplace: true
+    shape: gradient
   warpctc:
     operands: logits, label, logits_length?, labels_length?
     attributes: i32 blank=0, bool norm_by_times=false
@@ -146,6 +164,7 @@ ops:
     forward: warpctc
     operands: logits, logits_length?, warpctcgrad, loss_grad
     results: logits_grad
+    shape: gradient
   warprnnt:
     operands: input, label, input_lengths, label_lengths
     attributes: i32 blank=0, f32 fastemit_lambda=0
@@ -154,3 +173,4 @@ ops:
     forward: warprnnt
     operands: input, input_lengths, warprnntgrad, loss_grad
     results: input_grad
+    shape: gradient

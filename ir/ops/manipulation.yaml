@@ -2,6 +2,7 @@ ops:
   arange:
     operands: scalar start, scalar end, scalar step
     attributes: dtype dtype=float64, place place=cpu
+    shape: arange as dtype
   as_complex:
     operands: x
   as_complex_grad:
@@ -18,9 +19,11 @@ ops:
   as_strided_grad:
     forward: as_strided
     operands: input, out_grad
+    shape: gradient
   assign:
     operands: x
     inplace: true
+    shape: copy
   assign_array:
     operands: array x
     results: array out
@@ -31,6 +34,7 @@ ops:
     operands: out_grad
   assign_out_:
     operands: x, output
+    shape: same
   assign_out__grad:
     operands: out_grad
     results: x_grad
@@ -43,38 +47,47 @@ ops:
     inplace: true
   assign_value:
     attributes: i32[] shape, dtype dtype, number[] values, place place
+    shape: create values as dtype
   assign_value_:
     operands: output
     attributes: i32[] shape, dtype dtype, number[] values, place place
+    shape: create values as dtype
   broadcast_tensors:
     operands: list input
     results: list out
   broadcast_tensors_grad:
     forward: broadcast_tensors
     operands: list input, list out_grad
+    shape: gradient
   cast:
     operands: x
     attributes: dtype dtype, str mkldnn_data_type? @3.0.., str onednn_data_type? @3.2..
     inplace: true
+    shape: copy as dtype
   cast_grad:
     operands: x, out_grad
     results: x_grad
+    shape: gradient
   concat:
     operands: list x, scalar axis=0
+    shape: concat
   concat_double_grad:
     operands: list grad_x_grad, scalar axis=0
     results: grad_out_grad
   concat_grad:
     forward: concat
     operands: list x, out_grad, scalar axis=0
+    shape: gradient
   copy_to:
     operands: x
     attributes: place place, bool blocking
+    shape: same
   crop:
     operands: x, ints shape=[], ints offsets=[]
   crop_grad:
     forward: crop
     operands: x, out_grad, ints offsets=[]
+    shape: gradient
   diag:
     operands: x
     attributes: i32 offset=0, f32 padding_value=0
@@ -85,93 +98,118 @@ ops:
     operands: x, out_grad
     attributes: i32 offset=0
     results: x_grad
+    shape: gradient
   diagonal:
     operands: x
     attributes: i32 offset=0, i32 axis1=0, i32 axis2=1
   diagonal_grad:
     forward: diagonal
     operands: x, out_grad
+    shape: gradient
   empty:
     operands: ints shape=[]
     attributes: dtype dtype=float32, place place=cpu
+    shape: create as dtype
   empty_like:
     operands: x
     attributes: dtype dtype=Undefined, place place
+    shape: same x as dtype
   expand:
     operands: x, ints shape=[]
+    shape: expand
   expand_as:
     operands: x, y?
     attributes: i32[] target_shape=[] @..3.0, i64[] target_shape=[] @3.1..
+    shape: expand
   expand_as_grad:
     forward: expand_as
     operands: x, out_grad
     results: x_grad
+    shape: gradient
   expand_double_grad:
     operands: grad_x_grad, ints shape=[]
     results: grad_out_grad
   expand_grad:
     forward: expand
     operands: x, out_grad, ints shape=[]
+    shape: gradient
   eye:
     operands: scalar num_rows, scalar num_columns=-1
     attributes: dtype dtype=float32, place place
   fill:
     operands: x, scalar value=0
     inplace: true
+    shape: same
   fill_diagonal:
     operands: x
     attributes: f32 value=0, i32 offset=0, bool wrap=false
     inplace: true
+    shape: same
   fill_diagonal_grad:
     forward: fill_diagonal
     operands: out_grad
+    shape: same out_grad
   fill_diagonal_tensor:
     operands: x, y
     attributes: i64 offset=0, i32 dim1=0, i32 dim2=1
     inplace: true
+    shape: same
   fill_diagonal_tensor_grad:
     forward: fill_diagonal_tensor
     operands: out_grad
     results: x_grad
     inplace: true
+    shape: same out_grad
   fill_grad:
     forward: fill
     operands: out_grad, scalar value=0
     inplace: true
+    shape: gradient
   flatten:
     operands: x
     attributes: i32 start_axis=1, i32 stop_axis=1
     results: out, xshape @..2.6
     inplace: true
+    shape: flatten
   flatten_grad:
     operands: xshape @..2.6, x @3.0.., out_grad
     results: x_grad
     inplace: true
+    shape: gradient
   flip:
     operands: x
     attributes: i32[] axis
+    shape: same
   flip_grad:
     forward: flip
     operands: out_grad
+    shape: same out_grad
   full:
     attributes: intarray shape=[], number value=0.0, dtype dtype=float32, place place=cpu
+    shape: create value as dtype
   full_:
     operands: output
     attributes: intarray shape, number value, dtype dtype=float32, place place=cpu
+    shape: create value as dtype
   full_batch_size_like:
     operands: input
     attributes: i32[] shape, dtype dtype=float32, number value=0.0, i32 input_dim_idx=0,
       i32 output_dim_idx=0, place place=cpu
+    shape: batch_size_like as dtype
   full_int_array:
     attributes: i64[] value, dtype dtype=float32, place place=cpu
+    shape: int_array as dtype
   full_like:
     operands: x, scalar value=0.0
     attributes: dtype dtype=Undefined, place place
+    shape: same x as dtype
   full_with_tensor:
     operands: shape @..2.6, value, ints shape=[] @3.0..
     attributes: dtype dtype=float32
+    shape: create value as dtype
   gather:
     operands: x, index, scalar axis=0
+    shape: gather
   gather_double_grad:
     operands: index, grad_x_grad, scalar axis=0
     results: grad_out_grad
@@ -179,29 +217,36 @@ ops:
   gather_grad:
     operands: x, index, out_grad, scalar axis=0
     results: x_grad
+    shape: gradient
   gather_nd:
     operands: x, index
+    shape: gather_nd
   gather_nd_double_grad:
     operands: grad_out, index, grad_x_grad
     results: grad_out_grad
     releases: 3.0..
+    shape: gradient
   gather_nd_grad:
     operands: x, index, out_grad
     results: x_grad
+    shape: gradient
   index_add:
     operands: x, index, add_value
     attributes: i32 axis=0
     inplace: true
+    shape: same
   index_add_double_grad:
     forward: index_add
     operands: index, grad_out, grad_x_grad?, grad_add_value_grad?
     results: grad_out_grad
     releases: 3.0..
+    shape: gradient
   index_add_grad:
     forward: index_add
     operands: index, add_value, out_grad
     results: x_grad, add_value_grad
     inplace: true
+    shape: gradient
   index_elementwise_get:
     operands: x, list index
     attributes: i64[] input_dims, i64[] input_strides, i64[] index_dims, i64[] index_stride,
@@ -217,12 +262,14 @@ ops:
     operands: x, list index, out_grad
     results: x_grad
     releases: 3.1..
+    shape: gradient
   index_elementwise_put:
     operands: x, list index
     attributes: number value, i64[] input_dims, i64[] input_strides, i64[] index_dims,
       i64[] index_strides, i64 slice_offset
     releases: 3.1..
     inplace: true
+    shape: same
   index_elementwise_put_double_grad:
     operands: list index, grad_x_grad
     attributes: i64[] input_dims, i64[] input_strides, i64[] index_dims, i64[] index_strides,
@@ -235,26 +282,31 @@ ops:
       i64 slice_offset
     results: x_grad
     releases: 3.1..
+    shape: gradient
   index_elementwise_put_with_tensor:
     operands: x, list index, value
     attributes: i64[] input_dims, i64[] input_strides, i64[] index_dims, i64[] index_strides,
       i64 slice_offset
     releases: 3.1..
     inplace: true
+    shape: same
   index_elementwise_put_with_tensor_double_grad:
     forward: index_elementwise_put_with_tensor
     operands: grad_out, value, list index, grad_x_grad?, grad_value_grad?
     results: grad_out_grad
     releases: 3.3..
+    shape: gradient
   index_elementwise_put_with_tensor_grad:
     forward: index_elementwise_put_with_tensor
     operands: x, list index, value, out_grad
     results: x_grad, value_grad
     releases: 3.1..
+    shape: gradient
   index_put:
     operands: x, list indices, value
     attributes: bool accumulate=false
     inplace: true
+    shape: same
   index_put_double_grad:
     forward: index_put
     operands: x, list indices, value, grad_x_grad?, grad_value_grad?
@@ -264,14 +316,18 @@ ops:
     forward: index_put
     operands: x, list indices, value, out_grad
     results: x_grad, value_grad
+    shape: gradient
   index_sample:
     operands: x, index
+    shape: same index as x
   index_sample_grad:
     operands: x, index, out_grad
     results: x_grad
+    shape: gradient
   index_select:
     operands: x, index
     attributes: i32 axis=0
+    shape: gather
   index_select_double_grad:
     forward: index_select
     operands: index, grad_x_grad
@@ -281,14 +337,17 @@ ops:
     forward: index_select
     operands: x, index, out_grad
     results: x_grad
+    shape: gradient
   index_select_strided:
     operands: x
     attributes: i64 index, i32 axis=0
   index_select_strided_grad:
     forward: index_select_strided
     operands: x, out_grad
+    shape: gradient
   is_empty:
     operands: x
+    shape: fixed as bool
   legacy_reshape:
     operands: x, ints shape=[]
     releases: 3.0..
@@ -297,16 +356,20 @@ ops:
     forward: legacy_reshape
     operands: x, out_grad
     releases: 3.0..
+    shape: gradient
   linspace:
     operands: start, stop, number
     attributes: dtype dtype, place place
+    shape: fixed number as dtype
   logspace:
     operands: start, stop, num, base
     attributes: dtype dtype, place place
+    shape: fixed num as dtype
   masked_fill:
     operands: x, mask, value
     releases: 3.1..
     inplace: true
+    shape: broadcast x mask as x
   masked_fill_double_grad:
     operands: mask, grad_x_grad?, grad_value_grad?
     results: grad_out_grad
@@ -316,8 +379,10 @@ ops:
     results: x_grad, value_grad
     releases: 3.1..
     inplace: true
+    shape: gradient
   masked_select:
     operands: x, mask
+    shape: fixed ?
   masked_select_double_grad:
     operands: mask, grad_x_grad
     results: grad_out_grad
@@ -325,38 +390,48 @@ ops:
   masked_select_grad:
     operands: x, mask, out_grad
     results: x_grad
+    shape: gradient
   meshgrid:
     operands: list inputs
     results: list out
+    shape: meshgrid
   meshgrid_grad:
     forward: meshgrid
     operands: list inputs, list outputs_grad @..2.6, list out_grad @3.0..
+    shape: gradient
   multiplex:
     operands: list inputs, index
   multiplex_grad:
     operands: list inputs, index, out_grad
     results: list inputs_grad
+    shape: gradient
   nonzero:
     operands: condition
+    shape: nonzero as int64
   numel:
     operands: x
     results: size
+    shape: numel as int64
   onednn_to_paddle_layout:
     operands: x
     attributes: i32 dst_layout
     releases: 3.0..
   ones:
     attributes: intarray shape, dtype dtype=float32, place place=cpu
+    shape: create as dtype
   ones_like:
     operands: x
     attributes: dtype dtype=Undefined, place place
+    shape: same x as dtype
   pad:
     operands: x, scalar pad_value=0.0
     attributes: i32[] paddings
+    shape: pad
   pad3d:
     operands: x, ints paddings
-    attributes: str mode=constant, f32 pad_value=0 @..3.2, f64 pad_value=0 @3.3..,
-      str data_format=NCDHW
+    attributes: str mode=constant (constant|reflect|replicate|circular), f32 pad_value=0 @..3.2,
+      f64 pad_value=0 @3.3.., str data_format=NCDHW (NCDHW|NDHWC)
+    shape: pad3d
   pad3d_double_grad:
     forward: pad3d
     operands: grad_x_grad, ints paddings
@@ -364,6 +439,7 @@ ops:
   pad3d_grad:
     forward: pad3d
     operands: x, out_grad, ints paddings
+    shape: gradient
   pad_double_grad:
     forward: pad
     operands: grad_x_grad, scalar pad_value=0.0
@@ -371,6 +447,7 @@ ops:
   pad_grad:
     forward: pad
     operands: x, out_grad, scalar pad_value=0.0
+    shape: gradient
   partial_concat:
     operands: list x
     attributes: i32 start_index=0, i32 length=-1
@@ -379,10 +456,13 @@ ops:
     forward: partial_concat
     operands: list x, out_grad
     releases: 3.0..
+    shape: gradient
   put_along_axis:
     operands: arr, indices, values
-    attributes: i32 axis, str reduce=assign, bool include_self=true
+    attributes: i32 axis, str reduce=assign (assign|add|mul|multiply|mean|amin|amax),
+      bool include_self=true
     inplace: true
+    shape: same
   put_along_axis_double_grad:
     forward: put_along_axis
     operands: arr, indices, values, grad_values_grad?, grad_arr_grad?
@@ -392,6 +472,7 @@ ops:
     forward: put_along_axis
     operands: arr, indices, values, out, out_grad
     results: arr_grad, values_grad
+    shape: gradient
   range_v2:
     operands: scalar start, scalar end, scalar step
     attributes: dtype dtype=float64, place place=cpu
@@ -407,6 +488,7 @@ ops:
   repeat_interleave_grad:
     forward: repeat_interleave
     operands: x, out_grad
+    shape: gradient
   repeat_interleave_with_tensor_index:
     operands: x, repeats
     attributes: i32 axis=0, i64 output_size=-1 @3.2..
@@ -419,46 +501,58 @@ ops:
     forward: repeat_interleave_with_tensor_index
     operands: x, repeats, out_grad
     results: x_grad
+    shape: gradient
   reshape:
     operands: x, ints shape=[]
     results: out, xshape @..2.6
     inplace: true
+    shape: reshape
   reshape_double_grad:
     operands: grad_out, grad_x_grad
     results: grad_out_grad
     inplace: true
+    shape: gradient
   reshape_grad:
     forward: reshape
     operands: xshape @..2.6, x @3.0.., out_grad
     inplace: true
+    shape: gradient
   restrict_nonzero:
     operands: condition
     attributes: i64 total_true_num
     releases: 3.1..
   reverse:
     operands: x, ints axis
+    shape: same
   reverse_grad:
     forward: reverse
     operands: out_grad, ints axis
+    shape: gradient
   roll:
     operands: x, ints shifts=[]
     attributes: i64[] axis=[]
+    shape: same
   roll_grad:
     forward: roll
     operands: x, out_grad, ints shifts=[]
+    shape: gradient
   scatter:
     operands: x, index, updates
     attributes: bool overwrite=true
     inplace: true
+    shape: same
   scatter_grad:
     forward: scatter
     operands: index, updates, out_grad
     results: x_grad, updates_grad
+    shape: gradient
   scatter_nd_add:
     operands: x, index, updates
+    shape: same
   scatter_nd_add_grad:
     operands: index, updates, out_grad
     results: x_grad, updates_grad
+    shape: gradient
   set:
     operands: x, source
     attributes: i64[] dims=[], i64[] stride=[], i64 offset=0
@@ -469,6 +563,7 @@ ops:
     attributes: i64[] axes, i64[] decrease_axes=[], i64[] none_axes=[], i64[] shape=[],
       number[] values
     inplace: true
+    shape: same
   set_value_grad:
     operands: out_grad
     results: x_grad
@@ -476,14 +571,18 @@ ops:
     operands: x, values, ints starts=[], ints ends=[], ints steps=[]
     attributes: i64[] axes, i64[] decrease_axes=[], i64[] none_axes=[]
     inplace: true
+    shape: same
   set_value_with_tensor_grad:
     forward: set_value_with_tensor
     operands: values, out_grad, ints starts=[], ints ends=[], ints steps=[]
+    shape: gradient
   shape:
     operands: input
+    shape: shape as int32
   shape64:
     operands: input
     releases: 3.0..
+    shape: shape as int64
   shape64_sr:
     operands: input
     releases: 3.0..
@@ -495,6 +594,7 @@ ops:
   shard_index:
     operands: input
     attributes: i32 index_num, i32 nshards, i32 shard_id, i32 ignore_value=-1
+    shape: same
   shuffle_batch:
     operands: x, seed
     attributes: i32 startup_seed=0
@@ -508,6 +608,7 @@ ops:
   slice:
     operands: input, ints starts=[], ints ends=[]
     attributes: i64[] axes, i64[] infer_flags=[], i64[] decrease_axis=[]
+    shape: slice
   slice_array:
     operands: array input, ints starts=[] @3.0.., ints ends=[] @3.0..
     attributes: intarray starts=[] @..2.6, intarray ends=[] @..2.6
@@ -522,10 +623,12 @@ ops:
   slice_grad:
     forward: slice
     operands: input, out_grad, ints starts=[], ints ends=[]
+    shape: gradient
   split:
     operands: x, ints sections=[], scalar axis=0
     attributes: str mkldnn_data_type? @3.0.., str onednn_data_type? @3.2..
     results: list out
+    shape: split
   split_grad:
     operands: list out_grad, scalar axis=0
     results: x_grad
@@ -533,6 +636,7 @@ ops:
     operands: x, scalar axis=0
     attributes: i32 num=0
     results: list out
+    shape: split
   split_with_num_grad:
     operands: list out_grad, scalar axis=-1
     results: x_grad
@@ -540,6 +644,7 @@ ops:
     operands: x, ints axis=[]
     results: out, xshape @..2.6
     inplace: true
+    shape: squeeze
   squeeze_double_grad:
     operands: grad_x_grad, ints axis=[]
     results: grad_out_grad, xshape @..2.6
@@ -547,9 +652,11 @@ ops:
     forward: squeeze
     operands: xshape @..2.6, x @3.0.., out_grad, ints axis=[]
     inplace: true
+    shape: gradient
   stack:
     operands: list x
     attributes: i32 axis=0
+    shape: stack
   stack_double_grad:
     forward: stack
     operands: list grad_x_grad
@@ -558,15 +665,19 @@ ops:
   stack_grad:
     forward: stack
     operands: list x, out_grad
+    shape: gradient
   strided_slice:
     operands: x, ints starts=[], ints ends=[], ints strides=[]
     attributes: i32[] axes
+    shape: slice
   strided_slice_grad:
     forward: strided_slice
     operands: x, out_grad, ints starts=[], ints ends=[], ints strides=[]
+    shape: gradient
   take_along_axis:
     operands: arr, indices
     attributes: i32 axis
+    shape: same indices as arr
   take_along_axis_double_grad:
     forward: take_along_axis
     operands: indices, grad_arr_grad
@@ -576,6 +687,7 @@ ops:
     forward: take_along_axis
     operands: arr, indices, out_grad
     results: arr_grad
+    shape: gradient
   tensor_unfold:
     operands: input
     attributes: i64 axis, i64 size, i64 step
@@ -584,24 +696,29 @@ ops:
     forward: tensor_unfold
     operands: input, out_grad
     releases: ..2.6
+    shape: gradient
   tile:
     operands: x, ints repeat_times=[]
+    shape: tile
   tile_double_grad:
     operands: grad_x_grad, ints repeat_times=[]
     results: grad_out_grad
   tile_grad:
     forward: tile
     operands: x, out_grad, ints repeat_times=[]
+    shape: gradient
   trans_layout:
     operands: x
     attributes: i32[] perm
   trans_layout_grad:
     forward: trans_layout
     operands: x, out_grad
+    shape: gradient
   transpose:
     operands: x
     attributes: i32[] perm
     inplace: true
+    shape: transpose
   transpose_double_grad:
     forward: transpose
     operands: grad_x_grad
@@ -613,24 +730,29 @@ ops:
     operands: x
     attributes: i32 diagonal=0
     inplace: true
+    shape: same
   tril_grad:
     forward: tril
     operands: out_grad
+    shape: same out_grad
   tril_indices:
     attributes: i32 rows=0, i32 cols=0, i32 offset=0, dtype dtype=int64, place place
   triu:
     operands: x
     attributes: i32 diagonal=0
     inplace: true
+    shape: same
   triu_grad:
     forward: triu
     operands: out_grad
+    shape: same out_grad
   triu_indices:
     attributes: i32 row=0, i32 col=0, i32 offset=0, dtype dtype=int64, place place
   unbind:
     operands: input
     attributes: i32 axis=0
     results: list out
+    shape: unstack
   unbind_grad:
     forward: unbind
     operands: list out_grad
@@ -648,6 +770,7 @@ ops:
     operands: x, ints axis=[]
     results: out, xshape @..2.6
     inplace: true
+    shape: unsqueeze
   unsqueeze_double_grad:
     operands: grad_x_grad, ints axis=[]
     results: grad_out_grad, xshape @..2.6
@@ -655,10 +778,12 @@ ops:
     forward: unsqueeze
     operands: xshape @..2.6, x @3.0.., out_grad, ints axis=[]
     inplace: true
+    shape: gradient
   unstack:
     operands: x
     attributes: i32 axis=0, i32 num=0
     results: list out
+    shape: unstack
   unstack_grad:
     operands: list out_grad
     attributes: i32 axis=0
@@ -669,6 +794,7 @@ ops:
   view_dtype_grad:
     forward: view_dtype
     operands: input, out_grad
+    shape: gradient
   view_shape:
     operands: input
     attributes: i64[] dims=[]
@@ -680,6 +806,7 @@ ops:
   view_shape_grad:
     forward: view_shape
     operands: input, out_grad
+    shape: gradient
   view_slice:
     operands: input
     attributes: i64 begin_idx, i64 end_idx
@@ -687,6 +814,7 @@ ops:
   where:
     operands: condition, x, y
     inplace: true
+    shape: broadcast condition x y as x
   where_double_grad:
     operands: condition, grad_x_grad?, grad_y_grad?
     results: grad_out_grad
@@ -694,8 +822,11 @@ ops:
   where_grad:
     operands: condition, x, y, out_grad
     results: x_grad, y_grad
+    shape: gradient
   zeros:
     attributes: intarray shape, dtype dtype=float32, place place=cpu
+    shape: create as dtype
   zeros_like:
     operands: x
     attributes: dtype dtype=Undefined, place place
+    shape: same x as dtype

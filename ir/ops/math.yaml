@@ -2,12 +2,14 @@ ops:
   abs:
     operands: x
     inplace: true
+    shape: same x as real
   abs_double_grad:
     operands: x, grad_x_grad
     results: grad_out_grad
   abs_grad:
     forward: abs
     operands: x, out_grad
+    shape: gradient
   abs_triple_grad:
     operands: x, grad_out_grad_grad
     results: grad_x_grad_grad
@@ -15,93 +17,118 @@ ops:
   acos:
     operands: x
     inplace: true
+    shape: same x as float
   acos_double_grad:
     operands: x, grad_out, grad_x_grad
     results: x_grad, grad_out_grad
     releases: 3.0..
     inplace: true
+    shape: gradient
   acos_grad:
     forward: acos
     operands: x, out_grad
     inplace: true
+    shape: gradient
   acosh:
     operands: x
     inplace: true
+    shape: same x as float
   acosh_grad:
     forward: acosh
     operands: x, out_grad
     inplace: true
+    shape: gradient
   add:
     operands: x, y
     inplace: true
+    shape: arithmetic add
   add_double_grad:
     operands: y, grad_out, grad_x_grad?, grad_y_grad?
     attributes: i32 axis=-1
     results: grad_out_grad
     inplace: true
+    shape: gradient
   add_grad:
     operands: x, y, out_grad
     attributes: i32 axis=-1
     results: x_grad, y_grad
     inplace: true
+    shape: gradient
   add_n_with_kernel:
     operands: list inputs
     releases: ..2.6
+    shape: add_n
   add_triple_grad:
     operands: grad_grad_x, grad_grad_y, grad_grad_out_grad
     attributes: i32 axis=-1
     results: grad_grad_x_grad, grad_grad_y_grad
     inplace: true
+    shape: gradient
   allclose:
     operands: x, y, scalar rtol=1e-05, scalar atol=1e-08
     attributes: bool equal_nan=false
+    shape: fixed as bool
   angle:
     operands: x
   angle_grad:
     forward: angle
     operands: x, out_grad
+    shape: gradient
   argsort:
     operands: x
     attributes: i32 axis=-1, bool descending=false, bool stable=false @3.0..
     results: out, indices
+    shape: along as _ int64
   argsort_grad:
     forward: argsort
     operands: indices, x, out_grad
+    shape: gradient
   asin:
     operands: x
     inplace: true
+    shape: same x as float
   asin_grad:
     forward: asin
     operands: x, out_grad
     inplace: true
+    shape: gradient
   asinh:
     operands: x
     inplace: true
+    shape: same x as float
   asinh_grad:
     forward: asinh
     operands: x, out_grad
     inplace: true
+    shape: gradient
   atan:
     operands: x
     inplace: true
+    shape: same x as float
   atan2:
     operands: x, y
+    shape: broadcast as float
   atan2_grad:
     forward: atan2
     operands: x, y, out_grad
+    shape: gradient
   atan_grad:
     forward: atan
     operands: x, out_grad
     inplace: true
+    shape: gradient
   atanh:
     operands: x
     inplace: true
+    shape: same x as float
   atanh_grad:
     forward: atanh
     operands: x, out_grad
     inplace: true
+    shape: gradient
   bernoulli:
     operands: x
+    shape: same
   bincount:
     operands: x, weights?, scalar minlength=0
   binomial:
@@ -110,35 +137,44 @@ ops:
   bitwise_and:
     operands: x, y
     inplace: true
+    shape: arithmetic
   bitwise_left_shift:
     operands: x, y
     attributes: bool is_arithmetic=true
     releases: 3.0..
     inplace: true
+    shape: broadcast
   bitwise_not:
     operands: x
     inplace: true
+    shape: same
   bitwise_or:
     operands: x, y
     inplace: true
+    shape: arithmetic
   bitwise_right_shift:
     operands: x, y
     attributes: bool is_arithmetic=true
     releases: 3.0..
     inplace: true
+    shape: broadcast
   bitwise_xor:
     operands: x, y
     inplace: true
+    shape: arithmetic
   ceil:
     operands: x
     inplace: true
+    shape: same x as float
   ceil_grad:
     forward: ceil
     operands: out_grad
     inplace: true
+    shape: same out_grad
   clip:
     operands: x, scalar min, scalar max
     inplace: true
+    shape: same
   clip_double_grad:
     operands: x, grad_x_grad, scalar min=0.0, scalar max=0.0
     results: grad_out_grad
@@ -146,61 +182,79 @@ ops:
     forward: clip
     operands: x, out_grad, scalar min=0.0, scalar max=0.0
     inplace: true
+    shape: gradient
   complex:
     operands: real, imag
+    shape: broadcast as complex
   complex_grad:
     forward: complex
     operands: real, imag, out_grad
+    shape: gradient
   conj:
     operands: x
+    shape: same
   conj_grad:
     forward: conj
     operands: out_grad
+    shape: same out_grad
   copysign:
     operands: x, y
     releases: 3.0..
     inplace: true
+    shape: broadcast
   copysign_grad:
     forward: copysign
     operands: x, y, out_grad
     releases: 3.0..
     inplace: true
+    shape: gradient
   cos:
     operands: x
     inplace: true
+    shape: same x as float
   cos_double_grad:
     operands: x, grad_out? @..2.6, grad_out @3.0.., grad_x_grad
     results: x_grad, grad_out_grad
     inplace: true
+    shape: gradient
   cos_grad:
     forward: cos
     operands: x, out_grad
     inplace: true
+    shape: gradient
   cos_triple_grad:
     operands: x, grad_out_forward?, grad_x_grad_forward?, grad_x_grad, grad_out_grad_grad?
     results: x_grad, grad_out_forward_grad, grad_x_grad_forward_grad
     inplace: true
+    shape: gradient
   cosh:
     operands: x
     inplace: true
+    shape: same x as float
   cosh_grad:
     forward: cosh
     operands: x, out_grad
     inplace: true
+    shape: gradient
   digamma:
     operands: x
     inplace: true
+    shape: same x as float
   digamma_grad:
     forward: digamma
     operands: x, out_grad
+    shape: gradient
   dirichlet:
     operands: alpha
+    shape: same
   dist:
     operands: x, y
     attributes: f32 p=2
+    shape: fixed
   dist_grad:
     forward: dist
     operands: x, y, out, out_grad
+    shape: gradient
   distributed_push_sparse:
     operands: list ids, list shows, list clicks
     attributes: i32 table_id=0, i32 size=8, bool is_distributed=false,
@@ -211,58 +265,75 @@ ops:
   divide:
     operands: x, y
     inplace: true
+    shape: arithmetic divide as float
   divide_double_grad:
     operands: y, out, grad_x @..2.6, grad_out @3.0.., grad_x? @3.0.., grad_x_grad?, grad_y_grad?
     attributes: i32 axis=-1
     results: y_grad, out_grad, grad_out_grad
     inplace: true
+    shape: gradient
   divide_grad:
     operands: x, y, out, out_grad
     attributes: i32 axis=-1
     results: x_grad, y_grad
+    shape: gradient
   elementwise_pow:
     operands: x, y
+    shape: broadcast
   elementwise_pow_grad:
     forward: elementwise_pow
     operands: x, y, out_grad
+    shape: gradient
   equal:
     operands: x, y
     inplace: true
+    shape: broadcast as bool
   equal_all:
     operands: x, y
+    shape: fixed as bool
   erf:
     operands: x
     inplace: true
+    shape: same x as float
   erf_grad:
     forward: erf
     operands: x, out_grad
+    shape: gradient
   erfinv:
     operands: x
     inplace: true
+    shape: same x as float
   erfinv_grad:
     forward: erfinv
     operands: out, out_grad
+    shape: same out_grad
   exp:
     operands: x
     inplace: true
+    shape: same x as float
   exp_double_grad:
     operands: out, grad_out, grad_x_grad
     results: out_grad, grad_out_grad
     releases: 3.0..
+    shape: gradient
   exp_grad:
     forward: exp
     operands: out, out_grad
     inplace: true
+    shape: same out_grad
   expm1:
     operands: x
     inplace: true
+    shape: same x as float
   expm1_grad:
     forward: expm1
     operands: out, out_grad
     inplace: true
+    shape: same out_grad
   exponential_:
     operands: x
     attributes: f32 lam=1
+    shape: same
   exponential__grad:
     operands: out_grad
     results: x_grad
@@ -274,61 +345,79 @@ ops:
   floor:
     operands: x
     inplace: true
+    shape: same x as float
   floor_divide:
     operands: x, y
     inplace: true
+    shape: arithmetic floor_divide
   floor_grad:
     forward: floor
     operands: out_grad
     inplace: true
+    shape: same out_grad
   fmax:
     operands: x, y
+    shape: broadcast
   fmax_grad:
     forward: fmax
     operands: x, y, out_grad
+    shape: gradient
   fmin:
     operands: x, y
+    shape: broadcast
   fmin_grad:
     forward: fmin
     operands: x, y, out_grad
+    shape: gradient
   gammaincc:
     operands: x, y
     releases: 3.0..
     inplace: true
+    shape: broadcast
   gammaincc_grad:
     operands: x, y, out_grad
     results: y_grad
     releases: 3.0..
+    shape: gradient
   gammaln:
     operands: x
     releases: 3.0..
     inplace: true
+    shape: same x as float
   gammaln_grad:
     forward: gammaln
     operands: x, out_grad
     releases: 3.0..
+    shape: gradient
   gaussian:
     operands: ints shape=[]
     attributes: f32 mean=0, f32 std=1, i32 seed=0, dtype dtype=float32, place place
+    shape: create as dtype
   gaussian_inplace:
     operands: x
     attributes: f32 mean=0, f32 std=1, i32 seed=0
     inplace: true
+    shape: same
   gaussian_inplace_grad:
     forward: gaussian_inplace
     operands: out_grad
     inplace: true
+    shape: same out_grad
   greater_equal:
     operands: x, y
     inplace: true
+    shape: broadcast as bool
   greater_than:
     operands: x, y
     inplace: true
+    shape: broadcast as bool
   heaviside:
     operands: x, y
+    shape: broadcast
   heaviside_grad:
     forward: heaviside
     operands: x, y, out_grad
+    shape: gradient
   histogram:
     operands: input, weight? @3.0..
     attributes: i64 bins=100, i32 min=0 @..2.6, i32 max=0 @..2.6, f32 min=0 @3.0..,
@@ -336,26 +425,35 @@ ops:
   i0:
     operands: x
     inplace: true
+    shape: same x as float
   i0_grad:
     forward: i0
     operands: x, out_grad
+    shape: gradient
   i0e:
     operands: x
+    shape: same x as float
   i0e_grad:
     forward: i0e
     operands: x, out, out_grad
+    shape: gradient
   i1:
     operands: x
+    shape: same x as float
   i1_grad:
     forward: i1
     operands: x, out, out_grad
+    shape: gradient
   i1e:
     operands: x
+    shape: same x as float
   i1e_grad:
     forward: i1e
     operands: x, out, out_grad
+    shape: gradient
   imag:
     operands: x
+    shape: same x as real
   imag_grad:
     forward: imag
     operands: out_grad
@@ -363,6 +461,7 @@ ops:
     operands: x
     attributes: f32 value=1
     inplace: true
+    shape: same
   int_bincount:
     operands: x
     attributes: i64 low, i64 high, i64 dtype
@@ -370,112 +469,144 @@ ops:
   isclose:
     operands: x, y, scalar rtol=1e-05, scalar atol=1e-08
     attributes: bool equal_nan=false
+    shape: broadcast as bool
   isfinite:
     operands: x
+    shape: same x as bool
   isfinite_sr:
     operands: x
   isinf:
     operands: x
+    shape: same x as bool
   isinf_sr:
     operands: x
   isnan:
     operands: x
+    shape: same x as bool
   isnan_sr:
     operands: x
   lerp:
     operands: x, y, weight
     inplace: true
+    shape: broadcast x y weight
   lerp_grad:
     operands: x, y, weight, out, out_grad
     results: x_grad, y_grad
+    shape: gradient
   less_equal:
     operands: x, y
     inplace: true
+    shape: broadcast as bool
   less_than:
     operands: x, y
     inplace: true
+    shape: broadcast as bool
   lgamma:
     operands: x
     inplace: true
+    shape: same x as float
   lgamma_grad:
     forward: lgamma
     operands: x, out_grad
+    shape: gradient
   log:
     operands: x
     inplace: true
+    shape: same x as float
   log10:
     operands: x
     inplace: true
+    shape: same x as float
   log10_grad:
     forward: log10
     operands: x, out_grad
     inplace: true
+    shape: gradient
   log1p:
     operands: x
     inplace: true
+    shape: same x as float
   log1p_grad:
     forward: log1p
     operands: x, out_grad
     inplace: true
+    shape: gradient
   log2:
     operands: x
     inplace: true
+    shape: same x as float
   log2_grad:
     forward: log2
     operands: x, out_grad
     inplace: true
+    shape: gradient
   log_double_grad:
     operands: x, grad_out, grad_x_grad
     results: x_grad, grad_out_grad
     inplace: true
+    shape: gradient
   log_grad:
     forward: log
     operands: x, out_grad
     inplace: true
+    shape: gradient
   logical_and:
     operands: x, y
     inplace: true
+    shape: broadcast as bool
   logical_not:
     operands: x
     inplace: true
+    shape: same x as bool
   logical_or:
     operands: x, y
     inplace: true
+    shape: broadcast as bool
   logical_xor:
     operands: x, y
     inplace: true
+    shape: broadcast as bool
   logit:
     operands: x
     attributes: f32 eps=1e-06 @..3.2, f64 eps=1e-06 @3.3..
     inplace: true
+    shape: same x as float
   logit_grad:
     forward: logit
     operands: x, out_grad
+    shape: gradient
   maximum:
     operands: x, y
+    shape: arithmetic maximum
   maximum_grad:
     forward: maximum
     operands: x, y, out_grad
+    shape: gradient
   minimum:
     operands: x, y
+    shape: arithmetic minimum
   minimum_grad:
     forward: minimum
     operands: x, y, out_grad
+    shape: gradient
   multinomial:
     operands: x, scalar num_samples=1
     attributes: bool replacement=false
   multiply:
     operands: x, y
     inplace: true
+    shape: arithmetic multiply
   multiply_double_grad:
     operands: x, y, grad_out, grad_x_grad?, grad_y_grad?
     attributes: i32 axis=-1
     results: x_grad, y_grad, grad_out_grad
     inplace: true
+    shape: gradient
   multiply_grad:
     operands: x, y, out_grad
     attributes: i32 axis=-1
     results: x_grad, y_grad
+    shape: gradient
   multiply_sr:
     operands: x, y
     inplace: true
@@ -484,18 +615,23 @@ ops:
       grad_grad_out_grad?
     attributes: i32 axis=-1
     results: x_grad, y_grad, fwd_grad_out_grad, fwd_grad_grad_x_grad, fwd_grad_grad_y_grad
+    shape: gradient
   nextafter:
     operands: x, y
+    shape: broadcast
   norm:
     operands: x
     attributes: i32 axis, f32 epsilon=1e-10, bool is_test=false
     results: out, norm
+    shape: same
   norm_grad:
     forward: norm
     operands: x, norm, out_grad
+    shape: gradient
   not_equal:
     operands: x, y
     inplace: true
+    shape: broadcast as bool
   partial_sum:
     operands: list x
     attributes: i32 start_index=0, i32 length=-1
@@ -504,35 +640,44 @@ ops:
     forward: partial_sum
     operands: list x, out_grad
     releases: 3.0..
+    shape: gradient
   poisson:
     operands: x
+    shape: same
   poisson_grad:
     forward: poisson
     operands: out_grad
+    shape: same out_grad
   polygamma:
     operands: x
     attributes: i32 n
     inplace: true
+    shape: same x as float
   polygamma_grad:
     forward: polygamma
     operands: x, out_grad
+    shape: gradient
   pow:
     operands: x
     attributes: number y=1.0
     inplace: true
+    shape: same
   pow_double_grad:
     forward: pow
     operands: x, grad_out, grad_x_grad
     results: x_grad, grad_out_grad
     inplace: true
+    shape: gradient
   pow_grad:
     forward: pow
     operands: x, out_grad
     inplace: true
+    shape: gradient
   pow_triple_grad:
     forward: pow
     operands: x, grad_out, grad_grad_x, grad_x_grad, grad_grad_out_grad?
     results: x_grad, grad_out_grad, grad_grad_x_grad
+    shape: gradient
   pull_box_sparse:
     operands: w, list ids
     attributes: bool is_sparse=false, bool is_distributed=false, i32 size=1
@@ -582,6 +727,7 @@ ops:
   randint:
     operands: ints shape=[]
     attributes: i32 low, i32 high, dtype dtype=int64, place place
+    shape: create as dtype
   random:
     operands: x
     attributes: i64 from, i64 to
@@ -594,45 +740,56 @@ ops:
     inplace: true
   randperm:
     attributes: i32 n, dtype dtype=int64, place place
+    shape: fixed n as dtype
   real:
     operands: x
+    shape: same x as real
   real_grad:
     forward: real
     operands: out_grad
   reciprocal:
     operands: x
     inplace: true
+    shape: same x as float
   reciprocal_grad:
     forward: reciprocal
     operands: out, out_grad
     inplace: true
+    shape: same out_grad
   remainder:
     operands: x, y
     inplace: true
+    shape: arithmetic remainder
   remainder_grad:
     forward: remainder
     operands: x, y, out_grad
     releases: 3.0..
+    shape: gradient
   renorm:
     operands: x
     attributes: f32 p, i32 axis, f32 max_norm
     inplace: true
+    shape: same
   renorm_grad:
     forward: renorm
     operands: x, out_grad
+    shape: gradient
   rint:
     operands: x
     releases: 3.1..
     inplace: true
+    shape: same x as float
   rint_grad:
     forward: rint
     operands: out_grad
     releases: 3.1..
     inplace: true
+    shape: same out_grad
   round:
     operands: x
     attributes: i32 decimals=0 @3.0..
     inplace: true
+    shape: same x as float
   round_grad:
     operands: out_grad
     results: x_grad
@@ -640,18 +797,22 @@ ops:
   rsqrt:
     operands: x
     inplace: true
+    shape: same x as float
   rsqrt_double_grad:
     operands: out, grad_x, grad_x_grad
     results: out_grad, grad_out_grad
     inplace: true
+    shape: gradient
   rsqrt_grad:
     forward: rsqrt
     operands: out, out_grad
     inplace: true
+    shape: same out_grad
   scale:
     operands: x, scalar scale=1.0
     attributes: f32 bias=0 @..2.6, number bias=0.0 @3.0.., bool bias_after_scale=true
     inplace: true
+    shape: scale
   scale_grad:
     operands: out_grad, scalar scale=1.0
     results: x_grad
@@ -664,12 +825,14 @@ ops:
     attributes: bool out_int32=false, bool right=false
   segment_pool:
     operands: x, segment_ids
-    attributes: str pooltype=SUM
+    attributes: str pooltype=SUM (SUM|MEAN|MIN|MAX)
     results: out, summed_ids
+    shape: rows
   segment_pool_grad:
     forward: segment_pool
     operands: x, segment_ids, out, summed_ids?, out_grad
     results: x_grad
+    shape: gradient
   send_and_recv:
     operands: list x
     attributes: str message_name, str[] send_var_name, str[] recv_var_name, i32 trainer_id=0,
@@ -679,62 +842,77 @@ ops:
     inplace: true
   sign:
     operands: x
+    shape: same
   sign_grad:
     forward: sign
     operands: out_grad
+    shape: same out_grad
   sin:
     operands: x
     inplace: true
+    shape: same x as float
   sin_double_grad:
     operands: x, grad_out? @..2.6, grad_out @3.0.., grad_x_grad
     results: x_grad, grad_out_grad
     inplace: true
+    shape: gradient
   sin_grad:
     forward: sin
     operands: x, out_grad
     inplace: true
+    shape: gradient
   sin_triple_grad:
     operands: x, grad_out_forward?, grad_x_grad_forward?, grad_x_grad, grad_out_grad_grad?
     results: x_grad, grad_out_forward_grad, grad_x_grad_forward_grad
     inplace: true
+    shape: gradient
   sinh:
     operands: x
     inplace: true
+    shape: same x as float
   sinh_grad:
     forward: sinh
     operands: x, out_grad
     inplace: true
+    shape: gradient
   sqrt:
     operands: x
     inplace: true
+    shape: same x as float
   sqrt_double_grad:
     operands: out, grad_x, grad_x_grad
     results: out_grad, grad_out_grad
     inplace: true
+    shape: gradient
   sqrt_grad:
     forward: sqrt
     operands: out, out_grad
     inplace: true
+    shape: same out_grad
   sqrt_sr:
     operands: x
     inplace: true
   square:
     operands: x
     inplace: 3.0..
+    shape: same
   square_double_grad:
     operands: x, grad_out, grad_x_grad
     results: x_grad, grad_out_grad
     inplace: true
+    shape: gradient
   square_grad:
     forward: square
     operands: x, out_grad
     inplace: true
+    shape: gradient
   square_sr:
     operands: x
     inplace: 3.0..
   standard_gamma:
     operands: x
     releases: 3.0..
+    shape: same
   straight_through_estimator_grad:
     operands: out_grad
     results: x_grad
@@ -742,23 +920,28 @@ ops:
   subtract:
     operands: x, y
     inplace: true
+    shape: arithmetic subtract
   subtract_double_grad:
     operands: y, grad_out, grad_x_grad?, grad_y_grad?
     attributes: i32 axis=-1
     results: grad_out_grad
     inplace: true
+    shape: gradient
   subtract_grad:
     operands: x, y, out_grad
     attributes: i32 axis=-1
     results: x_grad, y_grad
     inplace: true
+    shape: gradient
   tan:
     operands: x
     inplace: true
+    shape: same x as float
   tan_grad:
     forward: tan
     operands: x, out_grad
     inplace: true
+    shape: gradient
   top_p_sampling:
     operands: x, ps, threshold?, topp_seed? @3.0..
     attributes: i32 seed=-1 @..3.2, i64 seed=-1 @3.3.., i32 k=0 @3.0.., str mode=truncate @3.0..
@@ -767,37 +950,46 @@ ops:
     operands: x, scalar k=1
     attributes: i32 axis=-1, bool largest=true, bool sorted=true
     results: out, indices
+    shape: topk as _ int64
   topk_grad:
     forward: topk
     operands: x, indices, out_grad, scalar k=1
+    shape: gradient
   trunc:
     operands: input
     inplace: true
+    shape: same input as float
   trunc_divide:
     operands: x, y
     releases: 3.3..
     inplace: true
+    shape: arithmetic
   trunc_grad:
     forward: trunc
     operands: out_grad
   truncated_gaussian_random:
     attributes: i32[] shape, f32 mean=0, f32 std=1, i32 seed=0, f32 a @3.0.., f32 b @3.0..,
       dtype dtype=float32, place place
+    shape: create as dtype
   uniform:
     operands: ints shape=[], scalar min=-1.0, scalar max=1.0
     attributes: dtype dtype=float32, i32 seed=0, place place
+    shape: create as dtype
   uniform_inplace:
     operands: x
     attributes: f32 min=-1, f32 max=1, i32 seed=0, i32 diag_num=0, i32 diag_step=0, f32 diag_val=1
     inplace: true
+    shape: same
   uniform_inplace_grad:
     forward: uniform_inplace
     operands: out_grad
     inplace: true
+    shape: same out_grad
   uniform_random_batch_size_like:
     operands: input
     attributes: i32[] shape, i32 input_dim_idx=0, i32 output_dim_idx=0, f32 min=-1, f32 max=1,
       i32 seed=0, i32 diag_num=0, i32 diag_step=0, f32 diag_val=1, dtype dtype=float32
+    shape: batch_size_like as dtype
   uniform_random_batch_size_like_sr:
     operands: input
     attributes: i32[] shape, i32 input_dim_idx=0, i32 output_dim_idx=0, f32 min=-1, f32 max=1,

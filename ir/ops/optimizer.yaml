@@ -3,10 +3,12 @@ ops:
     operands: param, grad, avg_squared_grad, avg_squared_update, learning_rate, master_param?
     attributes: f32 rho=0.95, f32 epsilon=1e-06, bool multi_precision=false
     results: param_out, moment_out, inf_norm_out, master_param_out
+    shape: same param avg_squared_grad avg_squared_update
   adagrad_:
     operands: param, grad, moment, learning_rate, master_param?
     attributes: f32 epsilon=1e-06, bool multi_precision=false
     results: param_out, moment_out, master_param_out
+    shape: same param moment
   adagrad_dense_param_sparse_grad_:
     operands: param, grad, moment, learning_rate, master_param?
     attributes: f32 epsilon=1e-06, bool multi_precision=false
@@ -19,6 +21,7 @@ ops:
       bool multi_precision=false, bool use_global_beta_pow=false, bool amsgrad=false @3.0..
     results: param_out, moment1_out, moment2_out, moment2_max_out @3.0.., beta1_pow_out,
       beta2_pow_out, master_param_out
+    shape: same param moment1 moment2
   adam_dense_param_sparse_grad_:
     operands: param, grad, learning_rate, moment1, moment2, moment2_max? @3.0.., beta1_pow,
       beta2_pow, master_param?, skip_update?, scalar beta1=0.9, scalar beta2=0.999,
@@ -31,6 +34,7 @@ ops:
     operands: param, grad, learning_rate, moment, inf_norm, beta1_pow, master_param?
     attributes: f32 beta1=0.9, f32 beta2=0.999, f32 epsilon=1e-08, bool multi_precision=false
     results: param_out, moment_out, inf_norm_out, master_param_out
+    shape: same param moment inf_norm
   adamw_:
     operands: param, grad, learning_rate, moment1, moment2, moment2_max? @3.0.., beta1_pow,
       beta2_pow, master_param?, skip_update?, scalar beta1=0.9, scalar beta2=0.999,
@@ -40,6 +44,7 @@ ops:
       bool use_global_beta_pow=false, bool amsgrad=false @3.0..
     results: param_out, moment1_out, moment2_out, moment2_max_out @3.0.., beta1_pow_out,
       beta2_pow_out, master_param_out
+    shape: same param moment1 moment2
   asgd_:
     operands: param, grad, learning_rate, d, y, n, master_param?
     attributes: bool multi_precision=false
@@ -55,9 +60,11 @@ ops:
   check_finite_and_unscale_:
     operands: list x, scale
     results: list out, found_infinite
+    shape: same x
   clip_by_norm:
     operands: x
     attributes: f32 max_norm
+    shape: same
   clip_by_norm_sr:
     operands: x
     attributes: f32 max_norm
@@ -65,6 +72,7 @@ ops:
     operands: param, grad, moment, learning_rate
     attributes: f32 decay=0.95, f32 epsilon=1e-06
     results: param_out, moment_out
+    shape: same param moment
   dgc_clip_by_norm:
     operands: x, current_step
     attributes: f32 max_norm, f32 rampup_begin_step=-1
@@ -85,6 +93,7 @@ ops:
     operands: param, grad, learning_rate
     attributes: f32 clip=10, f32 batch_size=16, f32 sigma=1, i32 seed=0
     results: param_out
+    shape: same param
   ftrl:
     operands: param, squared_accumulator, linear_accumulator, grad, learning_rate
     attributes: f32 l1=0, f32 l2=0, f32 lr_power=-0.5
@@ -109,6 +118,7 @@ ops:
     attributes: f32 weight_decay, f32 beta1=0.9, f32 beta2=0.999, f32 epsilon=1e-06,
       bool always_adapt=false, bool multi_precision=false
     results: param_out, moment1_out, moment2_out, beta1_pow_out, beta2_pow_out, master_param_outs
+    shape: same param moment1 moment2
   lamb_sr_:
     operands: param, grad, learning_rate, moment1, moment2, beta1_pow, beta2_pow, master_param?,
       skip_update?
@@ -121,6 +131,7 @@ ops:
       bool multi_precision=false, f32 rescale_grad=1
     results: list param_out, list velocity_out, list master_param_out
     releases: 3.0..
+    shape: same param velocity
   merged_adam_:
     operands: list param, list grad, list learning_rate, list moment1, list moment2,
       list moment2_max? @3.0.., list beta1_pow, list beta2_pow, list master_param?,
@@ -129,16 +140,19 @@ ops:
       bool amsgrad=false @3.0..
     results: list param_out, list moment1_out, list moment2_out, list moment2_max_out @3.0..,
       list beta1_pow_out, list beta2_pow_out, list master_param_out
+    shape: same param moment1 moment2
   merged_momentum_:
     operands: list param, list grad, list velocity, list learning_rate, list master_param?
     attributes: f32 mu, bool use_nesterov=false, str[] regularization_method=[],
       f32[] regularization_coeff=[], bool multi_precision=false, f32 rescale_grad=1
     results: list param_out, list velocity_out, list master_param_out
+    shape: same param velocity
   momentum_:
     operands: param, grad, velocity, learning_rate, master_param?
     attributes: f32 mu, bool use_nesterov=false, str regularization_method="",
       f32 regularization_coeff=0, bool multi_precision=false, f32 rescale_grad=1
     results: param_out, velocity_out, master_param_out
+    shape: same param velocity
   momentum_dense_param_sparse_grad_:
     operands: param, grad, velocity, learning_rate, master_param?
     attributes: f32 mu, bool use_nesterov=false, str regularization_method="",
@@ -163,6 +177,7 @@ ops:
     attributes: f32 epsilon=1e-10, f32 decay=0.9, f32 momentum=0, bool centered=false,
       bool multi_precision=false
     results: param_out, moment_out, mean_square_out, mean_grad_out, master_param_outs
+    shape: same param moment mean_square
   rmsprop_dense_param_sparse_grad_:
     operands: param, mean_square, grad, moment, learning_rate, mean_grad?, master_param?
     attributes: f32 epsilon=1e-10, f32 decay=0.9, f32 momentum=0, bool centered=false,
@@ -177,6 +192,7 @@ ops:
     operands: param, learning_rate, grad, master_param?
     attributes: bool multi_precision=false
     results: param_out, master_param_out
+    shape: same param
   sgd_dense_param_sparse_grad_:
     operands: param, learning_rate, grad, master_param?
     attributes: bool multi_precision=false
@@ -195,3 +211,4 @@ ops:
       scalar stop_update=false
     attributes: i32 incr_every_n_steps, i32 decr_every_n_nan_or_inf, f32 incr_ratio, f32 decr_ratio
     results: list out, loss_scaling, out_good_steps, out_bad_steps
+    shape: same x prev_loss_scaling in_good_steps in_bad_steps

@@ -52,30 +52,34 @@ ops:
     attributes: i32 seed=0, bool deterministic, str rng_name, bool force_cpu
   send_u_recv:
     operands: x, src_index, dst_index, ints out_size=[0]
-    attributes: str reduce_op=SUM
+    attributes: str reduce_op=SUM (SUM|MEAN|MIN|MAX)
     results: out, dst_count
   send_u_recv_grad:
     forward: send_u_recv
     operands: x, src_index, dst_index, out?, dst_count?, out_grad
     results: x_grad
+    shape: gradient
   send_ue_recv:
     operands: x, y, src_index, dst_index, ints out_size=[0]
-    attributes: str message_op=ADD, str reduce_op=SUM
+    attributes: str message_op=ADD (ADD|MUL), str reduce_op=SUM (SUM|MEAN|MIN|MAX)
     results: out, dst_count
   send_ue_recv_grad:
     forward: send_ue_recv
     operands: x, y, src_index, dst_index, out?, dst_count?, out_grad
     results: x_grad, y_grad
+    shape: gradient
   send_uv:
     operands: x, y, src_index, dst_index
-    attributes: str message_op=ADD
+    attributes: str message_op=ADD (ADD|MUL)
   send_uv_grad:
     forward: send_uv
     operands: x, y, src_index, dst_index, out_grad
     results: x_grad, y_grad
+    shape: gradient
   share_data:
     operands: x
     inplace: 3.0..
+    shape: same
   share_data_sr:
     operands: x
     releases: 3.0..

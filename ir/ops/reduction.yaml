@@ -2,101 +2,130 @@ ops:
   add_n:
     operands: list inputs
     inplace: true
+    shape: add_n
   all:
     operands: x
     attributes: i64[] axis=[], bool keepdim=false
+    shape: reduce as bool
   amax:
     operands: x
     attributes: i64[] axis=[], bool keepdim=false
+    shape: reduce
   amax_grad:
     operands: x, out, out_grad
     attributes: i64[] axis=[], bool keepdim=false, bool reduce_all=false
     results: x_grad
+    shape: gradient
   amin:
     operands: x
     attributes: i64[] axis=[], bool keepdim=false
+    shape: reduce
   amin_grad:
     operands: x, out, out_grad
     attributes: i64[] axis=[], bool keepdim=false, bool reduce_all=false
     results: x_grad
+    shape: gradient
   any:
     operands: x
     attributes: i64[] axis=[], bool keepdim=false
+    shape: reduce as bool
   argmax:
     operands: x, scalar axis
     attributes: bool keepdims=false, bool flatten=false, dtype dtype=int64
+    shape: reduce as dtype
   argmin:
     operands: x, scalar axis
     attributes: bool keepdims=false, bool flatten=false, dtype dtype=int64
+    shape: reduce as dtype
   cummax:
     operands: x
     attributes: i32 axis=-1, dtype dtype=int64
     results: out, indices
+    shape: along as _ dtype
   cummax_grad:
     forward: cummax
     operands: x, indices, out_grad
+    shape: gradient
   cummin:
     operands: x
     attributes: i32 axis=-1, dtype dtype=int64
     results: out, indices
+    shape: along as _ dtype
   cummin_grad:
     forward: cummin
     operands: x, indices, out_grad
+    shape: gradient
   cumprod:
     operands: x
     attributes: i32 dim, bool exclusive=false @3.0.., bool reverse=false @3.0..
     inplace: true
+    shape: along
   cumprod_grad:
     forward: cumprod
     operands: x, out, out_grad
+    shape: gradient
   cumsum:
     operands: x, scalar axis=-1
     attributes: bool flatten=false, bool exclusive=false, bool reverse=false
     inplace: true
+    shape: along
   cumsum_grad:
     forward: cumsum
     operands: x, out_grad, scalar axis=-1
+    shape: gradient
   frobenius_norm:
     operands: x, ints axis=[0]
     attributes: bool keep_dim=false, bool reduce_all=false
+    shape: reduce
   frobenius_norm_grad:
     forward: frobenius_norm
     operands: x, out, out_grad, ints axis=[0]
+    shape: gradient
   kthvalue:
     operands: x
     attributes: i32 k=1 @..3.0, i64 k=1 @3.1.., i32 axis=-1, bool keepdim=false
     results: out, indices
+    shape: reduce as _ int64
   kthvalue_grad:
     forward: kthvalue
     operands: x, indices, out_grad
+    shape: gradient
   l1_norm:
     operands: x
     releases: 3.0..
     inplace: true
+    shape: fixed
   l1_norm_grad:
     forward: l1_norm
     operands: x, out_grad
     releases: 3.0..
+    shape: gradient
   logcumsumexp:
     operands: x
     attributes: i32 axis=-1, bool flatten=false, bool exclusive=false, bool reverse=false
+    shape: along
   logcumsumexp_grad:
     forward: logcumsumexp
     operands: x, out, out_grad
+    shape: gradient
   logsumexp:
     operands: x
     attributes: i64[] axis=[] @..2.6, i32[] axis=[] @3.0.., bool keepdim=false,
       bool reduce_all=false
+    shape: reduce
   logsumexp_grad:
     forward: logsumexp
     operands: x, out, out_grad
+    shape: gradient
   max:
     operands: x, ints axis=[]
     attributes: bool keepdim=false
+    shape: reduce
   max_grad:
     operands: x, out, out_grad, ints axis=[]
     attributes: bool keepdim=false, bool reduce_all=false
     results: x_grad
+    shape: gradient
   max_with_index:
     operands: x
     attributes: number dim, bool keepdim=false, bool flatten=false
@@ -107,14 +136,18 @@ ops:
     attributes: number dim, bool keepdim=false
     results: x_grad
     releases: 3.2..
+    shape: gradient
   mean:
     operands: x, ints axis=[] @3.0..
     attributes: intarray axis=[] @..2.6, bool keepdim=false
+    shape: reduce
   mean_all:
     operands: x
+    shape: fixed
   mean_all_grad:
     forward: mean_all
     operands: x, out_grad
+    shape: gradient
   mean_double_grad:
     forward: mean
     operands: grad_x_grad, ints axis=[] @3.0..
@@ -123,6 +156,7 @@ ops:
     operands: x, out_grad, ints axis=[] @3.0..
     attributes: intarray axis=[] @..2.6, bool keepdim=false, bool reduce_all=false
     results: x_grad
+    shape: gradient
   median:
     operands: x
     attributes: intarray axis=[], bool keepdim=true, str mode=avg
@@ -132,13 +166,16 @@ ops:
     forward: median
     operands: x, out, medians, out_grad
     releases: 3.2..
+    shape: gradient
   min:
     operands: x, ints axis=[]
     attributes: bool keepdim=false
+    shape: reduce
   min_grad:
     operands: x, out, out_grad, ints axis=[]
     attributes: bool keepdim=false, bool reduce_all=false
     results: x_grad
+    shape: gradient
   min_with_index:
     operands: x
     attributes: number dim, bool keepdim=false, bool flatten=false
@@ -149,13 +186,16 @@ ops:
     attributes: number dim, bool keepdim=false
     results: x_grad
     releases: 3.2..
+    shape: gradient
   mode:
     operands: x
     attributes: i32 axis=-1, bool keepdim=false
     results: out, indices
+    shape: reduce as _ int64
   mode_grad:
     forward: mode
     operands: x, indices, out_grad
+    shape: gradient
   nanmedian:
     operands: x
     attributes: intarray axis=[], bool keepdim=true, str mode=avg @3.0..
@@ -163,6 +203,7 @@ ops:
   nanmedian_grad:
     forward: nanmedian
     operands: x, out @3.2.., medians, out_grad
+    shape: gradient
   nansum:
     operands: x
     attributes: intarray axis=[], dtype dtype=Undefined, bool keepdim=false
@@ -172,19 +213,24 @@ ops:
     attributes: intarray axis=[], bool keepdim=false, bool reduce_all=false
     results: x_grad
     releases: 3.3..
+    shape: gradient
   p_norm:
     operands: x
     attributes: f32 porder=2, i32 axis=-1, f32 epsilon=1e-12, bool keepdim=false,
       bool asvector=false
+    shape: reduce
   p_norm_grad:
     forward: p_norm
     operands: x, out, out_grad
+    shape: gradient
   prod:
     operands: x, ints dims=[0] @..2.6, ints axis=[0] @3.0..
     attributes: bool keep_dim=false @..2.6, bool keepdim=false @3.0.., bool reduce_all=false
+    shape: reduce
   prod_grad:
     forward: prod
     operands: x, out, out_grad, ints dims=[0] @..2.6, ints axis=[0] @3.0..
+    shape: gradient
   reduce_as:
     operands: x, target
     releases: 3.0..
@@ -192,22 +238,28 @@ ops:
     operands: x, target, out_grad
     results: x_grad
     releases: 3.0..
+    shape: gradient
   squared_l2_norm:
     operands: x
+    shape: fixed 1
   squared_l2_norm_grad:
     forward: squared_l2_norm
     operands: x, out_grad
+    shape: gradient
   std:
     operands: x
     attributes: i64[] axis=[], bool keepdim=false, bool unbiased=true, f64 correction=1
     releases: 3.3..
+    shape: reduce
   std_grad:
     forward: std
     operands: x, out, out_grad
     releases: 3.3..
+    shape: gradient
   sum:
     operands: x, ints axis=[]
     attributes: dtype dtype=Undefined, bool keepdim=false
+    shape: sum as dtype
   sum_double_grad:
     operands: grad_x_grad, ints axis=[]
     attributes: bool keepdim=false
@@ -216,14 +268,17 @@ ops:
     operands: x, out_grad, ints axis=[]
     attributes: bool keepdim=false, bool reduce_all=false
     results: x_grad
+    shape: gradient
   var:
     operands: x
     attributes: i64[] axis=[], bool keepdim=false, bool unbiased=true, f64 correction=1
     releases: 3.3..
+    shape: reduce
   var_grad:
     forward: var
     operands: x, out_grad
     releases: 3.3..
+    shape: gradient
   variance:
     operands: x
     attributes: i64[] axis=[], bool keepdim=false

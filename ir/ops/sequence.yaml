@@ -3,10 +3,12 @@ ops:
     operands: x
     attributes: f32 alpha=1, f32 beta=1
     releases: 3.0..
+    shape: same
   add_position_encoding_grad:
     forward: add_position_encoding
     operands: x, out_grad
     releases: 3.0..
+    shape: gradient
   beam_search:
     operands: pre_ids, pre_scores, ids?, scores
     attributes: i32 level, i32 beam_size, i32 end_id, bool is_accumulated=true
@@ -26,6 +28,7 @@ ops:
     operands: emission, transition, label?, length?
     results: viterbi_path
     releases: 3.0..
+    shape: crf_decoding as int64
   ctc_align:
     operands: input, input_length?
     attributes: i32 blank=0, bool merge_repeated=true, i32 padding_value=0
@@ -37,6 +40,7 @@ ops:
     results: sequencenum, out
   gather_tree:
     operands: ids, parents
+    shape: same
   im2sequence:
     operands: x, y?
     attributes: i32[] kernels, i32[] strides=[1 1], i32[] paddings=[0 0 0 0], i32[] out_stride=[1 1]
@@ -46,17 +50,20 @@ ops:
     operands: x, y?, out_grad
     results: x_grad
     releases: 3.0..
+    shape: gradient
   lod_reset:
     operands: x, y?
     attributes: i32[] target_lod=[], bool append=false
     releases: 3.0..
     inplace: true
+    shape: same
   lod_reset_grad:
     forward: lod_reset
     operands: x, out_grad
     results: x_grad
     releases: 3.0..
     inplace: true
+    shape: gradient
   match_matrix_tensor:
     operands: x, y, w
     attributes: i32 dim_t=1
@@ -66,6 +73,7 @@ ops:
     forward: match_matrix_tensor
     operands: x, y, w, tmp, out_grad
     releases: 3.0..
+    shape: gradient
   pyramid_hash:
     operands: x, w, white_list, black_list
     attributes: i32 num_emb=0, i32 space_len=0, i32 pyramid_layer=2, i32 rand_len=0,
@@ -78,13 +86,16 @@ ops:
     operands: x, w, drop_pos, x_temp_out, out_grad
     results: x_grad
     releases: 3.0..
+    shape: gradient
   row_conv:
     operands: x, filter
     releases: 3.0..
+    shape: same
   row_conv_grad:
     forward: row_conv
     operands: x, filter, out_grad
     releases: 3.0..
+    shape: gradient
   sequence_conv:
     operands: x, padding_data?, filter
     attributes: i32 context_length, bool padding_trainable=false, i32 context_start=0,
@@ -94,35 +105,44 @@ ops:
     forward: sequence_conv
     operands: x, padding_data?, filter, out_grad
     releases: 3.0..
+    shape: gradient
   sequence_expand:
     operands: x, y
     attributes: i32 ref_level=-1
     releases: 3.0..
+    shape: rows
   sequence_expand_grad:
     forward: sequence_expand
     operands: x, y, out_grad
     results: x_grad
     releases: 3.0..
+    shape: gradient
   sequence_mask:
     operands: x, scalar max_len=-1
     attributes: i32 out_dtype @..2.6, dtype out_dtype @3.0..
     results: y
+    shape: append max_len as out_dtype
   sequence_pool:
     operands: x
-    attributes: bool is_test=false, str pooltype=AVERAGE, f32 pad_value=0
+    attributes: bool is_test=false, str pooltype=AVERAGE (AVERAGE|SUM|SQRT|MAX|LAST|FIRST),
+      f32 pad_value=0
     results: out, max_index
     releases: 3.0..
+    shape: rows
   sequence_pool_grad:
     forward: sequence_pool
     operands: x, max_index?, out_grad
     releases: 3.0..
+    shape: gradient
   sequence_softmax:
     operands: x
     releases: 3.0..
+    shape: same
   sequence_softmax_grad:
     forward: sequence_softmax
     operands: x, out, out_grad
     releases: 3.0..
+    shape: gradient
   viterbi_decode:
     operands: potentials, transition_params, lengths
     attributes: bool include_bos_eos_tag=true

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <pirkit/ir/program.h>
+#include <pirkit/ir/spec_table.h>
+
+namespace pir {
+
+struct InputShape {
+  std::string name;
+  /// `kDynamic` leaves a size as the program declares it.
+  std::vector<int64_t> dims;
+};
+
+/// Fixes the sizes of the inputs so named, and carries them forward through every op that has a
+/// shape rule. A size stays dynamic if it depends on data, on the branch taken or on a loop's turn.
+///
+/// Throws `Error` and leaves the program as it was if a name is no input, if a shape contradicts
+/// the input's own type, or if an op outside any branch or loop cannot take the sizes that reach
+/// it.
+void SetInputShapes(Program& program, std::span<const InputShape> shapes,
+                    const SpecTable& specs = SpecTable::Builtin());
+
+}  // namespace pir
