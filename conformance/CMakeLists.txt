@@ -1,0 +1,29 @@
+# kinds/foo_bar.cc defines FooBarKind().
+pirkit_glob(kinds kinds/*.cc)
+set(kind_list "")
+foreach(kind ${kinds})
+  get_filename_component(stem ${kind} NAME_WE)
+  string(REPLACE "_" ";" words ${stem})
+  set(name "")
+  foreach(word ${words})
+    string(SUBSTRING ${word} 0 1 initial)
+    string(SUBSTRING ${word} 1 -1 rest)
+    string(TOUPPER ${initial} initial)
+    string(APPEND name ${initial}${rest})
+  endforeach()
+  string(APPEND kind_list "PIRKIT_KIND(${name})\n")
+endforeach()
+file(CONFIGURE OUTPUT kinds.inc CONTENT "${kind_list}")
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS reports/page.html)
+file(READ reports/page.html page)
+file(CONFIGURE OUTPUT page.inc CONTENT "R\"page(@page@)page\"\n" @ONLY)
+
+pirkit_glob(sources cases/*.cc protocol/*.cc regen/*.cc reports/*.cc runner/*.cc)
+add_library(pirkit_conformance STATIC ${sources} ${kinds})
+pirkit_configure(pirkit_conformance)
+target_link_libraries(pirkit_conformance PUBLIC pirkit_translate
+  PRIVATE absl::strings simdjson::simdjson Threads::Threads)
+target_compile_definitions(pirkit_conformance PRIVATE PIRKIT_VERSION="${PROJECT_VERSION}")
+
+pirkit_tests(conformance pirkit_conformance)

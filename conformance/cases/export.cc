@@ -1,0 +1,72 @@
+#include <system_error>
+
+#include <fmt/core.h>
+#include <pirkit/ir/diagnostic.h>
+
+#include "conformance/cases/suite.h"
+#include "ir/base/file.h"
+#include "ir/base/json_writer.h"
+
+namespace pir::conformance {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kExportVersion = 1;
+
+class Exporter {
+ public:
+  explicit Exporter(const fs::path& folder) : folder_(folder) {}
+
+  void Export(std::span<const Case> cases) {
+    json_.BeginObject().Field("format", "pirkit-export").Field("version", kExportVersion);
+    json_.Key("cases").BeginArray();
+    for (const Case& test : cases) Export(test);
+    WriteFile(folder_ / "manifest.json", json_.EndArray().EndObject().str() + '\n');
+  }
+
+ private:
+  void Export(const Case& test) {
+    fs::create_directories(folder_ / test.name);
+    json_.BeginObject().Field("name", test.name).Field("purpose", test.purpose);
+    json_.Field("kind", test.kind->name).Field("level", test.level).Field("origin", test.Origin());
+    WriteOptions(json_, test.request);
+    WriteFields("inputs", test.name + "/input.", test.request.inputs);
+    json_.Key("expected").BeginObject();
+    for (const auto& [release, answer] : test.expected) {
+      const std::string prefix = fmt::format("{}/{}.", test.name, Describe(release).name);
+      const bool is_ok = answer.status == Answer::Status::kOk;
+      json_.Key(Describe(release).name).BeginObject().Field("status", is_ok ? "ok" : "rejected");
+      if (!is_ok) Write("message", prefix + "error", answer.message + '\n');
+      WriteFields("outputs", prefix + "output.", answer.outputs);
+      json_.EndObject();
+    }
+    json_.EndObject().EndObject();
+  }
+
+  void WriteFields(std::string_view key, const std::string& prefix, const Fields& fields) {
+    json_.Key(key).BeginObject();
+    for (const Field& field : fields) Write(field.name, prefix + field.name, field.bytes);
+    json_.EndObject();
+  }
+
+  void Write(std::string_view key, const std::string& file, std::string_view bytes) {
+    WriteFile(folder_ / file, bytes);
+    json_.Field(key, file);
+  }
+
+  const fs::path& folder_;
+  JsonWriter json_;
+};
+
+}  // namespace
+
+void ExportCases(std::span<const Case> cases, const fs::path& folder) {
+  std::error_code code;
+  fs::create_directories(folder, code);
+  if (code) throw Error("cannot make the folder: " + code.message(), {}, folder.string());
+  if (!fs::is_empty(folder)) throw Error("the folder is not empty", {}, folder.string());
+  Exporter(folder).Export(cases);
+}
+
+}  // namespace pir::conformance

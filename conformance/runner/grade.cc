@@ -1,0 +1,162 @@
+#include "conformance/runner/grade.h"
+
+#include <algorithm>
+#include <cctype>
+#include <chrono>
+#include <mutex>
+#include <tuple>
+#include <utility>
+
+#include <fmt/core.h>
+#include <pirkit/ir/diagnostic.h>
+
+#include "conformance/protocol/serve.h"
+#include "conformance/runner/diff.h"
+#include "ir/base/strings.h"
+
+namespace pir::conformance {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Status = Answer::Status;
+using Verdict = std::pair<Outcome, std::string>;
+
+constexpr size_t kLongestDetail = 20000;
+
+double SecondsSince(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+// Only pirkit is held to the wording of errors, and to giving no further outputs.
+std::string CompareExactly(const Request& request, const Answer& expected, const Answer& actual) {
+  if (actual.message != expected.message) {
+    return "the error differs " + Diff(expected.message, actual.message);
+  }
+  for (const Field& output : actual.outputs) {
+    if (FindField(expected.outputs, output.name) != nullptr) continue;
+    return fmt::format("the case lacks the output {}", Quote(output.name));
+  }
+  return expected.status == Status::kOk
+             ? ""
+             : CompareOutputs({request, expected.outputs, actual.outputs});
+}
+
+Verdict Judge(const Kind& kind, const Request& request, const Answer& expected,
+              Implementation& implementation, bool structural) {
+  Answer actual = implementation.Ask(request);
+  if (actual.status == Status::kUnsupported) return {Outcome::kUnsupported, actual.message};
+  if (actual.status == Status::kCrashed) return {Outcome::kCrashed, actual.message};
+  if (actual.status == Status::kTimedOut) return {Outcome::kTimedOut, actual.message};
+  if (actual.status != expected.status) {
+    if (actual.status == Status::kRejected) return {Outcome::kWronglyRejected, actual.message};
+    return {Outcome::kWronglyAccepted, "expected an error such as:\n" + expected.message};
+  }
+  std::string difference;
+  try {
+    Normalize(kind, actual);
+    if (expected.status == Status::kOk) {
+      const auto compare = kind.compare != nullptr ? kind.compare : CompareOutputs;
+      difference = compare({request, expected.outputs, actual.outputs, structural});
+    }
+  } catch (const Error& error) {
+    difference = std::string("the output cannot be read: ") + error.what();
+  }
+  if (difference.empty() && implementation.hello().IsPirkit()) {
+    difference = CompareExactly(request, expected, actual);
+  }
+  return {difference.empty() ? Outcome::kPassed : Outcome::kWrongOutput, difference};
+}
+
+Verdict JudgeCase(const Case& test, Implementation& implementation, bool structural,
+                  bool& derived) {
+  const Hello& hello = implementation.hello();
+  const Kind& kind = *test.kind;
+  if (std::ranges::find(hello.kinds, kind.name) == hello.kinds.end()) {
+    return {Outcome::kUnsupported, fmt::format("it lacks the kind {}", kind.name)};
+  }
+  if (!test.expected.contains(test.request.release)) {
+    return {Outcome::kWrongOutput, "the case has no expectation; pirkit-regen writes one"};
+  }
+
+  bool is_stored = false;
+  for (const Release release : hello.releases) {
+    const auto stored = test.expected.find(release);
+    if (stored == test.expected.end()) continue;
+    is_stored = true;
+    Verdict verdict =
+        Judge(kind, test.RequestFor(release), stored->second, implementation, structural);
+    if (verdict.first == Outcome::kPassed) continue;
+    if (test.expected.size() > 1)
+      verdict.second += fmt::format("\n(for {})", Describe(release).name);
+    return verdict;
+  }
+  if (is_stored) return {Outcome::kPassed, ""};
+
+  if (test.pinned || kind.other_releases == OtherReleases::kUnsupported) {
+    return {Outcome::kUnsupported,
+            fmt::format("the case is for release {}", Describe(test.request.release).name)};
+  }
+  const Request request = test.RequestFor(hello.releases[0]);
+  derived = kind.other_releases == OtherReleases::kDerive;
+  Answer expected = derived ? Respond(request) : test.expected.at(test.request.release);
+  if (expected.status != Status::kOk && expected.status != Status::kRejected) {
+    throw Error("cannot derive an expectation: " + expected.message, {}, test.path.string());
+  }
+  Normalize(kind, expected);
+  return Judge(kind, request, expected, implementation, structural);
+}
+
+}  // namespace
+
+CaseResult Grade(const Case& test, Implementation& implementation, bool structural) {
+  CaseResult result{test.name,  test.purpose,  test.request.kind,
+                    test.level, test.Origin(), PirOpsOf(test)};
+  const Clock::time_point start = Clock::now();
+  const auto [outcome, detail] = JudgeCase(test, implementation, structural, result.derived);
+  result.seconds = SecondsSince(start);
+  result.outcome = outcome;
+  result.detail = Printable(Trim(detail).substr(0, kLongestDetail));
+  return result;
+}
+
+RunResult RunCases(std::span<const Case> cases, const Launch& launch, bool structural,
+                   const std::function<void(const CaseResult&)>& on_result) {
+  const Clock::time_point start = Clock::now();
+  RunResult run{.structural = structural, .cases = std::vector<CaseResult>(cases.size())};
+  std::mutex mutex;
+  const auto job = [&](Implementation& implementation, size_t index) {
+    run.cases[index] = Grade(cases[index], implementation, structural);
+    const std::scoped_lock lock(mutex);
+    if (on_result) on_result(run.cases[index]);
+  };
+  run.implementation = RunJobs(launch, cases.size(), job).Title();
+  run.seconds = SecondsSince(start);
+
+  for (size_t i = 0; i < cases.size(); ++i) {
+    if (run.cases[i].outcome != Outcome::kPassed && cases[i].IsConfirmedBy(run.implementation)) {
+      run.faults.push_back(fmt::format("{} does not pass, but its origin says that {} confirms it",
+                                       cases[i].name, run.implementation));
+    }
+  }
+  if (std::ranges::all_of(run.cases, [](auto& c) { return c.outcome == Outcome::kUnsupported; })) {
+    run.faults.push_back(run.implementation + " supports none of the cases");
+  }
+  return run;
+}
+
+bool Succeeded(const RunResult& run) {
+  const auto is_surprise = [](const CaseResult& c) { return c.failed() && c.known.empty(); };
+  return run.faults.empty() && std::ranges::none_of(run.cases, is_surprise);
+}
+
+std::string ShellQuote(std::string_view word) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::string_view("_-./@+,:").find(c) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + "'";
+}
+
+}  // namespace pir::conformance

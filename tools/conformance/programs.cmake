@@ -1,0 +1,34 @@
+# The runner and the regen tool, the installed suite, and a test for each topic.
+file(RELATIVE_PATH suite_from_bin
+  ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/pirkit/golden)
+add_library(pirkit_suite_options STATIC conformance/suite_options.cc)
+pirkit_configure(pirkit_suite_options)
+target_link_libraries(pirkit_suite_options PUBLIC pirkit_cli pirkit_conformance)
+target_compile_definitions(pirkit_suite_options PRIVATE
+  PIRKIT_INSTALLED_SUITE="${suite_from_bin}" PIRKIT_SOURCE_SUITE="${PROJECT_SOURCE_DIR}/golden")
+
+foreach(program conformance regen)
+  pirkit_executable(pirkit-${program} conformance/${program}_main.cc)
+  target_link_libraries(pirkit-${program} PRIVATE pirkit_suite_options)
+  add_dependencies(pirkit-${program} pirkit)
+  install(TARGETS pirkit-${program})
+  if(TARGET conformance_test)
+    add_dependencies(conformance_test pirkit-${program})
+  endif()
+endforeach()
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/golden ${PROJECT_SOURCE_DIR}/conformance/adapters
+  ${PROJECT_SOURCE_DIR}/conformance/known_failures
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/pirkit PATTERN __pycache__ EXCLUDE)
+
+if(BUILD_TESTING)
+  set(golden ${PROJECT_SOURCE_DIR}/golden)
+  file(GLOB topics CONFIGURE_DEPENDS RELATIVE ${golden} ${golden}/*)
+  foreach(topic ${topics})
+    if(IS_DIRECTORY ${golden}/${topic})
+      add_test(NAME golden.${topic} COMMAND pirkit-conformance ${golden} --filter ${topic})
+    endif()
+  endforeach()
+  if(topics)
+    add_test(NAME golden.no_drift COMMAND pirkit-regen ${golden} --check)
+  endif()
+endif()
