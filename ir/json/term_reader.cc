@@ -1,0 +1,269 @@
+#include "ir/json/term_reader.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <absl/container/inlined_vector.h>
+#include <fmt/core.h>
+#include <pirkit/ir/diagnostic.h>
+#include <simdjson.h>
+
+#include "ir/base/json_writer.h"
+#include "ir/base/strings.h"
+#include "ir/json/vocabulary.h"
+
+namespace pir::json {
+namespace {
+
+using simdjson::dom::element;
+
+// Bounds the recursion below. A vector of tensors is five levels deep.
+constexpr size_t kMaxDepth = 64;
+
+template <typename T>
+T As(element json, std::string_view expected) {
+  T value{};
+  if (json.get(value) != simdjson::SUCCESS) {
+    throw Error(fmt::format("expected {}, found {}", expected, Quote(simdjson::minify(json))));
+  }
+  return value;
+}
+
+std::string_view AsString(element json) { return As<std::string_view>(json, "a string"); }
+simdjson::dom::array AsArray(element json) { return As<simdjson::dom::array>(json, "an array"); }
+
+int32_t AsInt32(element json) {
+  const auto value = As<int64_t>(json, "an integer");
+  if (!std::in_range<int32_t>(value)) throw Error(fmt::format("{} does not fit int32", value));
+  return static_cast<int32_t>(value);
+}
+
+float Narrow(double value) {
+  const auto narrow = static_cast<float>(value);
+  if (std::isfinite(value) && !std::isfinite(narrow)) {
+    throw Error(fmt::format("{} does not fit float32", value));
+  }
+  return narrow;
+}
+
+template <size_t N>
+std::array<element, N> AsTuple(element json, std::string_view what) {
+  const simdjson::dom::array items = AsArray(json);
+  if (items.size() != N) {
+    throw Error(fmt::format("{} has {} parts instead of {}", what, items.size(), N));
+  }
+  std::array<element, N> parts;
+  size_t count = 0;
+  for (const element item : items) parts[count++] = item;
+  return parts;
+}
+
+absl::InlinedVector<int64_t, 8> AsIntegers(element json) {
+  absl::InlinedVector<int64_t, 8> values;
+  for (const element item : AsArray(json)) values.push_back(As<int64_t>(item, "an integer"));
+  return values;
+}
+
+std::optional<element> Find(element json, std::string_view key) {
+  element value;
+  if (As<simdjson::dom::object>(json, "an object")[key].get(value) != simdjson::SUCCESS) return {};
+  return value;
+}
+
+element Field(element json, std::string_view key) {
+  if (const std::optional<element> value = Find(json, key)) return *value;
+  throw Error(fmt::format("the key \"{}\" is missing from {}", key, Quote(simdjson::minify(json))));
+}
+
+template <typename T>
+T Known(std::optional<T> value, std::string_view what, element json) {
+  if (!value) throw Error(fmt::format("unknown {} {}", what, Quote(AsString(json))));
+  return *value;
+}
+
+Layout AsLayout(element json) { return Known(FindLayout(AsString(json)), "layout", json); }
+
+double ReadReal(element json) {
+  const std::optional<element> special = Find(json, "VD");
+  if (!special) return As<double>(Field(json, "D"), "a number");
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
+  constexpr Tagged<double> kWords[] = {
+      {"INF", kInfinity}, {"-INF", -kInfinity}, {"NaN", kNan}, {"NAN", kNan}};
+  return Known(ValueOf(kWords, AsString(*special)), "number", *special);
+}
+
+// Without white space and with sorted keys, so that a file's layout does not show in the program.
+void AppendCanonical(element json, JsonWriter& out) {
+  if (json.is_array()) {
+    out.BeginArray();
+    for (const element item : AsArray(json)) AppendCanonical(item, out);
+    out.EndArray();
+  } else if (json.is_object()) {
+    std::vector<std::pair<std::string_view, element>> fields;
+    for (const auto [key, value] : As<simdjson::dom::object>(json, "an object")) {
+      fields.emplace_back(key, value);
+    }
+    std::ranges::stable_sort(fields, {}, [](const auto& field) { return field.first; });
+    out.BeginObject();
+    for (const auto& [key, value] : fields) AppendCanonical(value, out.Key(key));
+    out.EndObject();
+  } else {
+    out.Raw(simdjson::minify(json));
+  }
+}
+
+std::string Canonical(element json) {
+  JsonWriter out;
+  AppendCanonical(json, out);
+  return out.str();
+}
+
+}  // namespace
+
+class TermReader::Parser {
+ public:
+  explicit Parser(Context& context) : context_(context) {
+    if (dom_.allocate(1 << 10, kMaxDepth) != simdjson::SUCCESS) throw std::bad_alloc();
+  }
+
+  element Parse(std::string_view text) {
+    element json;
+    const auto error = dom_.parse(text.data(), text.size(), /*realloc_if_needed=*/false).get(json);
+    if (error == simdjson::DEPTH_ERROR) {
+      throw Error(fmt::format("a type or an attribute is nested more than {} deep", kMaxDepth));
+    }
+    if (error != simdjson::SUCCESS) throw Error("malformed JSON in " + Quote(text));
+    return json;
+  }
+
+  Type ReadType(element json) {
+    const std::string_view tag = AsString(Field(json, "#"));
+    if (tag == kNullTag) return {};
+    const std::optional<TypeKind> kind = ValueOf(kTypes, tag);
+    if (!kind) {
+      const std::optional<DataType> dtype = ValueOf(kElements, tag);
+      return dtype ? Type::Element(context_, *dtype) : Type::Opaque(context_, Canonical(json));
+    }
+    if (*kind >= TypeKind::kStack) return Type::Unit(context_, *kind);
+    if (*kind != TypeKind::kVector) return ReadShaped(*kind, json);
+    std::vector<Type> elements;
+    for (const element item : AsArray(Field(json, "D"))) elements.push_back(ReadType(item));
+    return Type::Vector(context_, elements);
+  }
+
+  NamedAttribute ReadNamed(element json) {
+    const std::string_view name = AsString(Field(json, "N"));
+    try {
+      return {Symbol::Get(context_, name), ReadAttribute(Field(json, "AT"))};
+    } catch (const Error& error) {
+      throw Error(fmt::format("attribute {}: {}", Quote(name), error.diagnostics()[0].message));
+    }
+  }
+
+ private:
+  Type ReadShaped(TypeKind kind, element json) {
+    const element data = Field(json, "D");
+    TensorDesc desc{.kind = kind};
+    std::array<element, 5> parts;
+    if (kind == TypeKind::kTensorArray) {
+      std::ranges::copy(AsTuple<3>(data, "a tensor array type"), parts.begin());
+    } else {
+      parts = AsTuple<5>(data, "a tensor type");
+      for (const element level : AsArray(parts[3])) {
+        const auto offsets = AsIntegers(level);
+        desc.lod.emplace_back(offsets.begin(), offsets.end());
+      }
+      desc.offset = As<uint64_t>(parts[4], "an offset");
+    }
+    const std::optional<DataType> dtype = ValueOf(kElements, AsString(Field(parts[0], "#")));
+    if (!dtype) return Type::Opaque(context_, Canonical(json));
+    const auto dims = AsIntegers(parts[1]);
+    desc.dtype = *dtype;
+    desc.dims = dims;
+    desc.layout = AsLayout(parts[2]);
+    return Type::Shaped(context_, desc);
+  }
+
+  Attribute ReadAttribute(element json) {
+    const std::string_view tag = AsString(Field(json, "#"));
+    if (tag == kNullTag) return {};
+    const std::optional<AttrKind> kind = ValueOf(kAttributes, tag);
+    if (!kind) return Attribute::Opaque(context_, Canonical(json));
+    if (kind == AttrKind::kFloat32) return Attribute::Float32(context_, Narrow(ReadReal(json)));
+    if (kind == AttrKind::kFloat64) return Attribute::Float64(context_, ReadReal(json));
+    const element data = Field(json, "D");
+    switch (*kind) {
+      case AttrKind::kBool: return Attribute::Bool(context_, As<bool>(data, "true or false"));
+      case AttrKind::kInt32: return Attribute::Int32(context_, AsInt32(data));
+      case AttrKind::kInt64: return Attribute::Int64(context_, As<int64_t>(data, "an integer"));
+      case AttrKind::kIndex: return Attribute::Index(context_, As<int64_t>(data, "an integer"));
+      case AttrKind::kString: return Attribute::String(context_, AsString(data));
+      case AttrKind::kTensorName: return Attribute::TensorName(context_, AsString(data));
+      case AttrKind::kIntArray: return Attribute::IntArray(context_, AsIntegers(data));
+      case AttrKind::kType: return Attribute::Of(context_, ReadType(data));
+      case AttrKind::kLayout: return Attribute::Of(context_, AsLayout(data));
+      case AttrKind::kDataType:
+        return Attribute::Of(context_, Known(FindDataType(AsString(data)), "dtype", data));
+      case AttrKind::kPlace: return ReadPlace(data);
+      case AttrKind::kArray: return ReadArray(data);
+      default: return ReadComplex(*kind, data);
+    }
+  }
+
+  Attribute ReadArray(element data) {
+    absl::InlinedVector<Attribute, 8> elements;
+    for (const element item : AsArray(data)) {
+      elements.push_back(ReadAttribute(item));
+      if (!elements.back()) throw Error("an array holds a null attribute");
+    }
+    return Attribute::Array(context_, elements);
+  }
+
+  Attribute ReadPlace(element data) {
+    const auto [kind, id, custom] = AsTuple<3>(data, "a place");
+    const int32_t code = AsInt32(kind);
+    if (!std::in_range<uint8_t>(code) || Name(static_cast<Device>(code)).empty()) {
+      throw Error(fmt::format("unknown kind of device {}", code));
+    }
+    return Attribute::Of(context_, Place{static_cast<Device>(code), AsInt32(id), AsString(custom)});
+  }
+
+  Attribute ReadComplex(AttrKind kind, element data) {
+    const auto parts = AsTuple<2>(data, "a complex number");
+    const auto real = As<double>(parts[0], "a number");
+    const auto imaginary = As<double>(parts[1], "a number");
+    if (kind == AttrKind::kComplex128) return Attribute::Complex128(context_, {real, imaginary});
+    return Attribute::Complex64(context_, {Narrow(real), Narrow(imaginary)});
+  }
+
+  Context& context_;
+  simdjson::dom::parser dom_;
+};
+
+TermReader::TermReader(Context& context) : parser_(std::make_unique<Parser>(context)) {}
+TermReader::~TermReader() = default;
+
+Type TermReader::ReadType(std::string_view text) {
+  const auto [entry, is_new] = types_.try_emplace(text);
+  if (is_new) entry->second = parser_->ReadType(parser_->Parse(text));
+  return entry->second;
+}
+
+NamedAttribute TermReader::ReadAttribute(std::string_view text) {
+  const auto [entry, is_new] = attributes_.try_emplace(text);
+  if (is_new) entry->second = parser_->ReadNamed(parser_->Parse(text));
+  return entry->second;
+}
+
+bool IsTerm(std::string_view text) {
+  simdjson::dom::parser parser;
+  return parser.parse(text.data(), text.size())["#"].is_string();
+}
+
+}  // namespace pir::json
