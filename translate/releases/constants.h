@@ -1,0 +1,27 @@
+// Between attributes of different types, and between attributes and constant operands.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include <pirkit/ir/builder.h>
+
+#include "ir/spec/op_spec.h"
+
+namespace pir::releases {
+
+/// The attribute of `type` with the same value. A float may lose digits, as it would have on its
+/// way into the older release; throws if the value is out of range.
+Attribute Coerce(Context& context, Attribute attribute, AttrType type);
+
+/// The number or the integers that `value` always holds, or null if it is computed at run time.
+Attribute ConstantOf(Value value);
+
+/// `full` and `full_int_array`, as Paddle makes them for a mutable attribute.
+Value MakeScalar(Builder& builder, double number, DataType dtype, std::span<const int64_t> dims);
+Value MakeIntegers(Builder& builder, std::span<const int64_t> integers);
+
+/// One bool for each of `count` results.
+Attribute ResultFlags(Context& context, size_t count, bool flag);
+
+}  // namespace pir::releases
