@@ -1,0 +1,110 @@
+#include "tools/cli/input.h"
+
+#include <unistd.h>
+
+#include <chrono>
+#include <cstdio>
+#include <memory>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "translate/model/encode.h"
+
+namespace pir::cli {
+namespace {
+
+// A line on standard error that appears once a copy has taken a while, and is wiped at its end.
+class ProgressLine {
+ public:
+  ProgressLine() = default;
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() {
+    if (is_shown_) std::fputs("\r\x1b[K", stderr);
+  }
+
+  void Update(uint64_t done, uint64_t total) {
+    if (Clock::now() < due_) return;
+    due_ = Clock::now() + kInterval;
+    is_shown_ = true;
+    const std::string line = fmt::format("\rcopying weights: {} of {} MiB ({}%)", done >> 20,
+                                         total >> 20, 100 * done / total);
+    std::fputs(line.c_str(), stderr);
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  static constexpr std::chrono::milliseconds kInterval{200};
+
+  Clock::time_point due_ = Clock::now() + kInterval;
+  bool is_shown_ = false;
+};
+
+}  // namespace
+
+void InputOptions::Declare(Command& command) {
+  command.Option("--target", options_.target,
+                 "The release whose ops and syntax to use; by default the input's own");
+  command.Option("--ops", "FILE", ops_files_, "Adds op specs and translation rules from YAML");
+  command.Flag("--keep-unknown", options_.keep_unknown,
+               "Carries unknown ops through instead of refusing the program");
+  command.Flag("--like-paddle", options_.like_paddle,
+               "Turns corrections off, to translate as Paddle does even where that is wrong");
+}
+
+void InputOptions::DeclareWithWeights(Command& command) {
+  Declare(command);
+  options_.find_weights = true;
+  command.Option("--params", "FILE", params_,
+                 "The weights; by default the .pdiparams with the program's stem");
+}
+
+const LoadOptions& InputOptions::options() {
+  for (const std::string& file : std::exchange(ops_files_, {})) options_.definitions.Load(file);
+  options_.params = params_;
+  return options_;
+}
+
+void OutputOptions::Declare(Command& command) {
+  command.Option("-o,--output", "OUT", path_,
+                 "The .json, .pdmodel or .pir file to write; the weights go beside it",
+                 Need::kRequired);
+  command.Flag("--force", force_, "Allows the output to replace an input");
+}
+
+void OutputOptions::Check(InputOptions& input) const {
+  try {
+    model::OutputFormat(path_, input.options().target);
+  } catch (const Error& error) {
+    throw UsageError(error.diagnostics());
+  }
+}
+
+Model OutputOptions::Load(InputOptions& input, const std::string& path) const {
+  Check(input);
+  LoadOptions options = input.options();
+  options.target.reset();
+  return LoadModel(path, options);
+}
+
+void OutputOptions::Save(InputOptions& input, const Model& model) const {
+  const LoadOptions& loading = input.options();
+  const std::vector<Diagnostic> notes = SaveModel(model, path_,
+                                                  {.target = loading.target,
+                                                   .keep_unknown = loading.keep_unknown,
+                                                   .force = force_,
+                                                   .definitions = loading.definitions,
+                                                   .progress = TerminalProgress()});
+  Report(model.notes);
+  Report(notes);
+}
+
+std::function<void(uint64_t, uint64_t)> TerminalProgress() {
+  if (isatty(STDERR_FILENO) == 0) return {};
+  return [line = std::make_shared<ProgressLine>()](uint64_t done, uint64_t total) {
+    line->Update(done, total);
+  };
+}
+
+}  // namespace pir::cli

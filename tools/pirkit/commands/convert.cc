@@ -1,0 +1,50 @@
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <fmt/core.h>
+#include <pirkit/translate/convert.h>
+
+#include "ir/base/strings.h"
+#include "tools/cli/command_line.h"
+#include "tools/cli/input.h"
+
+namespace pir::cli {
+namespace {
+
+struct Arguments {
+  std::string file;
+  std::vector<std::string> shapes;
+  InputOptions input;
+  OutputOptions output;
+};
+
+int Run(Arguments& arguments) {
+  arguments.output.Check(arguments.input);
+  ConvertOptions options{.load = arguments.input.options(),
+                         .force = arguments.output.force(),
+                         .progress = TerminalProgress()};
+  const std::vector<Diagnostic> notes = Convert(arguments.file, arguments.output.path(), options);
+  options.progress = {};  // Wipes its line.
+  Report(notes);
+  return kSuccess;
+}
+
+}  // namespace
+
+void DeclareConvert(Command& pirkit) {
+  const auto arguments = std::make_shared<Arguments>();
+  Command command =
+      pirkit.Subcommand("convert", "Writes a model in another format or for another release");
+  command.Option("IN", "", arguments->file, "A program, a model's folder, or -", Need::kRequired);
+  arguments->output.Declare(command);
+  arguments->input.DeclareWithWeights(command);
+  command.Footer(
+      "Examples:\n"
+      "  pirkit convert inference.json -o old/inference.pdmodel\n"
+      "  pirkit convert inference.json -o old/inference.json --target 3.0\n"
+      "  pirkit convert inference.pdmodel -o inference.json");
+  command.Action([arguments] { return Run(*arguments); });
+}
+
+}  // namespace pir::cli

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <vector>
+
+#include <pirkit/translate/model.h>
+
+namespace pir {
+
+struct ConvertOptions {
+  /// How to read the input. Its `target` is the release to write for.
+  LoadOptions load = {};
+  /// As in `SaveOptions`.
+  bool force = false;
+  std::function<void(uint64_t done, uint64_t total)> progress = {};
+};
+
+/// All that `pirkit convert` does: loads `input` and saves it as `output`, with its weights.
+/// Returns a note for each upgrade, correction and rewrite that it applied. Throws `Error`.
+std::vector<Diagnostic> Convert(const std::filesystem::path& input,
+                                const std::filesystem::path& output,
+                                const ConvertOptions& options = {});
+
+}  // namespace pir

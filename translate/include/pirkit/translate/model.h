@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <pirkit/ir/program.h>
+#include <pirkit/translate/definitions.h>
+#include <pirkit/translate/translate.h>
+
+namespace pir {
+
+enum class Format : uint8_t { kLegacy, kJson, kText };
+
+/// "pdmodel", "json" or "pir", as a file's extension spells it.
+std::string_view Name(Format format);
+/// The format that the extension of `path` stands for, in any case.
+std::optional<Format> FormatOf(const std::filesystem::path& path);
+
+/// A tensor that the model keeps outside its program.
+struct Weight {
+  /// The parameter that it belongs to. Change this when the parameter is renamed.
+  std::string name;
+  /// Its name when the model was loaded, which fixes its place in the source.
+  std::string stored_name;
+  DataType dtype = DataType::kUndefined;
+  std::vector<int64_t> dims = {};
+};
+
+/// Where a model's weights are. Their bytes stay on disk until `SaveModel` copies them.
+struct Weights {
+  /// A combined file, or a folder with a file for each tensor. Empty if the model came without.
+  std::filesystem::path source = {};
+  /// All that the source should hold, sorted by stored name. Leave unused ones in the list.
+  std::vector<Weight> tensors = {};
+};
+
+struct Model {
+  Program program;
+  /// What the program was read from.
+  Format format = Format::kText;
+  /// Of a legacy program; otherwise empty.
+  ParamMap param_map = {};
+  Weights weights = {};
+  /// One note for each upgrade, correction and rewrite that was applied, with its name as the rule.
+  std::vector<Diagnostic> notes = {};
+  /// The program's file, as messages name it.
+  std::filesystem::path file = {};
+  /// The model's folder, if that is what was loaded.
+  std::filesystem::path folder = {};
+};
+
+struct LoadOptions {
+  /// The release to move the program to. By default it keeps its own.
+  std::optional<Release> target = {};
+  /// As in `TranslateOptions`. `keep_unknown` also lets ops without a spec change release.
+  bool keep_unknown = false;
+  bool like_paddle = false;
+  Definitions definitions = {};
+  /// The weights, if they are not beside the program.
+  std::filesystem::path params = {};
+  /// False leaves `Model::weights` empty, which saves time where only the program matters.
+  bool find_weights = true;
+};
+
+/// Loads a legacy program, JSON or text, recognised by content. `path` is a file, a model's folder,
+/// or "-" for standard input. The weights are located but not opened. Throws `Error`.
+Model LoadModel(const std::filesystem::path& path, const LoadOptions& options = {});
+
+/// Likewise from memory. `file` names the bytes in messages. Only `options.params` gives weights.
+Model LoadModelFromBytes(std::string_view bytes, const LoadOptions& options = {},
+                         std::string_view file = {});
+
+/// Checks the weights against the program that was loaded: their number, dtypes and shapes.
+/// Returns the bytes that they take, or 0 if the model came without. Throws `Error`.
+uint64_t CheckWeights(const Model& model);
+
+struct SaveOptions {
+  /// The release to write for; by default the program's own. One `.pdmodel` serves all releases.
+  std::optional<Release> target = {};
+  /// Lets ops without a spec change release.
+  bool keep_unknown = false;
+  /// Allows an output to replace one of the model's own files.
+  bool force = false;
+  Definitions definitions = {};
+  /// Called now and then while weights are copied. It may throw, to give up.
+  std::function<void(uint64_t done, uint64_t total)> progress = {};
+};
+
+/// Writes the program in the format that the extension of `path` names, and beside it, under the
+/// same stem, the weights of the parameters that it has now. A model that was loaded as a folder
+/// takes the folder's other files along. Either all files are written or none is.
+/// Returns notes for the user. Throws `Error`.
+std::vector<Diagnostic> SaveModel(const Model& model, const std::filesystem::path& path,
+                                  const SaveOptions& options = {});
+
+}  // namespace pir

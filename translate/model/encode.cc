@@ -1,0 +1,65 @@
+#include "translate/model/encode.h"
+
+#include <optional>
+#include <utility>
+
+#include <fmt/core.h>
+#include <pirkit/ir/json.h>
+#include <pirkit/ir/text.h>
+#include <pirkit/translate/retarget.h>
+
+#include "translate/legacy/wire.h"
+#include "translate/model/interface.h"
+#include "translate/model/weights.h"
+
+namespace pir::model {
+namespace {
+
+bool HasJson(Release release) { return Describe(release).json_version != 0; }
+
+Release ReleaseToWrite(const Program& program, Format format, std::optional<Release> target) {
+  // The rules that are read backwards name the ops of the default release.
+  if (format == Format::kLegacy) return kDefaultRelease;
+  const Release release = target.value_or(program.release());
+  return format == Format::kJson && !HasJson(release) ? kDefaultRelease : release;
+}
+
+}  // namespace
+
+Format OutputFormat(const std::filesystem::path& path, std::optional<Release> target) {
+  const std::optional<Format> format = FormatOf(path);
+  if (!format) {
+    throw Error("the output must be a file that ends in .json, .pdmodel or .pir", {},
+                path.string());
+  }
+  if (format == Format::kJson && target && !HasJson(*target)) {
+    throw Error(fmt::format("Paddle {} reads no JSON; write a .pdmodel", Describe(*target).name),
+                {}, path.string());
+  }
+  return *format;
+}
+
+Encoding Encode(const Program& program, Format format, const SaveOptions& options) {
+  const Release release = ReleaseToWrite(program, format, options.target);
+  const bool needs_adapting = format == Format::kJson && !SuitsLoaders(program);
+  Encoding encoding;
+  std::optional<Program> copy;
+  if (release != program.release() || needs_adapting) {
+    copy = program.Clone();
+    encoding.notes =
+        Retarget(*copy, release,
+                 {.keep_unknown = options.keep_unknown, .specs = &options.definitions.specs()});
+    if (needs_adapting) AdaptToLoaders(*copy);
+  }
+  const Program& ready = copy ? *copy : program;
+  if (format == Format::kLegacy) {
+    throw Error("this build cannot write .pdmodel");
+  } else {
+    encoding.bytes = format == Format::kJson ? WriteJson(ready, options.definitions.specs())
+                                             : Print(ready, {.exact = true});
+    encoding.weights = ExpectedWeights(ready);
+  }
+  return encoding;
+}
+
+}  // namespace pir::model

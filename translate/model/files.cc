@@ -1,0 +1,178 @@
+#include "translate/model/files.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+#include <absl/container/flat_hash_set.h>
+#include <fmt/core.h>
+
+#include "ir/base/strings.h"
+#include "translate/model/identify.h"
+
+namespace pir::model {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The names of Paddle 1 and of Paddle Lite's demos.
+constexpr std::string_view kOldPrograms[] = {"__model__", "model"};
+constexpr std::string_view kOldWeights[] = {"__params__", "params"};
+
+bool IsAmong(const fs::path& file, std::span<const std::string_view> names) {
+  return std::ranges::find(names, file.filename().string()) != names.end();
+}
+
+bool IsFile(const fs::path& path) {
+  std::error_code error;
+  return fs::is_regular_file(path, error);
+}
+
+// Sorted, and without hidden files.
+std::vector<fs::path> ListFiles(const fs::path& folder) {
+  std::vector<fs::path> files;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    const fs::path& path = entry->path();
+    if (IsFile(path) && !path.filename().string().starts_with('.')) files.push_back(path);
+  }
+  if (error) throw Error("cannot list the folder: " + error.message(), {}, folder.string());
+  std::ranges::sort(files);
+  return files;
+}
+
+fs::path CombinedWeights(const fs::path& program) {
+  for (const std::string_view extension : {kWeightsExtension, std::string_view(".PDIPARAMS")}) {
+    fs::path file = fs::path(program).replace_extension(extension);
+    if (IsFile(file)) return file;
+  }
+  return {};
+}
+
+// Other JSON files, such as a config.json, often lie beside a model.
+bool IsProgram(const fs::path& path) {
+  const std::optional<Format> format = FormatOf(path);
+  if (format != Format::kJson) return format || IsAmong(path, kOldPrograms);
+  if (!CombinedWeights(path).empty()) return true;
+  const InputFile file(path);
+  const uint64_t tail = file.size() - std::min<uint64_t>(file.size(), kHeadBytes);
+  return (file.Read(0, kHeadBytes) + file.Read(tail, kHeadBytes)).find("\"base_code\"") !=
+         std::string::npos;
+}
+
+// Whether `file`, with links followed, lies in `folder`. A download cache links every file of a
+// model into one store, so the place where `program` really is counts too.
+bool StaysWithin(const fs::path& file, const fs::path& folder, const fs::path& program) {
+  std::error_code error;
+  const fs::path real = fs::weakly_canonical(file, error);
+  const fs::path base = fs::canonical(folder, error);
+  if (!base.empty() && std::ranges::mismatch(base, real).in1 == base.end()) return true;
+  return IsSameFile(real.parent_path(), fs::canonical(program, error).parent_path());
+}
+
+}  // namespace
+
+std::string Lowercase(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
+InputFile::InputFile(fs::path path)
+    // Without O_NONBLOCK, opening a pipe would wait for a writer.
+    : path_(std::move(path)), descriptor_(open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+  if (descriptor_ < 0) Fail();
+  struct stat status = {};
+  if (fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) {
+    close(descriptor_);
+    throw Error("cannot read: not a regular file", {}, path_.string());
+  }
+  size_ = static_cast<uint64_t>(status.st_size);
+}
+
+InputFile::~InputFile() { close(descriptor_); }
+
+void InputFile::Fail() const {
+  throw Error("cannot read: " + std::generic_category().message(errno), {}, path_.string());
+}
+
+std::string InputFile::Read(uint64_t offset, size_t count) const {
+  std::string bytes(std::min<uint64_t>(count, size_ - std::min(offset, size_)), '\0');
+  size_t done = 0;
+  while (done < bytes.size()) {
+    const ssize_t got = pread(descriptor_, bytes.data() + done, bytes.size() - done,
+                              static_cast<off_t>(offset + done));
+    if (got == 0) break;
+    if (got < 0 && errno != EINTR) Fail();
+    done += static_cast<size_t>(std::max<ssize_t>(got, 0));
+  }
+  bytes.resize(done);
+  return bytes;
+}
+
+bool IsSameFile(const fs::path& a, const fs::path& b) {
+  std::error_code error;
+  return fs::equivalent(a, b, error);
+}
+
+fs::path FindProgram(const fs::path& folder) {
+  std::vector<fs::path> programs = ListFiles(folder);
+  std::erase_if(programs, [](const fs::path& file) { return !IsProgram(file); });
+  if (programs.size() == 1) return programs[0];
+  if (programs.empty()) {
+    throw Error("the folder holds no program: no .pdmodel, PIR .json, .pir or __model__", {},
+                folder.string());
+  }
+  Diagnostic fault{.message = "the folder holds several programs; name one of them",
+                   .file = folder.string()};
+  for (const fs::path& program : programs) fault.notes.push_back(program.string());
+  throw Error({fault});
+}
+
+fs::path FindWeights(const fs::path& program, const std::vector<Weight>& tensors) {
+  if (fs::path file = CombinedWeights(program); !file.empty()) return file;
+  if (!IsAmong(program, kOldPrograms)) return {};
+  for (const std::string_view name : kOldWeights) {
+    fs::path file = fs::path(program).replace_filename(name);
+    if (IsFile(file)) return file;
+  }
+  const fs::path folder = program.has_parent_path() ? program.parent_path() : ".";
+  const bool has_any = std::ranges::any_of(
+      tensors, [&](const Weight& weight) { return IsFile(FileOfWeight(folder, weight.name)); });
+  return has_any ? folder : fs::path();
+}
+
+fs::path FileOfWeight(const fs::path& folder, std::string_view name) {
+  const fs::path relative(name);
+  const bool is_plain = !name.empty() && name.find('\0') == std::string_view::npos &&
+                        !relative.has_root_path() &&
+                        std::ranges::find(relative, fs::path("..")) == relative.end();
+  if (!is_plain || !StaysWithin(folder / relative, folder, folder / kOldPrograms[0])) {
+    throw Error(
+        fmt::format("the file of the variable {} would lie outside the folder", Quote(name)), {},
+        folder.string());
+  }
+  return folder / relative;
+}
+
+std::vector<fs::path> FindCompanions(const Model& model) {
+  absl::flat_hash_set<std::string> weights;
+  for (const Weight& weight : model.weights.tensors) weights.insert(weight.stored_name);
+  std::vector<fs::path> files = ListFiles(model.folder);
+  std::erase_if(files, [&](const fs::path& file) {
+    const std::string name = file.filename().string();
+    // A .pdiparams.info describes the old weights, to Paddle 2's jit.load alone.
+    return weights.contains(name) || Lowercase(name).find(kWeightsExtension) != std::string::npos ||
+           IsSameFile(file, model.weights.source) || IsAmong(file, kOldWeights) ||
+           IsProgram(file) || !StaysWithin(file, model.folder, model.file);
+  });
+  return files;
+}
+
+}  // namespace pir::model

@@ -1,0 +1,88 @@
+#include "translate/model/interface.h"
+
+#include <algorithm>
+
+#include <pirkit/ir/builder.h>
+
+namespace pir::model {
+namespace {
+
+// In the order of the block.
+std::vector<Operation*> OpsOf(const Program& program, Naming naming, Naming other) {
+  std::vector<Operation*> ops;
+  for (Operation* op = program.block()->first(); op != nullptr; op = op->next()) {
+    if ((op->naming() == naming || op->naming() == other) && op->given_name()) ops.push_back(op);
+  }
+  return ops;
+}
+
+int64_t Column(const Operation* op) {
+  const Attribute column = op->attribute("col");
+  return column.is_integer() ? column.as_int() : INT64_MAX;
+}
+
+std::vector<Operation*> ByColumn(std::vector<Operation*> ops) {
+  std::ranges::stable_sort(ops, {}, Column);
+  return ops;
+}
+
+bool HasSortedOutputs(const Program& program) {
+  return std::ranges::is_sorted(OpsOf(program, Naming::kFetch, Naming::kFetch), {}, Column);
+}
+
+bool IsReplaceableFeed(const Operation* op) {
+  return op->naming() == Naming::kFeed && op->num_results() == 1 &&
+         op->result(0).type().is(TypeKind::kTensor);
+}
+
+Operation* ReplaceFeed(Operation& feed) {
+  Context& context = feed.context();
+  const Type type = feed.result(0).type();
+  const AttributeSet attributes =
+      AttributeSet::Get(context, {{"name", feed.attribute("name")},
+                                  {"shape", Attribute::IntArray(context, type.dims())},
+                                  {"dtype", Attribute::Of(context, type.dtype())},
+                                  {"place", Attribute::Of(context, Place{})},
+                                  {"stop_gradient", feed.attribute("stop_gradient")}});
+  Operation* const data = Builder::Before(feed).Create("pd_op.data", {}, {type}, attributes);
+  feed.result(0).ReplaceAllUsesWith(data->result(0));
+  feed.Erase();
+  return data;
+}
+
+}  // namespace
+
+std::vector<Operation*> Inputs(const Program& program) {
+  std::vector<Operation*> ops = OpsOf(program, Naming::kFeed, Naming::kData);
+  std::erase_if(ops, [](const Operation* op) { return op->num_results() != 1; });
+  return ByColumn(std::move(ops));
+}
+
+std::vector<Operation*> Outputs(const Program& program) {
+  std::vector<Operation*> ops = OpsOf(program, Naming::kFetch, Naming::kFetch);
+  std::erase_if(ops, [](const Operation* op) { return op->num_operands() != 1; });
+  return ByColumn(std::move(ops));
+}
+
+bool SuitsLoaders(const Program& program) {
+  return std::ranges::none_of(Inputs(program), IsReplaceableFeed) && HasSortedOutputs(program);
+}
+
+void AdaptToLoaders(Program& program) {
+  Block& block = *program.block();
+  if (std::vector<Operation*> inputs = Inputs(program); !inputs.empty()) {
+    Operation* after = OpsOf(program, Naming::kFeed, Naming::kData).front()->prev();
+    for (Operation* input : inputs) {
+      if (IsReplaceableFeed(input)) input = ReplaceFeed(*input);
+      input->Detach();
+      input->MoveTo(block, after != nullptr ? after->next() : block.first());
+      after = input;
+    }
+  }
+  if (HasSortedOutputs(program)) return;
+  for (Operation* fetch : Outputs(program)) {
+    if (fetch->use_empty()) fetch->MoveTo(block);
+  }
+}
+
+}  // namespace pir::model
