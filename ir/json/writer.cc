@@ -75,7 +75,8 @@ class Writer {
     piece = {start, out_.size() - start};
   }
 
-  // Every item of a list is written with a comma, which the last one loses here.
+  // Every item of a list is written with a comma, which the last one loses here. So no piece
+  // may end in a comma.
   void Close(std::string_view text) {
     if (out_.back() == ',') out_.pop_back();
     out_ += text;
@@ -108,10 +109,8 @@ class Writer {
 
   void WriteAttribute(const NamedAttribute& entry) {
     Repeat(terms_[entry.value.id()], [&] { AppendAttribute(out_ += R"({"AT":)", entry.value); });
-    Repeat(terms_[entry.name.id()], [&] {
-      AppendString(out_ += R"(,"N":)", entry.name.str());
-      out_ += "},";
-    });
+    Repeat(terms_[entry.name.id()], [&] { AppendString(out_ += R"(,"N":)", entry.name.str()); });
+    out_ += "},";
   }
 
   void WriteHead(const Operation& op) {
