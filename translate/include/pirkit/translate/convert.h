@@ -5,6 +5,7 @@
 #include <functional>
 #include <vector>
 
+#include <pirkit/analysis/input_shapes.h>
 #include <pirkit/translate/model.h>
 
 namespace pir {
@@ -12,6 +13,8 @@ namespace pir {
 struct ConvertOptions {
   /// How to read the input. Its `target` is the release to write for.
   LoadOptions load = {};
+  /// Sizes to fix, and to carry through the program.
+  std::vector<InputShape> input_shapes = {};
   /// As in `SaveOptions`.
   bool force = false;
   std::function<void(uint64_t done, uint64_t total)> progress = {};
