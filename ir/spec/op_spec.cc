@@ -44,7 +44,7 @@ std::optional<bool> ParseBool(std::string_view literal) {
 // The type that a literal shows by its own form.
 AttrType EvidentType(std::string_view literal) {
   if (ParseBool(literal)) return AttrType::kBool;
-  return ParseNumber<int32_t>(literal) ? AttrType::kI32 : AttrType::kF32;
+  return ParseNumber<int64_t>(literal) ? AttrType::kI64 : AttrType::kF32;
 }
 
 }  // namespace

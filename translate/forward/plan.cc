@@ -1,0 +1,63 @@
+#include "translate/forward/plan.h"
+
+#include <algorithm>
+
+#include "ir/base/strings.h"
+#include "translate/forward/attributes.h"
+
+namespace pir::forward {
+namespace {
+
+AttributeSource SourceOf(Context& context, const Rule& rule, std::string_view name, AttrType type) {
+  AttributeSource source{.name = name, .type = type};
+  std::optional<std::string_view> literal = Lookup(rule.constants, name);
+  if (!literal) {
+    source.legacy_names = Split(rule.Attributes(name), "|");
+    literal = Lookup(rule.defaults, name);
+  }
+  if (literal) source.fallback = ParseLiteral(context, type, *literal);
+  return source;
+}
+
+AttributeSource PlanAttribute(Context& context, const Rule& rule, const AttributeSpec& spec) {
+  AttributeSource source = SourceOf(context, rule, spec.name, spec.type);
+  source.optional = spec.optional;
+  source.symbol = Symbol::Get(context, spec.name);
+  if (source.fallback || spec.optional) return source;
+  source.fallback = ZeroOf(context, spec.type);
+  if (!source.fallback && spec.fallback) source.fallback = ParseLiteral(context, spec.type, *spec.fallback);
+  return source;
+}
+
+OperandPlan PlanOperand(Context& context, const Rule& rule, const ValueSpec& spec) {
+  OperandPlan plan{&spec};
+  if (!spec.is_mutable_attribute()) {
+    std::string& slot = plan.slots.emplace_back(rule.Slot(spec.name));
+    plan.is_old_value = slot.starts_with(kOldValuePrefix);
+    if (plan.is_old_value) slot.erase(0, kOldValuePrefix.size());
+    return plan;
+  }
+  for (const std::string_view slot : Split(Lookup(rule.tensors, spec.name).value_or(""), "|")) {
+    plan.slots.emplace_back(slot);
+  }
+  const AttrType type = spec.kind == ValueKind::kInts ? AttrType::kIntArray : AttrType::kScalar;
+  plan.attribute = SourceOf(context, rule, spec.name, type);
+  if (!plan.attribute.fallback && spec.fallback) plan.attribute.fallback = ParseLiteral(context, type, *spec.fallback);
+  return plan;
+}
+
+}  // namespace
+
+Plan::Plan(Context& context, const SpecTable& specs, Release release, const Rule& for_rule, const OpSpec& for_spec)
+    : rule(&for_rule), spec(&for_spec), name(OpName::Get(context, for_spec.name)) {
+  const OpSpec* const twin = rule->inplace ? specs.Find(std::string(spec->name) + "_", release) : nullptr;
+  if (twin != nullptr && twin->operands.size() == spec->operands.size()) inplace_name = OpName::Get(context, twin->name);
+  operands.reserve(spec->operands.size());
+  attributes.reserve(spec->attributes.size());
+  for (const ValueSpec& operand : spec->operands) operands.push_back(PlanOperand(context, *rule, operand));
+  for (const AttributeSpec& attribute : spec->attributes) attributes.push_back(PlanAttribute(context, *rule, attribute));
+  std::sort(attributes.begin(), attributes.end(), [](const auto& a, const auto& b) { return a.name < b.name; });
+  for (const ValueSpec& result : spec->results) result_slots.push_back(rule->Slot(result.name));
+}
+
+}  // namespace pir::forward

@@ -1,0 +1,165 @@
+// The passes over the top block that come before and after the translation of its ops.
+#include <pirkit/translate/translate.h>
+
+#include <algorithm>
+#include <tuple>
+#include <vector>
+
+#include "translate/forward/handlers.h"
+#include "translate/forward/translator.h"
+#include "translate/legacy/wire.h"
+#include "translate/rewrite/rewrite.h"
+
+namespace pir {
+namespace forward {
+namespace {
+
+// The declaration of a variable of the top block that can have a value, or null.
+const legacy::Var* DataVar(const legacy::Block& top, legacy::Name name) {
+  const legacy::Var* const var = top.Find(name);
+  return var != nullptr && HoldsData(var->kind) ? var : nullptr;
+}
+
+// A variable that is read before it is written is a parameter if it is persistable, or else an input.
+// Gives, by name, which are parameters.
+std::vector<bool> DeclareInputs(Translator& translator) {
+  const legacy::Block& top = translator.source().blocks[0];
+  std::vector<bool> seen(translator.source().name_count());
+  std::vector<bool> is_parameter(seen.size());
+  for (const legacy::Op& op : top.ops) {
+    translator.SetLocation(op.location);
+    for (const legacy::Slot& slot : op.inputs) {
+      if (op.type == "transpose2_grad" && slot.name == "XShape") continue;
+      for (const legacy::Name name : slot.args) {
+        if (seen[name.id()]) continue;
+        seen[name.id()] = true;
+        const legacy::Var* const var = DataVar(top, name);
+        if (var == nullptr) continue;
+        is_parameter[name.id()] = var->persistable;
+        if (var->persistable) {
+          translator.DefineParameter(*var, translator.builder());
+        } else {
+          translator.EnsureDefined(name);
+        }
+      }
+    }
+    for (const legacy::Slot& slot : op.outputs) {
+      for (const legacy::Name name : slot.args) seen[name.id()] = true;
+    }
+  }
+  return is_parameter;
+}
+
+// The last value of a persistable variable is stored, unless the variable is updated in place.
+void StoreParameters(Translator& translator, std::vector<bool> done) {
+  Context& context = translator.context();
+  const legacy::Block& top = translator.source().blocks[0];
+  for (auto op = top.ops.rbegin(); op != top.ops.rend(); ++op) {
+    if (op->type == "data" || op->type == "feed") continue;
+    bool is_marked = false;
+    for (const legacy::Slot& slot : op->outputs) {
+      for (const legacy::Name name : slot.args) {
+        const legacy::Var* const var = done[name.id()] ? nullptr : DataVar(top, name);
+        if (var == nullptr || !var->persistable || !translator.scope().Has(name)) continue;
+        if (!std::exchange(is_marked, true)) translator.MarkInputs(*op);
+        if (translator.IsMarkedInput(*op, name)) continue;
+        done[name.id()] = true;
+        translator.SetLocation(op->location);
+        const Value value = translator.Read(name);
+        if (value.defining_op() == nullptr) continue;
+        const Attribute label = Attribute::String(context, name.str());
+        Builder::After(*value.defining_op())
+            .Create("builtin.set_parameter", {value}, {}, AttributeSet::Get(context, {{"parameter_name", label}}));
+      }
+    }
+  }
+}
+
+// An op that defines a variable of the top block lists, for each result, its variable's two flags.
+void SetFlags(Translator& translator, Block& top) {
+  Context& context = translator.context();
+  const legacy::Program& source = translator.source();
+  std::vector<const legacy::Var*> var_of(context.value_count());
+  for (const auto& [name, value] : translator.scope().history()) {
+    // Paddle applies what each block sees in turn, so the last block has the last word.
+    const legacy::Var* var = source.FindVar(source.blocks.size() - 1, name);
+    if (var == nullptr) var = source.blocks[0].Find(name);
+    if (var != nullptr) var_of[value.id()] = var;
+  }
+
+  const Attribute truth[] = {Attribute::Bool(context, false), Attribute::Bool(context, true)};
+  const Symbol stop_name = Symbol::Get(context, "stop_gradient");
+  const Symbol persistable_name = Symbol::Get(context, "persistable");
+  std::vector<Attribute> stop;
+  std::vector<Attribute> persistable;
+  std::vector<NamedAttribute> entries;
+  for (Operation& op : top) {
+    stop.clear();
+    persistable.clear();
+    bool defines_variable = false;
+    for (size_t i = 0; i < op.num_results(); ++i) {
+      const legacy::Var* const var = var_of[op.result(i).id()];
+      defines_variable = defines_variable || var != nullptr;
+      stop.push_back(truth[var != nullptr ? var->stop_gradient : static_cast<bool>(op.attribute("stop_gradient"))]);
+      persistable.push_back(truth[var != nullptr && var->persistable]);
+    }
+    if (!defines_variable) continue;
+    entries.assign(op.attributes().begin(), op.attributes().end());
+    for (const NamedAttribute& flags : {NamedAttribute{persistable_name, Attribute::Array(context, persistable)},
+                                        NamedAttribute{stop_name, Attribute::Array(context, stop)}}) {
+      const auto is_later = [&](const NamedAttribute& entry) { return entry.name.str() > flags.name.str(); };
+      entries.insert(std::find_if(entries.begin(), entries.end(), is_later), flags);
+    }
+    op.set_attributes(AttributeSet::Get(context, entries));
+  }
+}
+
+ParamMap MapVariables(Translator& translator) {
+  const auto& history = translator.scope().history();
+  // Threads the definitions of each variable, from its first to its last.
+  constexpr size_t kEnd = ~size_t{0};
+  std::vector<size_t> first(translator.source().name_count(), kEnd);
+  std::vector<size_t> next(history.size());
+  for (size_t i = history.size(); i-- > 0;) next[i] = std::exchange(first[history[i].first.id()], i);
+
+  ParamMap map;
+  std::vector<Value> values;
+  for (size_t start = 0; start < history.size(); ++start) {
+    const legacy::Name name = history[start].first;
+    const legacy::Var* const var = translator.source().blocks[0].Find(name);
+    if (first[name.id()] != start || (var != nullptr && var->synthetic)) continue;
+    values.clear();
+    for (size_t i = start; i != kEnd; i = next[i]) {
+      const Value value = history[i].second;
+      // A list may leave out several variables, which all go by one name.
+      const bool repeats = translator.IsEmpty(name) && !values.empty() && values.back().defining_op() == value.defining_op();
+      if (repeats) values.pop_back();
+      if (!value.erased()) values.push_back(value);
+    }
+    map.Add(translator.context(), name.str(), values);
+  }
+  return map;
+}
+
+}  // namespace
+}  // namespace forward
+
+Translation Translate(std::string_view bytes, const TranslateOptions& options) {
+  legacy::Program source = legacy::Read(bytes);
+  Translation translation{Program(options.target)};
+  rewrite::Before(source, options, translation.notes);
+
+  forward::Translator translator(source, options, translation.program);
+  if (!options.keep_unknown) forward::RefuseUnknownOps(translator);
+  if (source.blocks.size() > 1) forward::FindBranchStacks(translator);
+  std::vector<bool> is_parameter = forward::DeclareInputs(translator);
+  translator.TranslateOps();
+  forward::StoreParameters(translator, std::move(is_parameter));
+  forward::SetFlags(translator, *translation.program.block());
+  translation.param_map = forward::MapVariables(translator);
+
+  rewrite::After(translation, source, options);
+  return translation;
+}
+
+}  // namespace pir
