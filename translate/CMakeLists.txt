@@ -10,7 +10,8 @@ pirkit_library(pirkit_rule_loader spec/rule.cc spec/loader/load_rules.cc)
 target_link_libraries(pirkit_rule_loader PUBLIC pirkit_spec_loader)
 
 pirkit_glob(sources legacy/*.cc forward/*.cc rewrite/*.cc backward/*.cc releases/*.cc model/*.cc)
-pirkit_library(pirkit_translate ${sources} spec/definitions.cc ${generated}.cc)
+pirkit_library(pirkit_translate ${sources} spec/definitions.cc spec/describe.cc
+  ${generated}.cc)
 target_link_libraries(pirkit_translate PUBLIC pirkit_analysis
   PRIVATE pirkit_rule_table pirkit_rule_loader protobuf::libprotobuf-lite)
 

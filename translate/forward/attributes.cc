@@ -19,7 +19,8 @@ using legacy::Number;
 // The width that the file gave the number.
 Attribute OwnKind(Context& context, legacy::AttrKind kind, const Number& number) {
   using enum legacy::AttrKind;
-  if (kind == kFloat || kind == kFloats) return Attribute::Float32(context, static_cast<float>(number.real));
+  if (kind == kFloat || kind == kFloats)
+    return Attribute::Float32(context, static_cast<float>(number.real));
   if (kind == kInt || kind == kInts || kind == kBlock || kind == kBlocks) {
     return Attribute::Int32(context, static_cast<int32_t>(number.integer));
   }
@@ -43,10 +44,12 @@ Attribute FromNumber(Context& context, legacy::AttrKind kind, const Number& numb
     case AttrType::kF32: return Attribute::Float32(context, static_cast<float>(number.real));
     case AttrType::kF64: return Attribute::Float64(context, number.real);
     case AttrType::kDataType:
-      return Attribute::Of(context, legacy::DataTypeOfCode(number.integer).value_or(DataType::kUndefined));
+      return Attribute::Of(context,
+                           legacy::DataTypeOfCode(number.integer).value_or(DataType::kUndefined));
     case AttrType::kPlace: {
       const auto device = static_cast<Device>(number.integer);
-      const bool is_device = static_cast<int64_t>(device) == number.integer && !Name(device).empty();
+      const bool is_device =
+          static_cast<int64_t>(device) == number.integer && !Name(device).empty();
       return Attribute::Of(context, Place{is_device ? device : Device::kUndefined});
     }
     case AttrType::kScalar:
@@ -57,8 +60,10 @@ Attribute FromNumber(Context& context, legacy::AttrKind kind, const Number& numb
 
 Attribute FromText(Context& context, std::string_view text, AttrType type) {
   if (type == AttrType::kStr || type == AttrType::kAny) return Attribute::String(context, text);
-  if (type == AttrType::kDataType && FindDataType(text)) return Attribute::Of(context, *FindDataType(text));
-  if (type == AttrType::kLayout && FindLayout(text)) return Attribute::Of(context, *FindLayout(text));
+  if (type == AttrType::kDataType && FindDataType(text))
+    return Attribute::Of(context, *FindDataType(text));
+  if (type == AttrType::kLayout && FindLayout(text))
+    return Attribute::Of(context, *FindLayout(text));
   return {};
 }
 
@@ -73,10 +78,13 @@ Attribute TryConvert(Context& context, const AttrValue& value, AttrType type) {
 
   const AttrType item_type = IsArray(type) ? ElementOf(type) : type;
   absl::InlinedVector<Attribute, 8> items;
-  for (const Number& number : value.numbers) items.push_back(FromNumber(context, value.kind, number, item_type));
-  for (const std::string_view text : value.texts) items.push_back(FromText(context, text, item_type));
+  for (const Number& number : value.numbers)
+    items.push_back(FromNumber(context, value.kind, number, item_type));
+  for (const std::string_view text : value.texts)
+    items.push_back(FromText(context, text, item_type));
   if (std::find(items.begin(), items.end(), Attribute()) != items.end()) return {};
-  if (IsArray(type) || (type == AttrType::kAny && legacy::IsList(value.kind))) return Attribute::Array(context, items);
+  if (IsArray(type) || (type == AttrType::kAny && legacy::IsList(value.kind)))
+    return Attribute::Array(context, items);
   return items.size() == 1 ? items[0] : Attribute();
 }
 
@@ -84,8 +92,9 @@ Attribute TryConvert(Context& context, const AttrValue& value, AttrType type) {
 
 Attribute Convert(Context& context, const AttrValue& value, AttrType type, std::string_view name) {
   if (const Attribute converted = TryConvert(context, value, type)) return converted;
-  throw Error(fmt::format("the attribute {} is of type {}, and its value cannot become {}", Quote(name),
-                          LegacyKindNames()[static_cast<size_t>(value.kind)], Name(type)));
+  throw Error(fmt::format("the attribute {} is of type {}, and its value cannot become {}",
+                          Quote(name), LegacyKindNames()[static_cast<size_t>(value.kind)],
+                          Name(type)));
 }
 
 Attribute ZeroOf(Context& context, AttrType type) {

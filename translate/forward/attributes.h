@@ -8,7 +8,8 @@ namespace pir::forward {
 
 /// `value` as an attribute of `type`. Numbers change width, and a lone item and a list of one stand
 /// for each other. Throws if the value cannot be read so; `name` is for that message.
-Attribute Convert(Context& context, const legacy::AttrValue& value, AttrType type, std::string_view name);
+Attribute Convert(Context& context, const legacy::AttrValue& value, AttrType type,
+                  std::string_view name);
 
 /// What Paddle puts for a missing attribute of `type`, or null if it has nothing.
 Attribute ZeroOf(Context& context, AttrType type);

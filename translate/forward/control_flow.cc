@@ -44,11 +44,13 @@ Value Placeholder(Translator& translator, Type type) {
 }
 
 // Ends a branch. It gives the types that it yields.
-std::vector<Type> Yield(Translator& translator, const Names& names, const std::vector<Type>& types) {
+std::vector<Type> Yield(Translator& translator, const Names& names,
+                        const std::vector<Type>& types) {
   std::vector<Value> values;
   std::vector<Type> yielded;
   for (size_t i = 0; i < names.size(); ++i) {
-    if (!translator.scope().Has(names[i])) translator.scope().Define(names[i], {Placeholder(translator, types[i])});
+    if (!translator.scope().Has(names[i]))
+      translator.scope().Define(names[i], {Placeholder(translator, types[i])});
     yielded.push_back(values.emplace_back(translator.Read(names[i])).type());
   }
   translator.builder().Create("cf.yield", values, {});
@@ -57,14 +59,16 @@ std::vector<Type> Yield(Translator& translator, const Names& names, const std::v
 
 // Inside a gradient branch, a gradient goes by the name it had before it was made unique.
 Name InnerName(const Translator& translator, Name outer) {
-  const Name inner = translator.source().FindName(outer.str().substr(0, outer.str().find("@RENAME@block")));
+  const Name inner =
+      translator.source().FindName(outer.str().substr(0, outer.str().find("@RENAME@block")));
   return inner ? inner : outer;
 }
 
 BranchStack* StackOf(Translator& translator, std::span<const Name> scope) {
   if (scope.empty()) return nullptr;
   const auto found = translator.branch_stacks.find(scope[0].id());
-  return found == translator.branch_stacks.end() || found->second.names.empty() ? nullptr : &found->second;
+  return found == translator.branch_stacks.end() || found->second.names.empty() ? nullptr
+                                                                                : &found->second;
 }
 
 // A legacy branch has no alternative. The one made up for it yields what the variables held before.
@@ -75,7 +79,8 @@ void MakeIf(const Step& step, const Names& outputs, const Names& yielded, const 
   std::vector<Type> types;
   for (const Name name : outputs) types.push_back(translator.TypeOf(name));
   const Value condition[] = {translator.Read(step.op().OnlyInput("Cond"))};
-  const AttributeSet attributes = AttributeSet::Get(step.context(), {{"fake_false_branch", Attribute::Bool(step.context(), true)}});
+  const AttributeSet attributes = AttributeSet::Get(
+      step.context(), {{"fake_false_branch", Attribute::Bool(step.context(), true)}});
   const Operation* const made = step.builder().Create("pd_op.if", condition, types, attributes, 2);
   translator.InBlock(index, made->region(0).block(), [&] {
     body();
@@ -86,7 +91,8 @@ void MakeIf(const Step& step, const Names& outputs, const Names& yielded, const 
 }
 
 void EnsureAllDefined(const Step& step, std::string_view slot) {
-  for (const Name name : DataVariables(step.translator(), step.op().Input(slot))) step.translator().EnsureDefined(name);
+  for (const Name name : DataVariables(step.translator(), step.op().Input(slot)))
+    step.translator().EnsureDefined(name);
 }
 
 const legacy::Block* SubBlock(const legacy::Program& program, const legacy::Op& op) {
@@ -131,7 +137,8 @@ void FindBranchStacks(Translator& translator) {
         const uint32_t scope = op.Input("Scope")[0].id();
         const legacy::Block* const forward = std::exchange(branches[scope], nullptr);
         const legacy::Block* const backward = SubBlock(program, op);
-        if (forward != nullptr && backward != nullptr) translator.branch_stacks[scope].names = SharedVariables(*forward, *backward);
+        if (forward != nullptr && backward != nullptr)
+          translator.branch_stacks[scope].names = SharedVariables(*forward, *backward);
       }
     }
   }
@@ -144,8 +151,10 @@ void TranslateIf(Step& step) {
   BranchStack* const stack = StackOf(translator, step.op().Output("Scope"));
   Value inlet;
   if (stack != nullptr) {
-    const Operation* const created = step.builder().Create("cf.stack_create", {},
-        {Type::Unit(context, TypeKind::kStack), Type::Unit(context, TypeKind::kInlet), Type::Unit(context, TypeKind::kOutlet)});
+    const Operation* const created = step.builder().Create(
+        "cf.stack_create", {},
+        {Type::Unit(context, TypeKind::kStack), Type::Unit(context, TypeKind::kInlet),
+         Type::Unit(context, TypeKind::kOutlet)});
     inlet = created->result(1);
     stack->outlet = created->result(2);
   }
@@ -171,7 +180,8 @@ void TranslateIfGrad(Step& step) {
   const BranchStack* const stack = StackOf(translator, step.op().Input("Scope"));
   MakeIf(step, outputs, yielded, [&] {
     if (stack != nullptr && stack->outlet) {
-      DefineAll(translator, stack->names, *step.builder().Create("cf.tuple_pop", std::span(&stack->outlet, 1), stack->types));
+      DefineAll(translator, stack->names,
+                *step.builder().Create("cf.tuple_pop", std::span(&stack->outlet, 1), stack->types));
     }
     translator.TranslateOps();
   });
@@ -192,7 +202,8 @@ void TranslateWhile(Step& step) {
   const Operation* const made = step.builder().Create("pd_op.while", operands, types, {}, 1);
   Block& body = made->region(0).block();
   translator.InBlock(index, body, [&] {
-    for (size_t i = 0; i < carried.size(); ++i) translator.scope().Define(carried[i], {body.AddArg(types[i])});
+    for (size_t i = 0; i < carried.size(); ++i)
+      translator.scope().Define(carried[i], {body.AddArg(types[i])});
     translator.TranslateOps();
     step.builder().Create("cf.yield", ReadAll(translator, names), {});
   });
@@ -202,30 +213,36 @@ void TranslateWhile(Step& step) {
 void TranslateSelectInput(Step& step) {
   Translator& translator = step.translator();
   const auto names = step.op().Input("X");
-  if (names.size() < 2) throw Error(fmt::format("the input 'X' needs two variables, but has {}", names.size()));
+  if (names.size() < 2)
+    throw Error(fmt::format("the input 'X' needs two variables, but has {}", names.size()));
   const Value mask = translator.Read(step.op().OnlyInput("Mask"));
   std::vector<Value> operands = ReadAll(translator, names);
   Type type = operands[0].type();
   if (const Type other = operands[1].type(); other != type && type.is(TypeKind::kTensor)) {
     // The sizes that both agree on.
     std::vector<int64_t> dims(std::min(type.dims().size(), other.dims().size()));
-    for (size_t i = 0; i < dims.size(); ++i) dims[i] = type.dims()[i] == other.dims()[i] ? type.dims()[i] : kDynamic;
+    for (size_t i = 0; i < dims.size(); ++i)
+      dims[i] = type.dims()[i] == other.dims()[i] ? type.dims()[i] : kDynamic;
     // `cond` makes up a value, of any dtype, for a variable that only the other branch sets.
     for (size_t i = 0; i < 2 && type.dtype() != other.dtype(); ++i) {
       const Operation* const maker = operands[i].defining_op();
-      if (!names[i].str().starts_with("undefined_var_") || maker == nullptr || maker->name() != "pd_op.assign_value") continue;
+      if (!names[i].str().starts_with("undefined_var_") || maker == nullptr ||
+          maker->name() != "pd_op.assign_value")
+        continue;
       operands[i].set_type(i == 0 ? other : type);
       break;
     }
     type = Type::Tensor(step.context(), type.dtype(), dims);
   }
   operands.insert(operands.begin(), mask);
-  step.Redefine("Out", step.builder().Create(step.spec().name, operands, std::span(&type, 1))->result(0));
+  step.Redefine("Out",
+                step.builder().Create(step.spec().name, operands, std::span(&type, 1))->result(0));
 }
 
 void TranslateSelectOutput(Step& step) {
   Translator& translator = step.translator();
-  const Value operands[] = {translator.Read(step.op().OnlyInput("Mask")), translator.Read(step.op().OnlyInput("X"))};
+  const Value operands[] = {translator.Read(step.op().OnlyInput("Mask")),
+                            translator.Read(step.op().OnlyInput("X"))};
   const auto outputs = step.op().Output("Out");
   const std::vector<Type> types(outputs.size(), operands[1].type());
   DefineAll(translator, outputs, *step.builder().Create(step.spec().name, operands, types));

@@ -25,7 +25,8 @@ DataType DataTypeOf(Attribute number) {
 Attribute Narrowed(Context& context, Attribute number) {
   if (!number.is_real()) return number;
   const auto narrow = static_cast<float>(number.as_double());
-  return narrow == number.as_double() || std::isnan(narrow) ? Attribute::Float32(context, narrow) : number;
+  return narrow == number.as_double() || std::isnan(narrow) ? Attribute::Float32(context, narrow)
+                                                            : number;
 }
 
 // In a target shape, 0 copies the input's size and -1 takes what is left, if that is known.
@@ -46,7 +47,8 @@ std::vector<int64_t> ReshapedDims(Dims input, Dims shape) {
     total *= static_cast<uint64_t>(size);
   }
   if (std::count(shape.begin(), shape.end(), kDynamic) == 1 && claimed != 0) {
-    dims[std::find(shape.begin(), shape.end(), kDynamic) - shape.begin()] = static_cast<int64_t>(total / claimed);
+    dims[std::find(shape.begin(), shape.end(), kDynamic) - shape.begin()] =
+        static_cast<int64_t>(total / claimed);
   }
   return dims;
 }
@@ -58,12 +60,17 @@ Operation* Emitter::Create(Builder& builder, std::string_view name, std::span<co
   absl::InlinedVector<NamedAttribute, 8> named;
   for (const auto& [key, value] : attributes) named.push_back({Symbol::Get(context_, key), value});
   const absl::InlinedVector<Attribute, 2> flags(types.size(), Attribute::Bool(context_, true));
-  const NamedAttribute stop{Symbol::Get(context_, "stop_gradient"), Attribute::Array(context_, flags)};
-  named.insert(std::find_if(named.begin(), named.end(), [&](const NamedAttribute& a) { return a.name.str() > stop.name.str(); }), stop);
+  const NamedAttribute stop{Symbol::Get(context_, "stop_gradient"),
+                            Attribute::Array(context_, flags)};
+  named.insert(
+      std::find_if(named.begin(), named.end(),
+                   [&](const NamedAttribute& a) { return a.name.str() > stop.name.str(); }),
+      stop);
   return builder.Create(name, operands, types, AttributeSet::Get(context_, named));
 }
 
-Value Emitter::Op(Builder& builder, std::string_view name, std::span<const Value> operands, Type type, Attributes attributes) {
+Value Emitter::Op(Builder& builder, std::string_view name, std::span<const Value> operands,
+                  Type type, Attributes attributes) {
   return Create(builder, name, operands, std::span(&type, 1), attributes)->result(0);
 }
 
@@ -95,7 +102,8 @@ Value Emitter::Constant(Builder& builder, Attribute value) {
     return builder.Create(made.name, {}, std::span(&made.type, 1), made.attributes)->result(0);
   }
   const Value constant = MakeConstant(builder, value);
-  constants_[value.id()] = {constant.defining_op()->op_name(), constant.defining_op()->attributes(), constant.type()};
+  constants_[value.id()] = {constant.defining_op()->op_name(), constant.defining_op()->attributes(),
+                            constant.type()};
   return constant;
 }
 
@@ -112,11 +120,13 @@ Value Emitter::Data(Builder& builder, std::string_view name, DataType dtype, Dim
 }
 
 Value Emitter::CreateArray(Builder& builder, DataType dtype) {
-  return Op(builder, "pd_op.create_array", {}, ArrayOf(dtype), {{"dtype", Attribute::Of(context_, dtype)}});
+  return Op(builder, "pd_op.create_array", {}, ArrayOf(dtype),
+            {{"dtype", Attribute::Of(context_, dtype)}});
 }
 
 Value Emitter::Reshape(Builder& builder, Value x, Dims shape) {
-  return WithXShape(builder, "pd_op.reshape", x, Ints(builder, shape), ReshapedDims(x.type().dims(), shape));
+  return WithXShape(builder, "pd_op.reshape", x, Ints(builder, shape),
+                    ReshapedDims(x.type().dims(), shape));
 }
 
 bool Emitter::HasXShape(std::string_view op) const {
@@ -124,7 +134,8 @@ bool Emitter::HasXShape(std::string_view op) const {
   return spec != nullptr && spec->FindResult("xshape");
 }
 
-Value Emitter::WithXShape(Builder& builder, std::string_view name, Value x, Value argument, Dims result) {
+Value Emitter::WithXShape(Builder& builder, std::string_view name, Value x, Value argument,
+                          Dims result) {
   absl::InlinedVector<Type, 2> types = {Type::Tensor(context_, x.type().dtype(), result)};
   if (HasXShape(name)) {
     std::vector<int64_t> dims(x.type().dims().begin(), x.type().dims().end());

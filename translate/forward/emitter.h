@@ -22,16 +22,21 @@ class Emitter {
  public:
   using Attributes = std::initializer_list<std::pair<std::string_view, Attribute>>;
 
-  Emitter(Context& context, const SpecTable& specs, Release release) : context_(context), specs_(specs), release_(release) {}
+  Emitter(Context& context, const SpecTable& specs, Release release)
+      : context_(context), specs_(specs), release_(release) {}
 
-  Value Op(Builder& builder, std::string_view name, std::span<const Value> operands, Type type, Attributes attributes = {});
-  Value Op(Builder& builder, std::string_view name, std::initializer_list<Value> operands, Type type, Attributes attributes = {}) {
+  Value Op(Builder& builder, std::string_view name, std::span<const Value> operands, Type type,
+           Attributes attributes = {});
+  Value Op(Builder& builder, std::string_view name, std::initializer_list<Value> operands,
+           Type type, Attributes attributes = {}) {
     return Op(builder, name, std::span(operands), type, attributes);
   }
 
   /// The operand for a mutable attribute: `full` for a number, `full_int_array` for an IntArray.
   Value Constant(Builder& builder, Attribute value);
-  Value Ints(Builder& builder, Dims values) { return Constant(builder, Attribute::IntArray(context_, values)); }
+  Value Ints(Builder& builder, Dims values) {
+    return Constant(builder, Attribute::IntArray(context_, values));
+  }
   Value Zeros(Builder& builder, DataType dtype, Dims dims);
   Value Data(Builder& builder, std::string_view name, DataType dtype, Dims dims);
   Value CreateArray(Builder& builder, DataType dtype);
@@ -42,7 +47,9 @@ class Emitter {
   bool Has(std::string_view op) const { return specs_.Find(op, release_) != nullptr; }
   bool HasXShape(std::string_view op) const;
   /// The type of every tensor array of `dtype`, whatever shape its variable declares.
-  Type ArrayOf(DataType dtype) const { return Type::Shaped(context_, {.kind = TypeKind::kTensorArray, .dtype = dtype}); }
+  Type ArrayOf(DataType dtype) const {
+    return Type::Shaped(context_, {.kind = TypeKind::kTensorArray, .dtype = dtype});
+  }
 
  private:
   Operation* Create(Builder& builder, std::string_view name, std::span<const Value> operands,

@@ -5,7 +5,8 @@ namespace pir::forward {
 void TranslateData(Step& step) {
   const legacy::Op& op = step.op();
   if (op.GetInt("place", 0) == static_cast<int64_t>(Device::kCustom)) {
-    const Place place{Device::kCustom, static_cast<int32_t>(op.GetInt("place_device_id", 0)), op.GetString("place_device_type")};
+    const Place place{Device::kCustom, static_cast<int32_t>(op.GetInt("place_device_id", 0)),
+                      op.GetString("place_device_type")};
     step.SetAttribute("place", Attribute::Of(step.context(), place));
   }
   step.Create();
@@ -22,9 +23,10 @@ void TranslateFetch(Step& step) {
   const Value value = step.translator().Read(name);
   const auto column = static_cast<int32_t>(step.op().GetInt("col", 0));
   // Its output is the holder of all results, which gets no value.
-  step.builder().Create(step.spec().name, {value}, {value.type()},
-                        AttributeSet::Get(context, {{"col", Attribute::Int32(context, column)},
-                                                    {"name", Attribute::String(context, name.str())}}));
+  step.builder().Create(
+      step.spec().name, {value}, {value.type()},
+      AttributeSet::Get(context, {{"col", Attribute::Int32(context, column)},
+                                  {"name", Attribute::String(context, name.str())}}));
 }
 
 void TranslateShadowOutput(Step& step) {

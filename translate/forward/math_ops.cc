@@ -26,11 +26,13 @@ int64_t Product(Dims dims) {
 
 // An operand of `mul`, with its sizes split into those of the rows and those of the columns.
 struct Matrix {
-  Matrix(const Step& step, std::string_view slot, std::string_view attribute) : value(step.Tensor(slot)) {
+  Matrix(const Step& step, std::string_view slot, std::string_view attribute)
+      : value(step.Tensor(slot)) {
     const Dims dims = value.type().dims();
     const int64_t split = step.op().GetInt(attribute, 1);
     if (split < 0 || split > std::ssize(dims)) {
-      throw Error(fmt::format("'{}' is {}, but '{}' has rank {}", attribute, split, slot, dims.size()));
+      throw Error(
+          fmt::format("'{}' is {}, but '{}' has rank {}", attribute, split, slot, dims.size()));
     }
     rows = dims.first(static_cast<size_t>(split));
     columns = dims.subspan(static_cast<size_t>(split));
@@ -56,9 +58,11 @@ Value PadUnknownShape(const Step& step, Value y, const Shape& ones) {
                               Type::Tensor(context, dtype, Shape{std::ssize(y.type().dims())}));
   const Value tail = emit.Ints(builder, ones);
   const Type parts[] = {shape.type(), tail.type()};
-  const Value list = emit.Op(builder, "builtin.combine", {shape, tail}, Type::Vector(context, parts));
+  const Value list =
+      emit.Op(builder, "builtin.combine", {shape, tail}, Type::Vector(context, parts));
   const Value axis = emit.Constant(builder, Attribute::Int32(context, 0));
-  const Value target = emit.Op(builder, "pd_op.concat", {list, axis}, Type::Tensor(context, dtype, Shape{std::ssize(padded)}));
+  const Value target = emit.Op(builder, "pd_op.concat", {list, axis},
+                               Type::Tensor(context, dtype, Shape{std::ssize(padded)}));
   return emit.WithXShape(builder, "pd_op.reshape", y, target, padded);
 }
 
@@ -76,8 +80,10 @@ void TranslateBroadcast(Step& step) {
     if (axis < 0) axis += rank;
     if (axis < rank - std::ssize(dims)) {
       const Shape ones(static_cast<size_t>(rank - std::ssize(dims) - axis), 1);
-      // Broadcasting makes leading sizes of 1 needless. Paddle began to add them as it dropped XShape.
-      const Shape leading(step.emit().HasXShape("pd_op.reshape") ? 0 : static_cast<size_t>(axis), 1);
+      // Broadcasting makes leading sizes of 1 needless. Paddle began to add them as it dropped
+      // XShape.
+      const Shape leading(step.emit().HasXShape("pd_op.reshape") ? 0 : static_cast<size_t>(axis),
+                          1);
       y = std::find(dims.begin(), dims.end(), kDynamic) != dims.end()
               ? PadUnknownShape(step, y, ones)
               : step.emit().Reshape(step.builder(), y, Joined(Joined(leading, dims), ones));
@@ -95,7 +101,8 @@ void TranslateBroadcastGrad(Step& step) {
   const Value gradient = step.translator().Read(names[0]);
   const Dims wanted = step.Tensor("Y").type().dims();
   const Dims declared = gradient.type().dims();
-  if (!gradient || std::equal(wanted.begin(), wanted.end(), declared.begin(), declared.end())) return;
+  if (!gradient || std::equal(wanted.begin(), wanted.end(), declared.begin(), declared.end()))
+    return;
   step.Redefine("Y@GRAD", step.emit().Reshape(step.builder(), gradient, wanted));
 }
 
@@ -105,10 +112,12 @@ void TranslateMatmul(Step& step) {
   const double alpha = step.op().GetReal("alpha", 1);
   if (std::abs(alpha - 1) < kTolerance) return;
   Context& context = step.context();
-  const Value factor = step.emit().Constant(step.builder(), Attribute::Float32(context, static_cast<float>(alpha)));
-  step.Redefine("Out", step.emit().Op(step.builder(), "pd_op.scale", {product, factor}, product.type(),
-                                      {{"bias", Attribute::Float32(context, 0)},
-                                       {"bias_after_scale", Attribute::Bool(context, true)}}));
+  const Value factor =
+      step.emit().Constant(step.builder(), Attribute::Float32(context, static_cast<float>(alpha)));
+  step.Redefine("Out",
+                step.emit().Op(step.builder(), "pd_op.scale", {product, factor}, product.type(),
+                               {{"bias", Attribute::Float32(context, 0)},
+                                {"bias_after_scale", Attribute::Bool(context, true)}}));
 }
 
 void TranslateMul(Step& step) {
@@ -127,7 +136,8 @@ void TranslateMulGrad(Step& step) {
   const Matrix y(step, "Y", "y_num_col_dims");
   step.AddOperand(x.Flattened(step));
   step.AddOperand(y.Flattened(step));
-  step.AddOperand(step.emit().Reshape(step.builder(), step.Tensor("Out@GRAD"), Shape{Product(x.rows), Product(y.columns)}));
+  step.AddOperand(step.emit().Reshape(step.builder(), step.Tensor("Out@GRAD"),
+                                      Shape{Product(x.rows), Product(y.columns)}));
   const Operation* const made = step.Create();
   constexpr std::string_view kSlots[][2] = {{"X", "X@GRAD"}, {"Y", "Y@GRAD"}};
   for (size_t i = 0; i < std::size(kSlots); ++i) {

@@ -12,7 +12,8 @@ namespace {
 
 // As Python's `repr` quotes it.
 void AppendQuoted(std::string& out, std::string_view text) {
-  const bool prefers_double = text.find('\'') != std::string_view::npos && text.find('"') == std::string_view::npos;
+  const bool prefers_double =
+      text.find('\'') != std::string_view::npos && text.find('"') == std::string_view::npos;
   const char quote = prefers_double ? '"' : '\'';
   out += quote;
   while (!text.empty()) {
@@ -35,15 +36,19 @@ void AppendQuoted(std::string& out, std::string_view text) {
 void AppendValue(std::string& out, Value value, Syntax syntax) {
   const Operation* const op = value.defining_op();
   if (op != nullptr) {
-    fmt::format_to(std::back_inserter(out), "Value(define_op_name={}, index={}", op->name(), value.index());
-  } else {
+    fmt::format_to(std::back_inserter(out), "Value(define_op_name={}, index={}", op->name(),
+                   value.index());
+  } else if (value) {
     fmt::format_to(std::back_inserter(out), "Value(block_args, index={}", value.index());
+  } else {
+    out += "Value(null";
   }
   out += ", dtype=" + ToString(value.type(), syntax);
   if (syntax == Syntax::kPaddle3) {
     const Attribute flags = op != nullptr ? op->attribute("stop_gradient") : Attribute();
     const bool has_flag = flags.is(AttrKind::kArray) && value.index() < flags.as_array().size();
-    out += has_flag && flags.as_array()[value.index()].as_int() == 0 ? ", stop_gradient=False" : ", stop_gradient=True";
+    out += has_flag && flags.as_array()[value.index()].as_int() == 0 ? ", stop_gradient=False"
+                                                                     : ", stop_gradient=True";
   }
   out += ')';
 }
@@ -60,6 +65,12 @@ std::span<const Value> ParamMap::Find(std::string_view name) const {
 void ParamMap::Add(Context& context, std::string_view name, std::span<const Value> values) {
   Arena& arena = detail::Storage::Of(context).arena();
   entries_.push_back({arena.Copy(name), arena.Copy(values)});
+}
+
+std::string ParamMap::Show(Value value, Release release) {
+  std::string out;
+  AppendValue(out, value, Describe(release).syntax);
+  return out;
 }
 
 std::string ParamMap::ToString(Release release) const {

@@ -25,7 +25,8 @@ AttributeSource PlanAttribute(Context& context, const Rule& rule, const Attribut
   source.symbol = Symbol::Get(context, spec.name);
   if (source.fallback || spec.optional) return source;
   source.fallback = ZeroOf(context, spec.type);
-  if (!source.fallback && spec.fallback) source.fallback = ParseLiteral(context, spec.type, *spec.fallback);
+  if (!source.fallback && spec.fallback)
+    source.fallback = ParseLiteral(context, spec.type, *spec.fallback);
   return source;
 }
 
@@ -42,21 +43,28 @@ OperandPlan PlanOperand(Context& context, const Rule& rule, const ValueSpec& spe
   }
   const AttrType type = spec.kind == ValueKind::kInts ? AttrType::kIntArray : AttrType::kScalar;
   plan.attribute = SourceOf(context, rule, spec.name, type);
-  if (!plan.attribute.fallback && spec.fallback) plan.attribute.fallback = ParseLiteral(context, type, *spec.fallback);
+  if (!plan.attribute.fallback && spec.fallback)
+    plan.attribute.fallback = ParseLiteral(context, type, *spec.fallback);
   return plan;
 }
 
 }  // namespace
 
-Plan::Plan(Context& context, const SpecTable& specs, Release release, const Rule& for_rule, const OpSpec& for_spec)
+Plan::Plan(Context& context, const SpecTable& specs, Release release, const Rule& for_rule,
+           const OpSpec& for_spec)
     : rule(&for_rule), spec(&for_spec), name(OpName::Get(context, for_spec.name)) {
-  const OpSpec* const twin = rule->inplace ? specs.Find(std::string(spec->name) + "_", release) : nullptr;
-  if (twin != nullptr && twin->operands.size() == spec->operands.size()) inplace_name = OpName::Get(context, twin->name);
+  const OpSpec* const twin =
+      rule->inplace ? specs.Find(std::string(spec->name) + "_", release) : nullptr;
+  if (twin != nullptr && twin->operands.size() == spec->operands.size())
+    inplace_name = OpName::Get(context, twin->name);
   operands.reserve(spec->operands.size());
   attributes.reserve(spec->attributes.size());
-  for (const ValueSpec& operand : spec->operands) operands.push_back(PlanOperand(context, *rule, operand));
-  for (const AttributeSpec& attribute : spec->attributes) attributes.push_back(PlanAttribute(context, *rule, attribute));
-  std::sort(attributes.begin(), attributes.end(), [](const auto& a, const auto& b) { return a.name < b.name; });
+  for (const ValueSpec& operand : spec->operands)
+    operands.push_back(PlanOperand(context, *rule, operand));
+  for (const AttributeSpec& attribute : spec->attributes)
+    attributes.push_back(PlanAttribute(context, *rule, attribute));
+  std::sort(attributes.begin(), attributes.end(),
+            [](const auto& a, const auto& b) { return a.name < b.name; });
   for (const ValueSpec& result : spec->results) result_slots.push_back(rule->Slot(result.name));
 }
 

@@ -37,7 +37,8 @@ struct OperandPlan {
 };
 
 struct Plan {
-  Plan(Context& context, const SpecTable& specs, Release release, const Rule& for_rule, const OpSpec& for_spec);
+  Plan(Context& context, const SpecTable& specs, Release release, const Rule& for_rule,
+       const OpSpec& for_spec);
 
   const Rule* rule;
   const OpSpec* spec;

@@ -39,7 +39,8 @@ class Scope {
 
   void Enter() { marks_.push_back(undo_.size()); }
   void Leave() {
-    for (; undo_.size() > marks_.back(); undo_.pop_back()) current_[undo_.back().first.id()] = undo_.back().second;
+    for (; undo_.size() > marks_.back(); undo_.pop_back())
+      current_[undo_.back().first.id()] = undo_.back().second;
     marks_.pop_back();
   }
 

@@ -13,7 +13,8 @@ using Names = std::span<const legacy::Name>;
 
 Value Step::Tensor(std::string_view slot) const {
   const Value value = translator_.Read(op_.OnlyInput(slot));
-  if (!value.type().is(TypeKind::kTensor)) throw Error("the input " + Quote(slot) + " must be a dense tensor");
+  if (!value.type().is(TypeKind::kTensor))
+    throw Error("the input " + Quote(slot) + " must be a dense tensor");
   return value;
 }
 
@@ -32,7 +33,8 @@ void Step::SliceInputs() const {
 }
 
 std::string_view Step::NextOperand() const {
-  return operands_.size() < plan_.operands.size() ? plan_.operands[operands_.size()].spec->name : "";
+  return operands_.size() < plan_.operands.size() ? plan_.operands[operands_.size()].spec->name
+                                                  : "";
 }
 
 void Step::ReadOperands(std::string_view name) {
@@ -51,7 +53,8 @@ Value Step::ReadOperand(OperandPlan& operand) {
     if (!names.empty()) return ReadVariables(spec, names);
   }
   if (spec.optional) return {};
-  if (spec.is_mutable_attribute()) return emit().Constant(builder(), ReadAttribute(operand.attribute, attr));
+  if (spec.is_mutable_attribute())
+    return emit().Constant(builder(), ReadAttribute(operand.attribute, attr));
   if (spec.kind == ValueKind::kList) return Combine({});
   throw Error("the input " + Quote(operand.slots[0]) + " is missing");
 }
@@ -60,7 +63,8 @@ Value Step::ReadVariables(const ValueSpec& spec, Names names) {
   const bool is_list = spec.kind == ValueKind::kList || spec.kind == ValueKind::kInts;
   if (names.size() > 1) {
     if (is_list) return Combine(names);
-    throw Error(fmt::format("the operand {} takes one variable, but has {}", Quote(spec.name), names.size()));
+    throw Error(fmt::format("the operand {} takes one variable, but has {}", Quote(spec.name),
+                            names.size()));
   }
   // The first write to an array makes it, on the spot.
   if (spec.kind == ValueKind::kArray && !translator_.scope().Has(names[0])) {
@@ -74,7 +78,8 @@ Value Step::ReadVariables(const ValueSpec& spec, Names names) {
 Value Step::ReadVariableAttribute(const ValueSpec& spec, const legacy::Attr& attr) {
   std::vector<legacy::Name> names;
   for (const std::string_view text : attr.Decode().texts) {
-    if (!names.emplace_back(translator_.source().FindName(text))) throw Error("the variable " + Quote(text) + " is not declared");
+    if (!names.emplace_back(translator_.source().FindName(text)))
+      throw Error("the variable " + Quote(text) + " is not declared");
   }
   if (names.empty()) throw Error("the attribute " + Quote(attr.name) + " names no variable");
   return ReadVariables(spec, names);
@@ -94,7 +99,9 @@ const legacy::Attr* Step::FindAttr(const AttributeSource& source) const {
 Attribute Step::ReadAttribute(AttributeSource& source, const legacy::Attr* attr) {
   if (attr == nullptr) {
     if (source.fallback || source.optional) return source.fallback;
-    throw Error("the attribute " + Quote(source.legacy_names.empty() ? source.name : source.legacy_names[0]) + " is missing");
+    throw Error("the attribute " +
+                Quote(source.legacy_names.empty() ? source.name : source.legacy_names[0]) +
+                " is missing");
   }
   if (attr->encoded != source.last_encoded) {
     attr->Decode(translator_.scratch());
@@ -107,8 +114,11 @@ Attribute Step::ReadAttribute(AttributeSource& source, const legacy::Attr* attr)
 AttributeSet Step::ReadAttributes() {
   absl::InlinedVector<NamedAttribute, 16> attributes;
   for (AttributeSource& source : plan_.attributes) {
-    const auto given = std::find_if(given_.begin(), given_.end(), [&](const auto& entry) { return entry.first == source.name; });
-    attributes.push_back({source.symbol, given != given_.end() ? given->second : ReadAttribute(source, FindAttr(source))});
+    const auto given = std::find_if(given_.begin(), given_.end(),
+                                    [&](const auto& entry) { return entry.first == source.name; });
+    attributes.push_back({source.symbol, given != given_.end()
+                                             ? given->second
+                                             : ReadAttribute(source, FindAttr(source))});
   }
   return AttributeSet::Get(context(), attributes);
 }
@@ -126,8 +136,9 @@ Operation* Step::Create() {
   absl::InlinedVector<Names, 8> outputs;
   absl::InlinedVector<Type, 8> types;
   for (size_t i = 0; i < plan_.result_slots.size(); ++i) {
-    const auto slot = std::find_if(op_.outputs.begin(), op_.outputs.end(),
-                                   [&](const legacy::Slot& s) { return s.name == plan_.result_slots[i]; });
+    const auto slot =
+        std::find_if(op_.outputs.begin(), op_.outputs.end(),
+                     [&](const legacy::Slot& s) { return s.name == plan_.result_slots[i]; });
     const bool is_absent = slot == op_.outputs.end();
     outputs.push_back(is_absent ? Names() : slot->args);
     if (i == 0 && first_type_) {
@@ -138,14 +149,17 @@ Operation* Step::Create() {
   }
 
   const bool is_inplace = plan_.inplace_name && translator_.WritesOwnInput(op_);
-  Operation* const made = builder().Create(is_inplace ? plan_.inplace_name : plan_.name, operands_, types, ReadAttributes());
+  Operation* const made = builder().Create(is_inplace ? plan_.inplace_name : plan_.name, operands_,
+                                           types, ReadAttributes());
   for (size_t i = 0; i < outputs.size(); ++i) {
     if (!types[i].is(TypeKind::kVector)) {
-      if (types[i] && !outputs[i].empty()) translator_.scope().Define(outputs[i][0], {made->result(i)});
+      if (types[i] && !outputs[i].empty())
+        translator_.scope().Define(outputs[i][0], {made->result(i)});
       continue;
     }
     for (size_t element = 0; element < outputs[i].size(); ++element) {
-      translator_.scope().Define(outputs[i][element], {made->result(i), static_cast<int32_t>(element)});
+      translator_.scope().Define(outputs[i][element],
+                                 {made->result(i), static_cast<int32_t>(element)});
     }
   }
   return made;

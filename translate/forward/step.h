@@ -14,7 +14,8 @@ namespace pir::forward {
 /// `Create` alone translates a regular op. A handler first supplies what the rule cannot.
 class Step {
  public:
-  Step(Translator& translator, const legacy::Op& op, Plan& plan) : translator_(translator), op_(op), plan_(plan) {}
+  Step(Translator& translator, const legacy::Op& op, Plan& plan)
+      : translator_(translator), op_(op), plan_(plan) {}
 
   Translator& translator() const { return translator_; }
   const legacy::Op& op() const { return op_; }
@@ -28,7 +29,9 @@ class Step {
   /// A vector of the values of `names`.
   Value Combine(std::span<const legacy::Name> names) const;
   /// Gives the variable of an output slot a further value.
-  void Redefine(std::string_view slot, Value value) const { translator_.scope().Define(op_.OnlyOutput(slot), {value}); }
+  void Redefine(std::string_view slot, Value value) const {
+    translator_.scope().Define(op_.OnlyOutput(slot), {value});
+  }
 
   /// Slices out each input that is part of a vector, in the order of the slots.
   void SliceInputs() const;

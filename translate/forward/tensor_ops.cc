@@ -17,12 +17,14 @@ Attribute Needed(const Step& step, std::string_view name, AttrType type) {
 Value ShapeOperand(const Step& step) {
   const auto sizes = step.op().Input("ShapeTensorList");
   if (!step.op().Input("ShapeTensor").empty()) return step.Tensor("ShapeTensor");
-  if (sizes.empty()) return step.emit().Constant(step.builder(), Needed(step, "shape", AttrType::kIntArray));
+  if (sizes.empty())
+    return step.emit().Constant(step.builder(), Needed(step, "shape", AttrType::kIntArray));
   const Value list = step.Combine(sizes);
   const Type first = list.type().elements()[0];
   std::vector<int64_t> dims(first.dims().begin(), first.dims().end());
   dims.insert(dims.begin(), std::ssize(sizes));
-  return step.emit().Op(step.builder(), "pd_op.stack", {list}, Type::Tensor(step.context(), first.dtype(), dims),
+  return step.emit().Op(step.builder(), "pd_op.stack", {list},
+                        Type::Tensor(step.context(), first.dtype(), dims),
                         {{"axis", Attribute::Int32(step.context(), 0)}});
 }
 
@@ -37,10 +39,12 @@ Value StandInForInput(const Step& step) {
   const legacy::Name name = step.op().OnlyInput("XShape");
   const Type xshape = translator.TypeOf(name);
   if (xshape.dims().empty()) throw Error("the input 'XShape' must have rank 1 or more");
-  const Value input = step.emit().Data(step.builder(), name.str(), xshape.dtype(), xshape.dims().subspan(1));
+  const Value input =
+      step.emit().Data(step.builder(), name.str(), xshape.dtype(), xshape.dims().subspan(1));
   const Value earlier = translator.scope().Find(name).value;
   Operation* const replaced = earlier.defining_op();
-  if (replaced != nullptr && replaced->naming() == Naming::kData && replaced->parent() == input.block()) {
+  if (replaced != nullptr && replaced->naming() == Naming::kData &&
+      replaced->parent() == input.block()) {
     earlier.ReplaceAllUsesWith(input);
     replaced->Erase();
   }
@@ -52,8 +56,10 @@ Value StandInForInput(const Step& step) {
 
 void TranslateFull(Step& step) {
   constexpr Device kPlaceTypes[] = {Device::kCPU, Device::kGPU, Device::kGPUPinned, Device::kXPU};
-  const int64_t type = step.op().GetBool("force_cpu", false) ? 0 : step.op().GetInt("place_type", -1);
-  const Device device = type >= 0 && type < std::ssize(kPlaceTypes) ? kPlaceTypes[type] : Device::kUndefined;
+  const int64_t type =
+      step.op().GetBool("force_cpu", false) ? 0 : step.op().GetInt("place_type", -1);
+  const Device device =
+      type >= 0 && type < std::ssize(kPlaceTypes) ? kPlaceTypes[type] : Device::kUndefined;
   step.SetAttribute("place", Attribute::Of(step.context(), Place{device}));
   step.Create();
 }
@@ -71,7 +77,8 @@ void TranslateLookupTable(Step& step) {
   const Value rows = step.Create()->result(0);
   // Paddle takes the declared type, which is squeezed already, and drops an unknown size like a 1.
   std::vector<int64_t> dims(rows.type().dims().begin(), rows.type().dims().end());
-  if (dims.size() >= 2 && (dims.end()[-2] == 1 || dims.end()[-2] == kDynamic)) dims.erase(dims.end() - 2);
+  if (dims.size() >= 2 && (dims.end()[-2] == 1 || dims.end()[-2] == kDynamic))
+    dims.erase(dims.end() - 2);
   constexpr int64_t kAxis[] = {-2};
   const Value axis = step.emit().Ints(step.builder(), kAxis);
   step.Redefine("Out", step.emit().WithXShape(step.builder(), "pd_op.squeeze", rows, axis, dims));
@@ -79,7 +86,8 @@ void TranslateLookupTable(Step& step) {
 
 void TranslateRandint(Step& step) {
   const Type declared = step.translator().TypeOf(step.op().OnlyOutput("Out"));
-  step.SetResultType(Type::Tensor(step.context(), Needed(step, "dtype", AttrType::kDataType).as_dtype(), declared.dims()));
+  step.SetResultType(Type::Tensor(
+      step.context(), Needed(step, "dtype", AttrType::kDataType).as_dtype(), declared.dims()));
   step.Create();
 }
 
@@ -106,7 +114,8 @@ void TranslateXShapeGrad(Step& step) {
   const Value gradient = step.Tensor("Out@GRAD");
   step.AddOperand(x);
   step.AddOperand(gradient);
-  if (!step.NextOperand().empty() && !step.op().Input("AxesTensor").empty()) step.AddOperand(step.Tensor("AxesTensor"));
+  if (!step.NextOperand().empty() && !step.op().Input("AxesTensor").empty())
+    step.AddOperand(step.Tensor("AxesTensor"));
   step.SetResultType(Type::Tensor(step.context(), gradient.type().dtype(), x.type().dims()));
   const Attribute stop[] = {Attribute::Bool(step.context(), true)};
   step.Create()->set_attribute("stop_gradient", Attribute::Array(step.context(), stop));

@@ -20,8 +20,8 @@ const legacy::Var* DataVar(const legacy::Block& top, legacy::Name name) {
   return var != nullptr && HoldsData(var->kind) ? var : nullptr;
 }
 
-// A variable that is read before it is written is a parameter if it is persistable, or else an input.
-// Gives, by name, which are parameters.
+// A variable that is read before it is written is a parameter if it is persistable, or else an
+// input. Gives, by name, which are parameters.
 std::vector<bool> DeclareInputs(Translator& translator) {
   const legacy::Block& top = translator.source().blocks[0];
   std::vector<bool> seen(translator.source().name_count());
@@ -69,7 +69,8 @@ void StoreParameters(Translator& translator, std::vector<bool> done) {
         if (value.defining_op() == nullptr) continue;
         const Attribute label = Attribute::String(context, name.str());
         Builder::After(*value.defining_op())
-            .Create("builtin.set_parameter", {value}, {}, AttributeSet::Get(context, {{"parameter_name", label}}));
+            .Create("builtin.set_parameter", {value}, {},
+                    AttributeSet::Get(context, {{"parameter_name", label}}));
       }
     }
   }
@@ -100,14 +101,18 @@ void SetFlags(Translator& translator, Block& top) {
     for (size_t i = 0; i < op.num_results(); ++i) {
       const legacy::Var* const var = var_of[op.result(i).id()];
       defines_variable = defines_variable || var != nullptr;
-      stop.push_back(truth[var != nullptr ? var->stop_gradient : static_cast<bool>(op.attribute("stop_gradient"))]);
+      stop.push_back(truth[var != nullptr ? var->stop_gradient
+                                          : static_cast<bool>(op.attribute("stop_gradient"))]);
       persistable.push_back(truth[var != nullptr && var->persistable]);
     }
     if (!defines_variable) continue;
     entries.assign(op.attributes().begin(), op.attributes().end());
-    for (const NamedAttribute& flags : {NamedAttribute{persistable_name, Attribute::Array(context, persistable)},
-                                        NamedAttribute{stop_name, Attribute::Array(context, stop)}}) {
-      const auto is_later = [&](const NamedAttribute& entry) { return entry.name.str() > flags.name.str(); };
+    for (const NamedAttribute& flags :
+         {NamedAttribute{persistable_name, Attribute::Array(context, persistable)},
+          NamedAttribute{stop_name, Attribute::Array(context, stop)}}) {
+      const auto is_later = [&](const NamedAttribute& entry) {
+        return entry.name.str() > flags.name.str();
+      };
       entries.insert(std::find_if(entries.begin(), entries.end(), is_later), flags);
     }
     op.set_attributes(AttributeSet::Get(context, entries));
@@ -120,7 +125,8 @@ ParamMap MapVariables(Translator& translator) {
   constexpr size_t kEnd = ~size_t{0};
   std::vector<size_t> first(translator.source().name_count(), kEnd);
   std::vector<size_t> next(history.size());
-  for (size_t i = history.size(); i-- > 0;) next[i] = std::exchange(first[history[i].first.id()], i);
+  for (size_t i = history.size(); i-- > 0;)
+    next[i] = std::exchange(first[history[i].first.id()], i);
 
   ParamMap map;
   std::vector<Value> values;
@@ -132,7 +138,8 @@ ParamMap MapVariables(Translator& translator) {
     for (size_t i = start; i != kEnd; i = next[i]) {
       const Value value = history[i].second;
       // A list may leave out several variables, which all go by one name.
-      const bool repeats = translator.IsEmpty(name) && !values.empty() && values.back().defining_op() == value.defining_op();
+      const bool repeats = translator.IsEmpty(name) && !values.empty() &&
+                           values.back().defining_op() == value.defining_op();
       if (repeats) values.pop_back();
       if (!value.erased()) values.push_back(value);
     }

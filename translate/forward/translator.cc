@@ -68,7 +68,8 @@ void Dispatch(Step& step, Handler handler) {
 
 bool HoldsData(VarKind kind) { return TypeKindOf(kind).has_value(); }
 
-Translator::Translator(const legacy::Program& source, const TranslateOptions& options, Program& program)
+Translator::Translator(const legacy::Program& source, const TranslateOptions& options,
+                       Program& program)
     : source_(source),
       options_(options),
       program_(program),
@@ -117,7 +118,8 @@ void Translator::TranslateOp(const legacy::Op& op) {
     Dispatch(step, plan.rule->handler);
     return;
   }
-  if (!options_.keep_unknown) throw Error("no rule fits this form of the op; --keep-unknown carries it through");
+  if (!options_.keep_unknown)
+    throw Error("no rule fits this form of the op; --keep-unknown carries it through");
   CarryThrough(*this, op);
 }
 
@@ -126,7 +128,8 @@ bool Translator::Holds(const Condition& condition, const legacy::Op& op) const {
   switch (condition.kind) {
     case Condition::Kind::kInput: {
       const std::vector<std::string_view> slots = Split(name, "|");
-      return std::any_of(slots.begin(), slots.end(), [&](std::string_view slot) { return !op.Input(slot).empty(); });
+      return std::any_of(slots.begin(), slots.end(),
+                         [&](std::string_view slot) { return !op.Input(slot).empty(); });
     }
     case Condition::Kind::kAttribute: return op.GetInt(name, 0) > 0;
     case Condition::Kind::kArray: {
@@ -142,17 +145,22 @@ size_t Translator::ClaimSubBlock(const legacy::Op& op) {
   if (op.FindAttr("sub_block") == nullptr) throw Error("the attribute 'sub_block' is missing");
   const int64_t index = op.GetInt("sub_block", 0);
   if (index < 0 || index >= static_cast<int64_t>(claimed_blocks_.size())) {
-    throw Error(fmt::format("its sub-block is block {}, but the program has {} blocks", index, claimed_blocks_.size()));
+    throw Error(fmt::format("its sub-block is block {}, but the program has {} blocks", index,
+                            claimed_blocks_.size()));
   }
   if (index == 0 || claimed_blocks_[index]) {
-    throw Error(fmt::format("its sub-block, block {}, holds this op or belongs to another: blocks must not form a cycle or be shared", index));
+    throw Error(
+        fmt::format("its sub-block, block {}, holds this op or belongs to another: blocks must not "
+                    "form a cycle or be shared",
+                    index));
   }
   claimed_blocks_[index] = true;
   return static_cast<size_t>(index);
 }
 
 Translator::Position Translator::Enter(size_t index, Block& block) {
-  if (++depth_ > kMaxNesting) throw Error(fmt::format("blocks nest deeper than the limit of {}", kMaxNesting));
+  if (++depth_ > kMaxNesting)
+    throw Error(fmt::format("blocks nest deeper than the limit of {}", kMaxNesting));
   scope_.Enter();
   Builder inner(block);
   inner.set_location(location_);
@@ -224,7 +232,9 @@ void Translator::EnsureDefined(legacy::Name name) {
 void Translator::DefineParameter(const legacy::Var& var, Builder& where) {
   const NamedAttribute name[] = {{parameter_name_, Attribute::String(context(), var.name.str())}};
   const Type type[] = {TypeOf(var)};
-  scope_.DefineInTop(var.name, {where.Create(parameter_op_, {}, type, AttributeSet::Get(context(), name))->result(0)});
+  scope_.DefineInTop(
+      var.name,
+      {where.Create(parameter_op_, {}, type, AttributeSet::Get(context(), name))->result(0)});
 }
 
 void Translator::MarkInputs(const legacy::Op& op) {

@@ -74,7 +74,9 @@ class Translator {
   bool WritesOwnInput(const legacy::Op& op);
   /// After `MarkInputs(op)`, tells in constant time whether `op` reads a variable.
   void MarkInputs(const legacy::Op& op);
-  bool IsMarkedInput(const legacy::Op& op, legacy::Name name) const { return last_reader_[name.id()] == &op; }
+  bool IsMarkedInput(const legacy::Op& op, legacy::Name name) const {
+    return last_reader_[name.id()] == &op;
+  }
 
   /// By the id of the branch's `Scope` variable.
   absl::flat_hash_map<uint32_t, BranchStack> branch_stacks;

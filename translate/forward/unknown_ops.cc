@@ -27,15 +27,18 @@ void RefuseUnknownOps(Translator& translator) {
   std::map<std::string_view, Unknown> unknown;
   for (const legacy::Block& block : translator.source().blocks) {
     for (const legacy::Op& op : block.ops) {
-      if (translator.PlansFor(op.type).empty()) ++unknown.try_emplace(op.type, Unknown{op.location}).first->second.count;
+      if (translator.PlansFor(op.type).empty())
+        ++unknown.try_emplace(op.type, Unknown{op.location}).first->second.count;
     }
   }
   if (unknown.empty()) return;
 
   const TranslateOptions& options = translator.options();
-  Diagnostic error{.message = fmt::format("{} unknown op type{}", unknown.size(), unknown.size() == 1 ? "" : "s")};
+  Diagnostic error{.message = fmt::format("{} unknown op type{}", unknown.size(),
+                                          unknown.size() == 1 ? "" : "s")};
   for (const auto& [type, found] : unknown) {
-    std::string line = fmt::format("{}: {} op{}, the first at {}", Quote(type), found.count, found.count == 1 ? "" : "s", found.first.ToString());
+    std::string line = fmt::format("{}: {} op{}, the first at {}", Quote(type), found.count,
+                                   found.count == 1 ? "" : "s", found.first.ToString());
     if (!options.definitions.rules().Find(type).empty()) {
       line += fmt::format("; release {} lacks its PIR op", Describe(options.target).name);
     }
@@ -70,24 +73,31 @@ void CarryThrough(Translator& translator, const legacy::Op& op) {
   std::vector<NamedAttribute> attributes;
   for (const legacy::Attr& attr : op.attrs) {
     if (IsBookkeeping(attr.name)) continue;
-    attributes.push_back({Symbol::Get(context, attr.name), Convert(context, attr.Decode(), AttrType::kAny, attr.name)});
+    attributes.push_back({Symbol::Get(context, attr.name),
+                          Convert(context, attr.Decode(), AttrType::kAny, attr.name)});
   }
-  attributes.push_back({Symbol::Get(context, "input_slots"), Attribute::Array(context, input_slots)});
-  attributes.push_back({Symbol::Get(context, "output_slots"), Attribute::Array(context, output_slots)});
+  attributes.push_back(
+      {Symbol::Get(context, "input_slots"), Attribute::Array(context, input_slots)});
+  attributes.push_back(
+      {Symbol::Get(context, "output_slots"), Attribute::Array(context, output_slots)});
 
   const bool has_block = op.FindAttr("sub_block") != nullptr;
-  const Operation* const made = translator.builder().Create(fmt::format("legacy.{}", op.type), operands, types,
-                                                            AttributeSet::Get(context, attributes), has_block ? 1 : 0);
+  const Operation* const made =
+      translator.builder().Create(fmt::format("legacy.{}", op.type), operands, types,
+                                  AttributeSet::Get(context, attributes), has_block ? 1 : 0);
   if (has_block) {
     Block* const outer = std::exchange(translator.opaque_block, &made->region(0).block());
-    translator.InBlock(translator.ClaimSubBlock(op), made->region(0).block(), [&] { translator.TranslateOps(); });
+    translator.InBlock(translator.ClaimSubBlock(op), made->region(0).block(),
+                       [&] { translator.TranslateOps(); });
     translator.opaque_block = outer;
   }
 
   size_t result = 0;
   for (const legacy::Slot& slot : op.outputs) {
     for (size_t i = 0; i < slot.args.size(); ++i) {
-      translator.scope().Define(slot.args[i], {made->result(result), slot.args.size() == 1 ? -1 : static_cast<int32_t>(i)});
+      translator.scope().Define(
+          slot.args[i],
+          {made->result(result), slot.args.size() == 1 ? -1 : static_cast<int32_t>(i)});
     }
     if (!slot.args.empty()) ++result;
   }

@@ -30,6 +30,8 @@ class ParamMap {
   void Add(Context& context, std::string_view name, std::span<const Value> values);
   /// One line, as Python shows Paddle's dictionary in `release`.
   std::string ToString(Release release) const;
+  /// Likewise for one value, which may be null.
+  static std::string Show(Value value, Release release);
 
  private:
   std::vector<Entry> entries_;

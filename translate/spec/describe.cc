@@ -1,0 +1,81 @@
+#include "translate/spec/describe.h"
+
+#include <vector>
+
+#include <fmt/core.h>
+
+namespace pir {
+namespace {
+
+template <typename Items, typename Show>
+std::string Joined(const Items& items, const Show& show) {
+  std::string text;
+  for (const auto& item : items) text += (text.empty() ? "" : ", ") + show(item);
+  return text;
+}
+
+std::string Default(const std::optional<std::string_view>& fallback) {
+  return fallback ? fmt::format("={}", *fallback) : "";
+}
+
+std::string ShowValue(const ValueSpec& value) {
+  const std::string kind =
+      value.kind == ValueKind::kTensor ? "" : fmt::format("{} ", Name(value.kind));
+  return fmt::format("{}{}{}{}{}", kind, value.name, value.optional ? "?" : "",
+                     value.variadic ? "*" : "", Default(value.fallback));
+}
+
+std::string ShowAttribute(const AttributeSpec& attribute) {
+  return fmt::format("{} {}{}{}{}", Name(attribute.type), attribute.name,
+                     attribute.optional ? "?" : "", Default(attribute.fallback),
+                     attribute.choices.empty() ? "" : fmt::format(" ({})", attribute.choices));
+}
+
+}  // namespace
+
+std::string Describe(ReleaseSet releases) {
+  std::vector<std::string_view> names;
+  for (const ReleaseInfo& info : AllReleases()) {
+    if (releases.contains(info.release)) names.push_back(info.name);
+  }
+  if (names.empty()) return "no release";
+  if (names.size() == AllReleases().size()) return "all releases";
+  return names.size() == 1 ? std::string(names[0])
+                           : fmt::format("{} to {}", names.front(), names.back());
+}
+
+std::string Describe(const OpSpec& spec) {
+  std::string text = fmt::format("{}({})", spec.name, Joined(spec.operands, ShowValue));
+  if (!spec.attributes.empty())
+    text += fmt::format(" {{{}}}", Joined(spec.attributes, ShowAttribute));
+  return text + " -> " + (spec.results.empty() ? "()" : Joined(spec.results, ShowValue));
+}
+
+std::string Describe(const Rule& rule) {
+  std::string text = fmt::format("{} {} {}", rule.type,
+                                 rule.direction == Direction::kExport ? "<-" : "->", rule.op);
+  if (rule.releases != ReleaseSet()) text += "; in " + Describe(rule.releases);
+  if (!rule.when.empty()) {
+    text += "; when: " + Joined(rule.when, [](const Condition& condition) {
+              return fmt::format("{} {}", ConditionNames()[static_cast<size_t>(condition.kind)],
+                                 condition.names);
+            });
+  }
+  const std::pair<std::string_view, Bindings> lists[] = {{"slots", rule.slots},
+                                                         {"attributes", rule.attributes},
+                                                         {"tensors", rule.tensors},
+                                                         {"defaults", rule.defaults},
+                                                         {"constants", rule.constants}};
+  for (const auto& [key, bindings] : lists) {
+    if (bindings.empty()) continue;
+    text += fmt::format("; {}: {}", key, Joined(bindings, [](const Binding& b) {
+                          return fmt::format("{}={}", b.field, b.value);
+                        }));
+  }
+  if (rule.plain_slots) text += "; plain slots";
+  if (rule.handler != Handler::kNone)
+    text += fmt::format("; handler: {}", HandlerNames()[static_cast<size_t>(rule.handler)]);
+  return text;
+}
+
+}  // namespace pir

@@ -1,0 +1,19 @@
+// Specs and rules as text, for `pirkit ops` and the op reference.
+#pragma once
+
+#include <string>
+
+#include "translate/spec/rule.h"
+
+namespace pir {
+
+/// "3.1 to 3.3", "3.3", or "all releases".
+std::string Describe(ReleaseSet releases);
+
+/// One line: "pd_op.topk(x, scalar k=1) {i32 axis=-1} -> out, indices".
+std::string Describe(const OpSpec& spec);
+
+/// One line, with what is irregular: "top_k_v2 -> pd_op.topk; tensors: k=K".
+std::string Describe(const Rule& rule);
+
+}  // namespace pir
