@@ -80,7 +80,7 @@ class AttributeParser {
     if (const auto integer = ParseNumber<int64_t>(token); integer && token != "-0") {
       constexpr int64_t kFirstWithExponent = 1'000'000;  // A float would print as 1e+06.
       const bool can_be_real = *integer > -kFirstWithExponent && *integer < kFirstWithExponent;
-      if (!can_be_real || !(wants_double || hint == AttrType::kF32)) {
+      if (!can_be_real || (!wants_double && hint != AttrType::kF32)) {
         return hint != AttrType::kI64 && std::in_range<int32_t>(*integer)
                    ? Attribute::Int32(context_, static_cast<int32_t>(*integer))
                    : Attribute::Int64(context_, *integer);

@@ -84,7 +84,10 @@ class Parser {
         if (in_.Peek() != '{') Unexpected("'{' to open the program");
         Braces(top);
       }
-      if (!in_.AtEnd()) Unexpected("nothing after the program");
+      if (excerpt && !in_.AtEnd()) Unexpected("an op");
+      if (!in_.AtEnd()) {
+        faults_.push_back({in_.Here(), "expected nothing after the program, found " + in_.Found()});
+      }
     } catch (Fault& fault) {
       Recover(std::move(fault), top);
     }
@@ -290,7 +293,8 @@ class Parser {
   void ResultTypes(Head& head) {
     const size_t start = in_.Here();
     in_.Expect("->", "before the result types");
-    if (!head.results.empty() || IsWordChar(in_.Peek()) || in_.Peek() == '<') {
+    if (!head.results.empty() ||
+        (!in_.LineEnded() && (IsWordChar(in_.Peek()) || in_.Peek() == '<'))) {
       do head.types.push_back(ParseType(in_, context_));
       while (in_.Accept(','));
     }

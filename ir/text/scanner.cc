@@ -114,7 +114,7 @@ void Scanner::Bracketed() {
   size_t depth = 0;
   for (size_t i = next_; i < text_.size() && text_[i] != '\n'; ++i) {
     if (text_[i] == open) ++depth;
-    if (text_[i] == close && --depth == 0) return Seek(i + 1);
+    if (text_[i] == close && text_.substr(i - 1, 2) != "->" && --depth == 0) return Seek(i + 1);
   }
   throw Fault{next_, fmt::format("this '{}' has no '{}' on its line", open, close)};
 }
@@ -126,9 +126,13 @@ std::string Scanner::Found() {
   return Quote(rest.substr(0, std::max({word, Utf8Length(rest), size_t{1}})));
 }
 
+bool Scanner::LineEnded() {
+  return text_.substr(token_end_, Here() - token_end_).find('\n') != kNone;
+}
+
 void Scanner::Expected(std::string_view what) {
   const size_t here = Here();
-  const bool line_ended = text_.substr(token_end_, here - token_end_).find('\n') != kNone;
+  const bool line_ended = LineEnded();
   throw Fault{line_ended ? token_end_ : here,
               fmt::format("expected {}, found {}", what,
                           line_ended && !AtEnd() ? "the end of the line" : Found())};

@@ -40,6 +40,8 @@ class Scanner {
   bool AtEnd() { return Here() == text_.size(); }
   /// The next character, or 0 at the end.
   char Peek() { return AtEnd() ? '\0' : text_[next_]; }
+  /// Whether the next token is on a later line than the last.
+  bool LineEnded();
   /// Whether `c` follows the last token directly.
   bool Touches(char c) const { return token_end_ < text_.size() && text_[token_end_] == c; }
 
