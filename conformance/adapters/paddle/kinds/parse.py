@@ -1,0 +1,15 @@
+"""Text, read and printed again. Paddle removed its parser after 2.6."""
+
+import paddle  # type: ignore[import-not-found]
+from support import Outputs, Request, Unsupported
+
+SUPPORTED = hasattr(paddle.pir, "parse_program")
+
+
+def answer(request: Request) -> Outputs:
+    text = request.binary("text")
+    if "exact" in request.options or text.startswith(b"pir exact"):
+        raise Unsupported("Paddle has no exact text")
+    if b"pd_op.if" in text or b"pd_op.while" in text:
+        raise Unsupported("Paddle's parser has no control flow")
+    return {"text": str(paddle.pir.parse_program(text))}
