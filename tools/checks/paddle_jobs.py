@@ -1,0 +1,102 @@
+"""Runs in a Paddle interpreter: exports and runs models, each job in a fork of one process.
+
+A job is a line of JSON on standard input, `[function, argument, ...]`. Its answer is a line of JSON
+on standard output, `[error or null, result]`. The shared folder's tools must be on the path.
+"""
+
+import json
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import paddle  # type: ignore[import-not-found]
+import run_model  # type: ignore[import-not-found]
+
+from tools.sweep.isolate import JobError, isolated
+
+Array = np.ndarray[Any, Any]
+Feeds = dict[str, Array]
+
+
+def run_static(model: Path, feeds: Feeds) -> list[Array]:
+    outputs: list[Array] = run_model.run(model, model.with_suffix(".pdiparams"), [feeds])[0]
+    return outputs
+
+
+def run_jit(model: Path, feeds: Feeds) -> list[Array]:
+    layer = paddle.jit.load(str(model.with_suffix("")))
+    layer.eval()
+    outputs = layer(*(paddle.to_tensor(feeds[feed.name]) for feed in run_model.describe(model)[0]))
+    return [np.array(output) for output in paddle.utils.flatten(outputs)]
+
+
+def run_predictor(model: Path, feeds: Feeds) -> list[Array]:
+    weights = model.with_suffix(".pdiparams")
+    config = paddle.inference.Config(str(model), str(weights) if weights.exists() else "")
+    config.disable_mkldnn()
+    predictor = paddle.inference.create_predictor(config)
+    for name in predictor.get_input_names():
+        handle = predictor.get_input_handle(name)
+        handle.copy_from_cpu(feeds[name])
+        if name + run_model.LOD in feeds:
+            handle.set_lod([feeds[name + run_model.LOD].tolist()])
+    predictor.run()
+    return [predictor.get_output_handle(name).copy_to_cpu() for name in predictor.get_output_names()]
+
+
+LOADERS = {"static": run_static, "jit": run_jit, "predictor": run_predictor}
+
+
+def networks() -> list[str]:
+    from tools.checks.networks import NETWORKS
+
+    return list(NETWORKS)
+
+
+def export(name: str, model: str) -> None:
+    from tools.checks import networks
+
+    networks.export(name, str(Path(model).with_suffix("")))
+
+
+def make_weights(model: str) -> None:
+    if run_model.describe(Path(model))[1]:
+        run_model.make_weights(Path(model), Path(model).with_suffix(".pdiparams"), {}, 0)
+
+
+def record(model: str) -> None:
+    """Saves seeded feeds and the outputs beside the model. Fails if they would prove nothing."""
+    path = Path(model)
+    feeds = run_model.make_feeds(run_model.describe(path)[0], {}, 0)
+    outputs = run_static(path, feeds)
+    if problems := run_model.vacuity(outputs):
+        raise ValueError("; ".join(problems))
+    np.savez(path.with_name("feeds.npz"), **feeds)
+    np.savez(path.with_name("expected.npz"), *outputs)
+
+
+def compare(model: str, original: str, loader: str) -> None:
+    """Fails unless the model gives what was recorded in the folder `original`."""
+    outputs = LOADERS[loader](Path(model), dict(np.load(Path(original, "feeds.npz"))))
+    expected = list(np.load(Path(original, "expected.npz")).values())
+    if problems := run_model.differences(expected, outputs):
+        raise ValueError("; ".join(problems))
+
+
+def main() -> None:
+    jobs: list[Callable[..., object]] = [networks, export, make_weights, record, compare]
+    by_name = {job.__name__: job for job in jobs}
+    for line in sys.stdin:
+        name, *arguments = json.loads(line)
+        try:
+            answer = [None, isolated(partial(by_name[name], *arguments))]
+        except JobError as error:
+            answer = [str(error), None]
+        print(json.dumps(answer), flush=True)
+
+
+if __name__ == "__main__":
+    main()
