@@ -17,15 +17,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Translation Pending(std::string_view, const TranslateOptions&) {
-  throw Error("this build has no translator");
-}
-
 Model ReadLegacy(std::string_view bytes, const LoadOptions& options) {
-  Translation translation = Pending(bytes, {.target = options.target.value_or(kDefaultRelease),
-                                            .keep_unknown = options.keep_unknown,
-                                            .like_paddle = options.like_paddle,
-                                            .definitions = options.definitions});
+  Translation translation = Translate(bytes, {.target = options.target.value_or(kDefaultRelease),
+                                              .keep_unknown = options.keep_unknown,
+                                              .like_paddle = options.like_paddle,
+                                              .definitions = options.definitions});
   Model loaded{.program = std::move(translation.program),
                .format = Format::kLegacy,
                .param_map = std::move(translation.param_map),
