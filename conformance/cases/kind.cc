@@ -34,12 +34,12 @@ std::string CompareStructure(const Field& expected, const Field& actual, Release
 }  // namespace
 
 std::span<const Kind> AllKinds() {
-  static const std::vector<Kind> kKinds = {
+  static const std::vector<Kind> kinds = {
 #define PIRKIT_KIND(Name) Name##Kind(),
 #include "conformance/kinds.inc"
 #undef PIRKIT_KIND
   };
-  return kKinds;
+  return kinds;
 }
 
 const Kind* FindKind(std::string_view name) {

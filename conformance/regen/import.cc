@@ -40,7 +40,7 @@ std::string DescribeOps(const legacy::Program& program) {
 
 // A file with one of Paddle's standard names is called after its folder.
 std::string NameOf(const fs::path& model) {
-  const std::string stem = model.stem().string();
+  std::string stem = model.stem().string();
   if (stem != "model" && stem != "inference" && stem != "__model__") return stem;
   return fs::absolute(model).lexically_normal().parent_path().filename().string();
 }
