@@ -26,6 +26,16 @@ Type WithShape(Context& context, Type type, const Sizes& shape) {
   return Type::Shaped(context, desc);
 }
 
+// Whether to replace a declared rank that would stop the sizes. Scalars that are declared as [1]
+// stay, and so does what enters or leaves a region, since other declarations rest on those.
+bool HasFalseRank(Value result, const Tensor& inferred) {
+  return IsTensor(result.type()) && inferred.shape && !inferred.shape->empty() &&
+         inferred.shape->size() != result.type().dims().size() &&
+         std::ranges::none_of(result.uses(), [](const Use& use) {
+           return use.owner()->num_regions() > 0 || use.owner()->name() == kYield;
+         });
+}
+
 // Works out the types that follow from some input types, and leaves the program as it is.
 class Propagation {
  public:
@@ -132,7 +142,11 @@ class Propagation {
       return Set(op.result(0), Type::Vector(context_, types));
     }
     for (size_t i = 0; i < op.num_results(); ++i) {
-      Set(op.result(i), Refined(op.result(i).type(), inference_.results()[i]));
+      const Value result = op.result(i);
+      const Result& inferred = inference_.results()[i];
+      Set(result, HasFalseRank(result, inferred)
+                      ? WithShape(context_, result.type(), *inferred.shape)
+                      : Refined(result.type(), inferred));
     }
   }
 

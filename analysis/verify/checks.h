@@ -62,7 +62,7 @@ class SpecChecker {
 };
 
 /// The rules of the ops that give a program its structure, for one that has its spec's form.
-void CheckStructure(const Operation& op, Findings& findings);
+void CheckStructure(const Operation& op, Release release, Findings& findings);
 
 /// That the sizes which `value` declares are possible.
 void CheckDeclaredType(const Operation& op, Value value, Findings& findings);

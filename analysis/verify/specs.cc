@@ -100,7 +100,7 @@ bool SpecChecker::Holds(Type type, ValueKind kind) {
   const auto [entry, is_new] = tensor_vectors_.try_emplace(type.id());
   if (is_new) {
     entry->second =
-        std::ranges::all_of(type.elements(), [](Type part) { return !part || IsAnyTensor(part); });
+        std::ranges::all_of(type.elements(), [](Type part) { return !part || part.is_shaped(); });
   }
   return entry->second;
 }

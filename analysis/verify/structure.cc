@@ -80,8 +80,8 @@ bool CheckArguments(const Operation& op, size_t region, size_t count, Findings& 
 }
 
 // An op whose regions take nothing and each yield its results.
-void CheckBranches(const Operation& op, Findings& findings) {
-  for (size_t region = 0; region < op.num_regions(); ++region) {
+void CheckBranches(const Operation& op, size_t regions, Findings& findings) {
+  for (size_t region = 0; region < regions; ++region) {
     CheckArguments(op, region, 0, findings);
     const Operation* yield = CheckYield(op, region, op.num_results(), findings);
     for (size_t i = 0; yield != nullptr && i < op.num_results(); ++i) {
@@ -94,9 +94,12 @@ void CheckBranches(const Operation& op, Findings& findings) {
   }
 }
 
-void CheckIf(const Operation& op, Findings& findings) {
+void CheckIf(const Operation& op, Syntax syntax, Findings& findings) {
   CheckCondition(op, "the condition", op.operand(0).type(), findings);
-  CheckBranches(op, findings);
+  // Paddle 2 leaves the false branch of a legacy `conditional_block` empty.
+  const bool one_sided =
+      syntax != Syntax::kPaddle3 && op.num_regions() == 2 && op.region(1).block().empty();
+  CheckBranches(op, one_sided ? 1 : op.num_regions(), findings);
 }
 
 void CheckWhile(const Operation& op, Findings& findings) {
@@ -159,16 +162,16 @@ void CheckStackOp(const Operation& op, Findings& findings) {
 
 }  // namespace
 
-void CheckStructure(const Operation& op, Findings& findings) {
+void CheckStructure(const Operation& op, Release release, Findings& findings) {
   const std::string_view name = op.name();
   if (name.starts_with("cf.")) return CheckStackOp(op, findings);
   if (name == "builtin.combine" && op.num_results() == 1) {
     return CheckParts(op, op.result(0).type(), op.num_operands(), "operand", findings);
   }
-  if (name == "pd_op.pylayer") return CheckBranches(op, findings);
+  if (name == "pd_op.pylayer") return CheckBranches(op, op.num_regions(), findings);
   // The counts are tested again because a user's specs may redefine any op.
   if (op.num_operands() == 0) return;
-  if (name == shapes::kIf) return CheckIf(op, findings);
+  if (name == shapes::kIf) return CheckIf(op, pir::Describe(release).syntax, findings);
   if (name == shapes::kWhile && op.num_regions() == 1) return CheckWhile(op, findings);
   if (name == "builtin.slice") return CheckSlice(op, findings);
   if (name == "builtin.split")

@@ -16,7 +16,8 @@ namespace {
 class Verifier {
  public:
   Verifier(const Program& program, const SpecTable& specs, Findings& findings)
-      : findings_(findings),
+      : release_(program.release()),
+        findings_(findings),
         inference_(program, specs),
         spec_checker_(specs, program.release(), findings),
         visible_(program.context().value_count()) {}
@@ -95,10 +96,11 @@ class Verifier {
     // Each stage relies on the one before, so that one fault gives one finding.
     if (!spec_checker_.Check(op, *spec)) return;
     const size_t before = findings_.size();
-    CheckStructure(op, findings_);
+    CheckStructure(op, release_, findings_);
     if (findings_.size() == before) CheckTypes(op, *spec, inference_, findings_);
   }
 
+  Release release_;
   Findings& findings_;
   shapes::Inference inference_;
   SpecChecker spec_checker_;

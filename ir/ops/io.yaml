@@ -25,9 +25,11 @@ ops:
     results: x_grad
   feed:
     attributes: str name, i32 col
+    results: any out
   fetch:
-    operands: x
+    operands: any x
     attributes: str name, i32 col
+    results: any out
     shape: same
   load_combine:
     attributes: str file_path, bool load_as_fp16=false, bool model_from_memory=false

@@ -28,7 +28,9 @@ ops:
     operands: array x
     results: array out
     releases: 3.0..
-    inplace: true
+  assign_array_:
+    operands: array x
+    results: array out
   assign_grad:
     forward: assign
     operands: out_grad

@@ -110,8 +110,8 @@ ops:
   dropout:
     operands: x, seed_tensor?, scalar p=0.5 @3.0..
     attributes: number p=0.5 @..2.6, bool is_test=false,
-      str mode=downgrade_in_infer (downgrade_in_infer|upscale_in_train), i32 seed=0,
-      bool fix_seed=false
+      str mode=downgrade_in_infer (downgrade_in_infer|downscale_in_infer|upscale_in_train),
+      i32 seed=0, bool fix_seed=false
     results: out, mask
     inplace: 3.3..
     shape: same x x as _ uint8

@@ -32,11 +32,11 @@ ops:
   argmax:
     operands: x, scalar axis
     attributes: bool keepdims=false, bool flatten=false, dtype dtype=int64
-    shape: reduce as dtype
+    shape: arg_reduce as dtype
   argmin:
     operands: x, scalar axis
     attributes: bool keepdims=false, bool flatten=false, dtype dtype=int64
-    shape: reduce as dtype
+    shape: arg_reduce as dtype
   cummax:
     operands: x
     attributes: i32 axis=-1, dtype dtype=int64

@@ -132,6 +132,11 @@ void Sum(Site& site) {
   Reduce(site);
 }
 
+void ArgReduce(Site& site) {
+  site.result().dtype = DataType::kInt64;
+  Reduce(site);
+}
+
 void TopK(Site& site) {
   Sizes shape = site.Shape(0);
   if (!shape.empty()) {
@@ -155,6 +160,7 @@ constexpr Family kFamilies[] = {
     {"arithmetic", Arithmetic},
     {"reduce", Reduce},
     {"sum", Sum},
+    {"arg_reduce", ArgReduce},
     {"topk", TopK},
 };
 
