@@ -60,6 +60,9 @@ Attribute FromNumber(Context& context, legacy::AttrKind kind, const Number& numb
 
 Attribute FromText(Context& context, std::string_view text, AttrType type) {
   if (type == AttrType::kStr || type == AttrType::kAny) return Attribute::String(context, text);
+  // Some ops kept a double as text, before attributes had that type.
+  if (const auto real = type == AttrType::kScalar ? ParseNumber<double>(text) : std::nullopt)
+    return Attribute::Float64(context, *real);
   if (type == AttrType::kDataType && FindDataType(text))
     return Attribute::Of(context, *FindDataType(text));
   if (type == AttrType::kLayout && FindLayout(text))

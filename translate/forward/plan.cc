@@ -19,12 +19,14 @@ AttributeSource SourceOf(Context& context, const Rule& rule, std::string_view na
   return source;
 }
 
-AttributeSource PlanAttribute(Context& context, const Rule& rule, const AttributeSpec& spec) {
+AttributeSource PlanAttribute(Context& context, const Rule& rule, const AttributeSpec& spec,
+                              bool leaves_gaps) {
   AttributeSource source = SourceOf(context, rule, spec.name, spec.type);
   source.optional = spec.optional;
   source.symbol = Symbol::Get(context, spec.name);
   if (source.fallback || spec.optional) return source;
   source.fallback = ZeroOf(context, spec.type);
+  if (!source.fallback && leaves_gaps) source.fallback = Attribute::Opaque(context, "<#AttrNull>");
   if (!source.fallback && spec.fallback)
     source.fallback = ParseLiteral(context, spec.type, *spec.fallback);
   return source;
@@ -32,7 +34,8 @@ AttributeSource PlanAttribute(Context& context, const Rule& rule, const Attribut
 
 OperandPlan PlanOperand(Context& context, const Rule& rule, const ValueSpec& spec) {
   OperandPlan plan{&spec};
-  if (!spec.is_mutable_attribute()) {
+  plan.is_attribute = spec.is_mutable_attribute() && !Lookup(rule.slots, spec.name);
+  if (!plan.is_attribute) {
     std::string& slot = plan.slots.emplace_back(rule.Slot(spec.name));
     plan.is_old_value = slot.starts_with(kOldValuePrefix);
     if (plan.is_old_value) slot.erase(0, kOldValuePrefix.size());
@@ -50,19 +53,22 @@ OperandPlan PlanOperand(Context& context, const Rule& rule, const ValueSpec& spe
 
 }  // namespace
 
-Plan::Plan(Context& context, const SpecTable& specs, Release release, const Rule& for_rule,
+Plan::Plan(Context& context, const TranslateOptions& options, const Rule& for_rule,
            const OpSpec& for_spec)
     : rule(&for_rule), spec(&for_spec), name(OpName::Get(context, for_spec.name)) {
-  const OpSpec* const twin =
-      rule->inplace ? specs.Find(std::string(spec->name) + "_", release) : nullptr;
+  const OpSpec* const twin = rule->inplace ? options.definitions.specs().Find(
+                                                 std::string(spec->name) + "_", options.target)
+                                           : nullptr;
   if (twin != nullptr && twin->operands.size() == spec->operands.size())
     inplace_name = OpName::Get(context, twin->name);
+  // Paddle checks no attribute of a gradient op, so there it lets a missing one pass as null.
+  const bool leaves_gaps = options.like_paddle && spec->name.ends_with("_grad");
   operands.reserve(spec->operands.size());
   attributes.reserve(spec->attributes.size());
   for (const ValueSpec& operand : spec->operands)
     operands.push_back(PlanOperand(context, *rule, operand));
   for (const AttributeSpec& attribute : spec->attributes)
-    attributes.push_back(PlanAttribute(context, *rule, attribute));
+    attributes.push_back(PlanAttribute(context, *rule, attribute, leaves_gaps));
   std::sort(attributes.begin(), attributes.end(),
             [](const auto& a, const auto& b) { return a.name < b.name; });
   for (const ValueSpec& result : spec->results) result_slots.push_back(rule->Slot(result.name));

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <pirkit/ir/operation.h>
+#include <pirkit/translate/translate.h>
 
 #include "translate/spec/rule.h"
 
@@ -33,11 +34,13 @@ struct OperandPlan {
   std::vector<std::string> slots = {};
   /// The slot is an output, and the operand is its value before the op.
   bool is_old_value = false;
+  /// Without a filled slot, it is a constant made from `attribute`.
+  bool is_attribute = false;
   AttributeSource attribute = {};
 };
 
 struct Plan {
-  Plan(Context& context, const SpecTable& specs, Release release, const Rule& for_rule,
+  Plan(Context& context, const TranslateOptions& options, const Rule& for_rule,
        const OpSpec& for_spec);
 
   const Rule* rule;

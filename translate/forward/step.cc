@@ -53,9 +53,9 @@ Value Step::ReadOperand(OperandPlan& operand) {
     if (!names.empty()) return ReadVariables(spec, names);
   }
   if (spec.optional) return {};
-  if (spec.is_mutable_attribute())
+  if (operand.is_attribute)
     return emit().Constant(builder(), ReadAttribute(operand.attribute, attr));
-  if (spec.kind == ValueKind::kList) return Combine({});
+  if (spec.kind == ValueKind::kList || spec.kind == ValueKind::kInts) return Combine({});
   throw Error("the input " + Quote(operand.slots[0]) + " is missing");
 }
 

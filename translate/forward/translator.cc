@@ -89,7 +89,7 @@ std::span<Plan> Translator::PlansFor(std::string_view type) {
   for (const Rule& rule : options_.definitions.rules().Find(type)) {
     if (rule.direction == Direction::kExport || !rule.releases.contains(options_.target)) continue;
     if (const OpSpec* const spec = specs.Find(rule.op, options_.target)) {
-      entry->second.emplace_back(context(), specs, options_.target, rule, *spec);
+      entry->second.emplace_back(context(), options_, rule, *spec);
     }
   }
   return entry->second;

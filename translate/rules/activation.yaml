@@ -70,10 +70,10 @@ rules:
   sigmoid_grad_grad:
     op: sigmoid_double_grad
     plain_slots: true
-    slots: out=Out, fwd_grad_out=fwd@GRAD_out
+    slots: out=Out, grad_out=fwd_grad_out
   sigmoid_triple_grad:
-    slots: fwd_grad_out=fwd@GRAD_out, grad_grad_x=grad@GRAD_x, grad_out_grad=grad_out@GRAD,
-      grad_grad_out_grad=grad@GRAD_out@GRAD, out_grad=out@GRAD
+    plain_slots: true
+    slots: out=Out
   silu:
   silu_grad:
   soft_relu:
@@ -83,9 +83,8 @@ rules:
   softplus:
     kinds: beta=float, threshold=float
   softplus_double_grad:
-    forward: softplus
     plain_slots: true
-    slots: x=X, x_grad=x@GRAD
+    slots: x=X
   softplus_grad:
     forward: softplus
   softshrink:
@@ -108,6 +107,6 @@ rules:
   tanh_shrink_grad:
   tanh_triple_grad:
     plain_slots: true
-    slots: out=Out, grad_x_grad_forward=grad_x@GRAD_forward, out_grad=out@GRAD
+    slots: out=Out
   thresholded_relu:
   thresholded_relu_grad:

@@ -20,6 +20,9 @@ rules:
     handler: select_output
   tensor_array_to_tensor:
     op: array_to_tensor
+  tensor_array_to_tensor_grad:
+    op: tensor_to_array
+    slots: out=X@GRAD, out_grad=Out@GRAD
   while:
     handler: while
   write_to_array:

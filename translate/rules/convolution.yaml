@@ -1,19 +1,12 @@
 rules:
-  bicubic_interp:
-    plain_slots: true
-    kinds: scale=float
-  bicubic_interp_grad:
-    forward: bicubic_interp
   bicubic_interp_v2:
     op: bicubic_interp
     slots: scale_tensor=Scale, output=Out
     attributes: data_format=data_layout
     kinds: scale=floats
-    export: true
   bicubic_interp_v2_grad:
     op: bicubic_interp_grad
     forward: bicubic_interp_v2
-    export: true
   bilinear_interp_v2:
     op: bilinear_interp
     slots: scale_tensor=Scale, output=Out
@@ -77,21 +70,14 @@ rules:
     slots: x=Input, out=Output
   depthwise_conv2d_transpose_grad:
     forward: depthwise_conv2d_transpose
-  linear_interp:
-    plain_slots: true
-    kinds: scale=float
-  linear_interp_grad:
-    forward: linear_interp
   linear_interp_v2:
     op: linear_interp
     slots: scale_tensor=Scale, output=Out
     attributes: data_format=data_layout
     kinds: scale=floats
-    export: true
   linear_interp_v2_grad:
     op: linear_interp_grad
     forward: linear_interp_v2
-    export: true
   max_pool2d_with_index:
     attributes: kernel_size=ksize
   max_pool2d_with_index_grad:
@@ -115,8 +101,7 @@ rules:
   pool2d_double_grad:
     forward: pool2d
     plain_slots: true
-    slots: x=X
-    attributes: kernel_size=kernel_size
+    slots: x=grad_x@GRAD
   pool2d_grad:
     forward: pool2d
   pool3d:
@@ -125,24 +110,18 @@ rules:
     defaults: exclusive=true
   pool3d_grad:
     forward: pool3d
-  trilinear_interp:
-    plain_slots: true
-    kinds: scale=float
-  trilinear_interp_grad:
-    forward: trilinear_interp
   trilinear_interp_v2:
     op: trilinear_interp
     slots: scale_tensor=Scale, output=Out
     attributes: data_format=data_layout
     kinds: scale=floats
-    export: true
   trilinear_interp_v2_grad:
     op: trilinear_interp_grad
     forward: trilinear_interp_v2
-    export: true
   unpool:
     attributes: padding=paddings
   unpool3d:
   unpool3d_grad:
   unpool_grad:
     forward: unpool
+    slots: output_size=OutputSize

@@ -19,10 +19,9 @@ rules:
   memcpy:
   memcpy_d2h:
   memcpy_h2d:
-    plain_slots: true
   print:
   read_file:
-    plain_slots: true
+    defaults: dtype=uint8, place=cpu
   save_combine:
     slots: out=out
   shadow_output:

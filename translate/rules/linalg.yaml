@@ -68,8 +68,7 @@ rules:
     handler: matmul
   matmul_grad:
     op: legacy_matmul_grad
-    forward: matmul
-    slots: out_grad=DOut, x_grad=DX, y_grad=DY
+    attributes: transpose_x=transpose_X, transpose_y=transpose_Y
   matmul_v2:
     op: matmul
     attributes: transpose_x=trans_x, transpose_y=trans_y
@@ -85,11 +84,9 @@ rules:
     slots: x=X, y=Y
   matmul_v2_triple_grad:
     op: matmul_triple_grad
-    forward: matmul_v2
     plain_slots: true
-    slots: x=X, y=Y, grad_grad_x=grad@GRAD_x, grad_grad_y=grad@GRAD_y,
-      grad_grad_out_grad=grad@GRAD_out@GRAD, x_grad=x@GRAD, y_grad=y@GRAD
-    attributes: transpose_x=transpose_x, transpose_y=transpose_y
+    slots: x=X, y=Y
+    attributes: transpose_x=trans_x, transpose_y=trans_y
   matrix_power:
   matrix_power_grad:
   matrix_rank:

@@ -22,6 +22,7 @@ rules:
     forward: broadcast_tensors
   cast:
     attributes: dtype=out_dtype
+    defaults: mkldnn_data_type=float32, onednn_data_type=""
   concat:
     tensors: axis=AxisTensor
     kinds: axis=int
@@ -59,10 +60,6 @@ rules:
     forward: expand_v2
   eye:
     kinds: num_rows=long, num_columns=long
-  fill:
-    plain_slots: true
-    kinds: value=floats
-    export: true
   fill_any:
     op: fill
   fill_any_grad:
@@ -185,6 +182,9 @@ rules:
     forward: reshape2
     inplace: false
     handler: xshape_grad
+  reshape2_grad_grad:
+    op: reshape_double_grad
+    slots: grad_out=DOut, grad_x_grad=DDX, grad_out_grad=DDOut
   reshape_grad:
     op: legacy_reshape_grad
     forward: reshape
@@ -246,6 +246,7 @@ rules:
       kinds: axis=int
     - tensors: axis=AxisTensor, sections=SectionsTensorList
       kinds: axis=int
+      defaults: mkldnn_data_type=float32, onednn_data_type=""
   squeeze2:
     op: squeeze
     slots: xshape=XShape
@@ -278,18 +279,12 @@ rules:
     tensors: repeat_times=repeat_times_tensor|RepeatTimes
   tile_grad:
     forward: tile
-  transpose:
-    plain_slots: true
   transpose2:
     op: transpose
     attributes: perm=axis
-    export: true
   transpose2_grad:
     op: transpose_grad
     forward: transpose2
-    export: true
-  transpose_grad:
-    forward: transpose
   tril_indices:
     plain_slots: true
   tril_triu:

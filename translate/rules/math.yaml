@@ -2,7 +2,6 @@ rules:
   abs:
   abs_double_grad:
     plain_slots: true
-    slots: x=X
   abs_grad:
   acos:
   acos_grad:
@@ -53,11 +52,11 @@ rules:
   cos:
   cos_double_grad:
     plain_slots: true
-    slots: x=X, x_grad=x@GRAD
+    slots: x=X
   cos_grad:
   cos_triple_grad:
     plain_slots: true
-    slots: x=X, grad_x_grad_forward=grad_x@GRAD_forward, x_grad=x@GRAD
+    slots: x=X
   cosh:
   cosh_grad:
   digamma:
@@ -77,13 +76,18 @@ rules:
     slots: grad_out=DOut, grad_x_grad=DDX, grad_y_grad=DDY, grad_out_grad=DDOut
   elementwise_add_triple_grad:
     op: add_triple_grad
-    slots: grad_grad_x=grad@GRAD_x, grad_grad_y=grad@GRAD_y, grad_grad_out_grad=grad@GRAD_out@GRAD
+    slots: grad_grad_x=DDX, grad_grad_y=DDY, grad_grad_out_grad=D_DDOut, grad_grad_x_grad=D_DDX,
+      grad_grad_y_grad=D_DDY
   elementwise_div:
     op: divide
     handler: broadcast
   elementwise_div_grad:
     op: divide_grad
     handler: broadcast_grad
+  elementwise_div_grad_grad:
+    op: divide_double_grad
+    slots: grad_out=Out, grad_x=DX, out_grad=DOut, grad_x_grad=DDX, grad_y_grad=DDY,
+      grad_out_grad=DDOut
   elementwise_floordiv:
     op: floor_divide
     handler: broadcast
@@ -120,6 +124,14 @@ rules:
   elementwise_mul_grad:
     op: multiply_grad
     handler: broadcast_grad
+  elementwise_mul_grad_grad:
+    op: multiply_double_grad
+    slots: grad_out=DOut, grad_x_grad=DDX, grad_y_grad=DDY, grad_out_grad=DDOut
+  elementwise_mul_triple_grad:
+    op: multiply_triple_grad
+    slots: fwd_grad_out=DOut, fwd_grad_grad_x=DDX, fwd_grad_grad_y=DDY, grad_x_grad=D_DX,
+      grad_y_grad=D_DY, grad_grad_out_grad=D_DDOut, x_grad=D_X, y_grad=D_Y,
+      fwd_grad_out_grad=D_DOut, fwd_grad_grad_x_grad=D_DDX, fwd_grad_grad_y_grad=D_DDY
   elementwise_pow:
   elementwise_pow_grad:
   elementwise_sub:
@@ -128,6 +140,9 @@ rules:
   elementwise_sub_grad:
     op: subtract_grad
     handler: broadcast_grad
+  elementwise_sub_grad_grad:
+    op: subtract_double_grad
+    slots: grad_out=DOut, grad_x_grad=DDX, grad_y_grad=DDY, grad_out_grad=DDOut
   equal:
   equal_all:
   erf:
@@ -185,16 +200,10 @@ rules:
     kinds: rtol=string, atol=string
   isfinite_v2:
     op: isfinite
-  isinf:
-    plain_slots: true
   isinf_v2:
     op: isinf
-    export: true
-  isnan:
-    plain_slots: true
   isnan_v2:
     op: isnan
-    export: true
   lerp:
   lerp_grad:
   less_equal:
@@ -239,17 +248,15 @@ rules:
   pow:
     attributes: y=factor
   pow_double_grad:
-    forward: pow
     plain_slots: true
-    slots: x=X, x_grad=x@GRAD
-    attributes: y=y
+    slots: x=X
+    attributes: y=factor
   pow_grad:
     forward: pow
   pow_triple_grad:
-    forward: pow
     plain_slots: true
-    slots: x=X, grad_grad_x=grad@GRAD_x, grad_grad_out_grad=grad@GRAD_out@GRAD, x_grad=x@GRAD
-    attributes: y=y
+    slots: x=X, grad_grad_x=grad_grad_x
+    attributes: y=factor
   randint:
     tensors: shape=ShapeTensorList|ShapeTensor
     kinds: shape=longs
@@ -279,11 +286,11 @@ rules:
   sin:
   sin_double_grad:
     plain_slots: true
-    slots: x=X, x_grad=x@GRAD
+    slots: x=X
   sin_grad:
   sin_triple_grad:
     plain_slots: true
-    slots: x=X, grad_x_grad_forward=grad_x@GRAD_forward, x_grad=x@GRAD
+    slots: x=X
   sinh:
   sinh_grad:
   sqrt:
@@ -316,6 +323,7 @@ rules:
   trunc_grad:
     forward: trunc
   truncated_gaussian_random:
+    defaults: a=-2, b=2
   uniform_random:
     op: uniform
     tensors: shape=ShapeTensorList|ShapeTensor

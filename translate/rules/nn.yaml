@@ -65,6 +65,7 @@ rules:
   instance_norm:
   instance_norm_double_grad:
     plain_slots: true
+    slots: x=X, scale=fwd_scale, saved_mean=SavedMean, saved_variance=SavedVariance
   instance_norm_grad:
   label_smooth:
     slots: label=X
@@ -79,8 +80,6 @@ rules:
     slots: x=Ids, weight=W
     handler: lookup_table
   lookup_table_grad:
-    forward: lookup_table
-    slots: w_grad=w@GRAD
   lookup_table_v2:
     op: embedding
     slots: x=Ids, weight=W
@@ -111,8 +110,10 @@ rules:
   rank_attention_grad:
     forward: rank_attention
   rms_norm:
-    plain_slots: true
-    kinds: epsilon=float
+    - op: fused_rms_norm_quant
+      plain_slots: true
+    - releases: ..3.2
+      plain_slots: true
   rnn:
     slots: x=Input, dropout_state_in=dropout_state_in, dropout_state_out=DropoutState
     handler: rnn

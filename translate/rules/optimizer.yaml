@@ -35,7 +35,6 @@ rules:
     op: lars_momentum_
   merged_adam:
     op: merged_adam_
-    plain_slots: true
   merged_momentum:
     op: merged_momentum_
   momentum:

@@ -46,6 +46,7 @@ rules:
   npu_identity:
     plain_slots: true
   seed:
+    defaults: rng_name=""
   share_buffer:
     op: share_data_
   share_data:
@@ -53,5 +54,6 @@ rules:
     export: true
   tdm_child:
   tdm_sampler:
+    attributes: layer_offset=layer_offset_lod
   weighted_sample_neighbors:
     plain_slots: true

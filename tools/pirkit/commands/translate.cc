@@ -1,34 +1,37 @@
 #include <memory>
 
 #include <pirkit/ir/text.h>
-#include <pirkit/translate/translate.h>
 
 #include "ir/base/file.h"
-#include "tools/cli/command_line.h"
+#include "tools/cli/input.h"
 
 namespace pir::cli {
 
 void DeclareTranslate(Command& pirkit) {
   struct Arguments {
     std::string model;
-    std::optional<Release> target;
+    InputOptions input;
     bool param_map = false;
-    TranslateOptions options;
   };
   const auto arguments = std::make_shared<Arguments>();
   Command command = pirkit.Subcommand("translate", "Print a legacy program as PIR");
-  command.Option("MODEL", "", arguments->model, "A .pdmodel file, a model's folder, or -",
-                 Need::kRequired);
-  command.Option("--target", arguments->target, "The release");
+  command.Option("MODEL", "", arguments->model,
+                 "A .pdmodel file, a model's folder, or - for standard input", Need::kRequired);
   command.Flag("--param-map", arguments->param_map, "Also print which values each variable became");
-  command.Flag("--keep-unknown", arguments->options.keep_unknown, "Carry unknown ops through");
-  command.Flag("--like-paddle", arguments->options.like_paddle, "Turn corrections off");
+  arguments->input.Declare(command);
+  command.Footer(
+      "Examples:\n  pirkit translate inference.pdmodel\n"
+      "  pirkit translate model_folder --target 2.6 --param-map");
   command.Action([arguments] {
-    arguments->options.target = arguments->target.value_or(kDefaultRelease);
-    const Translation result = Translate(ReadFile(arguments->model), arguments->options);
-    WriteOut(Print(result.program));
+    const Model model = arguments->input.Load(arguments->model);
+    if (model.format != Format::kLegacy) {
+      throw Error("this is PIR already, not a legacy program; 'pirkit print' shows it", {},
+                  DisplayName(arguments->model));
+    }
+    Report(model.notes);
+    WriteOut(Print(model.program));
     if (arguments->param_map)
-      WriteOut("\n" + result.param_map.ToString(result.program.release()) + "\n");
+      WriteOut("\n" + model.param_map.ToString(model.program.release()) + "\n");
     return kSuccess;
   });
 }
