@@ -88,6 +88,11 @@ T Known(std::optional<T> value, std::string_view what, element json) {
 
 Layout AsLayout(element json) { return Known(FindLayout(AsString(json)), "layout", json); }
 
+DataType AsDtype(element json) {
+  if (AsString(json) == kUndefinedDtype) return DataType::kUndefined;
+  return Known(FindDataType(AsString(json)), "dtype", json);
+}
+
 double ReadReal(element json) {
   const std::optional<element> special = Find(json, "VD");
   if (!special) return As<double>(Field(json, "D"), "a number");
@@ -208,8 +213,7 @@ class TermReader::Parser {
       case AttrKind::kIntArray: return Attribute::IntArray(context_, AsIntegers(data));
       case AttrKind::kType: return Attribute::Of(context_, ReadType(data));
       case AttrKind::kLayout: return Attribute::Of(context_, AsLayout(data));
-      case AttrKind::kDataType:
-        return Attribute::Of(context_, Known(FindDataType(AsString(data)), "dtype", data));
+      case AttrKind::kDataType: return Attribute::Of(context_, AsDtype(data));
       case AttrKind::kPlace: return ReadPlace(data);
       case AttrKind::kArray: return ReadArray(data);
       default: return ReadComplex(*kind, data);

@@ -90,7 +90,11 @@ void AppendData(std::string& out, Attribute attribute) {
     case AttrKind::kType: AppendType(out, attribute.as_type()); break;
     case AttrKind::kArray: AppendList(out, attribute.as_array(), AppendAttribute); break;
     case AttrKind::kIntArray: AppendList(out, attribute.as_int_array(), AppendInteger); break;
-    case AttrKind::kDataType: AppendString(out, Name(attribute.as_dtype())); break;
+    case AttrKind::kDataType: {
+      const DataType dtype = attribute.as_dtype();
+      AppendString(out, dtype == DataType::kUndefined ? kUndefinedDtype : Name(dtype));
+      break;
+    }
     case AttrKind::kLayout: AppendString(out, Name(attribute.as_layout())); break;
     case AttrKind::kPlace: {
       const Place place = attribute.as_place();
@@ -141,8 +145,9 @@ void AppendAttribute(std::string& out, Attribute attribute) {
   if (std::isfinite(number)) {
     AppendData(out += R"(,"D":)", attribute);
   } else {
+    // Paddle itself writes "NaN", and then cannot load the file.
     const std::string_view infinity = number > 0 ? "INF" : "-INF";
-    AppendString(out += R"(,"VD":)", std::isnan(number) ? "NaN" : infinity);
+    AppendString(out += R"(,"VD":)", std::isnan(number) ? "NAN" : infinity);
   }
   out += '}';
 }

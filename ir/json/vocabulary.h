@@ -67,6 +67,9 @@ inline constexpr Tagged<DataType> kElements[] = {
     {"0.t_undefined", DataType::kUndefined},
 };
 
+/// The one dtype that JSON spells otherwise than text.
+inline constexpr std::string_view kUndefinedDtype = "Undefined(ALL_DTYPE)";
+
 inline constexpr Tagged<AttrKind> kAttributes[] = {
     {"0.a_i32", AttrKind::kInt32},      {"0.a_str", AttrKind::kString},
     {"0.a_bool", AttrKind::kBool},      {"0.a_array", AttrKind::kArray},
