@@ -57,7 +57,11 @@ class Mover {
     if (is_new) {
       const OpSpec* const from = specs_.Find(op.name(), source_);
       const OpSpec* const to = specs_.Find(op.name(), target_);
-      entry->second = {from, to, from != nullptr ? FindRewrite(*from, to) : nullptr};
+      entry->second = {from, to, nullptr};
+      if (from != nullptr) {
+        const Rewrite* const rewrite = FindChangeOfMeaning(op.name(), source_, target_);
+        entry->second.rewrite = rewrite != nullptr ? rewrite : FindRewrite(*from, to);
+      }
     }
     return entry->second;
   }

@@ -115,10 +115,7 @@ Results Extreme(Expansion& e, std::string_view reduction, std::string_view index
           IndexOfExtreme(e, index, x, axes)};
 }
 
-// Rounds a half to the even neighbour. The `round` of older releases takes it away from zero.
-Results Rint(Expansion& e) {
-  const Value x = e.Input("x");
-  if (!IsFloat(x)) return {e.Map("assign", {x})};
+Value RoundHalfToEven(Expansion& e, Value x) {
   const Value half = e.Number(0.5, Dtype(x));
   const Value below = e.Map("floor", {x});
   const Value rest = e.Map("subtract", {x, below});
@@ -127,7 +124,28 @@ Results Rint(Expansion& e) {
   const Value is_odd_tie = e.Map("logical_and", {e.Map("equal", {rest, half}, kBool), is_odd});
   const Value goes_up =
       e.Map("logical_or", {e.Map("greater_than", {rest, half}, kBool), is_odd_tie});
-  return {e.Map("add", {below, e.Cast(goes_up, Dtype(x))})};
+  return e.Map("add", {below, e.Cast(goes_up, Dtype(x))});
+}
+
+Value RoundHalfAway(Expansion& e, Value x) {
+  const Value size = e.Map("abs", {x});
+  const Value below = e.Map("floor", {size});
+  const Value goes_up =
+      e.Map("greater_equal", {e.Map("subtract", {size, below}), e.Number(0.5, Dtype(x))}, kBool);
+  return e.Map("multiply", {e.Map("add", {below, e.Cast(goes_up, Dtype(x))}), e.Map("sign", {x})});
+}
+
+template <Value (*ToInteger)(Expansion&, Value)>
+Results Round(Expansion& e) {
+  const Value x = e.Input("x");
+  if (Dtype(x) > kFloat64) throw Error("a complex number has no equivalent");
+  if (!IsFloat(x)) return {e.Map("assign", {x})};
+  const Attribute given = e.op().attribute("decimals");
+  const double decimals = given ? given.as_double() : 0;
+  if (decimals == 0) return {ToInteger(e, x)};
+  const Value factor = e.Number(std::pow(10.0, std::abs(decimals)), Dtype(x));
+  const Value whole = ToInteger(e, e.Map(decimals > 0 ? "multiply" : "divide", {x, factor}));
+  return {e.Map(decimals > 0 ? "divide" : "multiply", {whole, factor})};
 }
 
 // It includes its end. An end half a step past the last element leaves no doubt about the count.
@@ -227,7 +245,20 @@ constexpr Rewrite kRewrites[] = {
      [](Expansion& e) { return Extreme(e, "max", "argmax"); }},
     {"min-with-index", "min_with_index", "min and argmin",
      [](Expansion& e) { return Extreme(e, "min", "argmin"); }},
-    {"rint", "rint", "floor and comparisons", Rint},
+    {"rint", "rint", "floor and comparisons", Round<RoundHalfToEven>},
+    {"round-to-even",
+     "round",
+     "floor and comparisons, to keep rounding halves to even",
+     Round<RoundHalfToEven>,
+     {},
+     Release::k3_1},
+    {"round-away",
+     "round",
+     "floor and comparisons, to keep rounding halves away from zero",
+     Round<RoundHalfAway>,
+     {},
+     Release::k2023_06,
+     Release::k3_0},
     {"range", "range_v2", "arange", Range},
     {"trunc-divide", "trunc_divide", "a division and its rounding", TruncDivide},
     {"conv2d-bias", "depthwise_conv2d_bias", "depthwise_conv2d and add",
@@ -251,21 +282,33 @@ constexpr Rewrite kRewrites[] = {
     {"swiglu", "swiglu", "silu and multiply", Swiglu},
 };
 
+bool Serves(const Rewrite& rewrite, std::string_view name) {
+  constexpr std::string_view kDialect = "pd_op.";
+  if (name.ends_with('_')) name.remove_suffix(1);
+  return name.starts_with(kDialect) && name.substr(kDialect.size()) == rewrite.op;
+}
+
 }  // namespace
 
 std::span<const Rewrite> AllRewrites() { return kRewrites; }
 
 const Rewrite* FindRewrite(const OpSpec& from, const OpSpec* to) {
-  constexpr std::string_view kDialect = "pd_op.";
-  if (!from.name.starts_with(kDialect)) return nullptr;
-  std::string_view name = from.name.substr(kDialect.size());
-  if (name.ends_with('_')) name.remove_suffix(1);
   for (const Rewrite& rewrite : kRewrites) {
     const auto defines = [&](const OpSpec* spec) {
       return spec != nullptr &&
              (rewrite.mark.empty() || spec->FindAttribute(rewrite.mark) != nullptr);
     };
-    if (rewrite.op == name && defines(&from) && !defines(to)) return &rewrite;
+    if (Serves(rewrite, from.name) && defines(&from) && !defines(to)) return &rewrite;
+  }
+  return nullptr;
+}
+
+const Rewrite* FindChangeOfMeaning(std::string_view name, Release source, Release target) {
+  for (const Rewrite& rewrite : kRewrites) {
+    const auto holds = [&](Release release) {
+      return release >= rewrite.first && release <= rewrite.last;
+    };
+    if (Serves(rewrite, name) && holds(source) && !holds(target)) return &rewrite;
   }
   return nullptr;
 }

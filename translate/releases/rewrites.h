@@ -22,12 +22,18 @@ struct Rewrite {
   std::vector<Value> (*expand)(Expansion& e);
   /// Where Paddle gave one name to two ops: the attribute that only this one has.
   std::string_view mark = {};
+  /// Where an op came to compute something else: the releases in which it means this.
+  Release first = Release::k2023_06;
+  Release last = kDefaultRelease;
 };
 
 std::span<const Rewrite> AllRewrites();
 
 /// The rewrite for an op whose definition in the target is `to`, which is null if it has none.
 const Rewrite* FindRewrite(const OpSpec& from, const OpSpec* to);
+
+/// The rewrite for an op that both releases define, but with different results.
+const Rewrite* FindChangeOfMeaning(std::string_view name, Release source, Release target);
 
 /// Replaces `op`, which is of the release `source`. Throws if this use of the op has no equivalent,
 /// and then leaves it as it was.
