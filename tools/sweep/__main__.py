@@ -37,6 +37,10 @@ def parse_arguments() -> argparse.Namespace:
         "--skip-covered", type=Path, metavar="DIR", help="leave out the op types used in DIR"
     )
 
+    sub = command("cut", "OUT", "cut single ops out of programs, as the inputs of golden cases")
+    sub.add_argument("sources", type=Path, nargs="+", metavar="DIR", help="the preferred first")
+    sub.add_argument("--pirkit", type=Path, required=True, metavar="PATH")
+
     sub = command("answer", "DIR", "record how the installed Paddle translates each program")
     sub.add_argument("--out", type=Path, help="parent of the release's folder (default: DIR)")
 
@@ -68,6 +72,10 @@ def run(args: argparse.Namespace) -> int:
         from sweep.assemble import assemble
 
         return assemble(args.folder, args.seed, args.filter, args.ops, args.skip_covered)
+    if args.command == "cut":
+        from sweep.cut import cut
+
+        return cut(args.folder, args.sources, args.filter, args.pirkit)
     from sweep.answer import answer
 
     return answer(args.folder, args.out or args.folder, args.filter)

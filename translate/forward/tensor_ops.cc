@@ -43,8 +43,9 @@ Value StandInForInput(const Step& step) {
       step.emit().Data(step.builder(), name.str(), xshape.dtype(), xshape.dims().subspan(1));
   const Value earlier = translator.scope().Find(name).value;
   Operation* const replaced = earlier.defining_op();
-  if (replaced != nullptr && replaced->naming() == Naming::kData &&
-      replaced->parent() == input.block()) {
+  const bool is_input = replaced != nullptr && (replaced->naming() == Naming::kData ||
+                                                replaced->naming() == Naming::kFeed);
+  if (is_input && replaced->parent() == input.block()) {
     earlier.ReplaceAllUsesWith(input);
     replaced->Erase();
   }

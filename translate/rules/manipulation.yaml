@@ -14,7 +14,7 @@ rules:
       when: array X
     - op: assign
   assign_value:
-    attributes: values=bool_values|fp32_values|int32_values|int64_values|fp64_values|values
+    attributes: values=bool_values|fp32_values|int32_values|int64_values|values|fp64_values
     defaults: values=[]
   broadcast_tensors:
     slots: input=X

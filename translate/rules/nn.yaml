@@ -65,7 +65,7 @@ rules:
   instance_norm:
   instance_norm_double_grad:
     plain_slots: true
-    slots: x=X, scale=fwd_scale, saved_mean=SavedMean, saved_variance=SavedVariance
+    slots: scale=fwd_scale
   instance_norm_grad:
   label_smooth:
     slots: label=X

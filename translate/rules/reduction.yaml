@@ -106,5 +106,13 @@ rules:
   squared_l2_norm:
   squared_l2_norm_grad:
   sum:
-    op: add_n
-    slots: inputs=X
+    - op: add_n
+      releases: 2.6
+      when: defined Out
+      slots: inputs=X
+    - op: add_n_with_kernel
+      releases: 2.6
+      slots: inputs=X
+    - op: add_n
+      slots: inputs=X
+      export: true
