@@ -1,9 +1,12 @@
 """Text, read and printed again. Paddle removed its parser after 2.6."""
 
+import signal
+
 import paddle  # type: ignore[import-not-found]
 from support import Outputs, Request, Unsupported
 
 SUPPORTED = hasattr(paddle.pir, "parse_program")
+CPU_SECONDS = 0.5
 
 
 def answer(request: Request) -> Outputs:
@@ -12,4 +15,9 @@ def answer(request: Request) -> Outputs:
         raise Unsupported("Paddle has no exact text")
     if b"pd_op.if" in text or b"pd_op.while" in text:
         raise Unsupported("Paddle's parser has no control flow")
-    return {"text": str(paddle.pir.parse_program(text))}
+    # Its lexer loops for ever on some texts that end early. This timer then ends the worker.
+    signal.setitimer(signal.ITIMER_VIRTUAL, CPU_SECONDS)
+    try:
+        return {"text": str(paddle.pir.parse_program(text))}
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
