@@ -15,9 +15,13 @@ foreach(kind ${kinds})
 endforeach()
 file(CONFIGURE OUTPUT kinds.inc CONTENT "${kind_list}")
 
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS reports/page.html)
-file(READ reports/page.html page)
-file(CONFIGURE OUTPUT page.inc CONTENT "R\"page(@page@)page\"\n" @ONLY)
+# Each of these becomes a string literal in STEM.inc.
+foreach(file reports/page.html regen/unsupported_ops.txt)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(READ ${file} text)
+  get_filename_component(stem ${file} NAME_WE)
+  file(CONFIGURE OUTPUT ${stem}.inc CONTENT "R\"text(@text@)text\"\n" @ONLY)
+endforeach()
 
 pirkit_glob(sources cases/*.cc protocol/*.cc regen/*.cc reports/*.cc runner/*.cc)
 add_library(pirkit_conformance STATIC ${sources} ${kinds})

@@ -8,18 +8,24 @@
 
 #include "conformance/kinds/kind.h"
 #include "ir/base/strings.h"
+#include "translate/model/identify.h"
 
 namespace pir::conformance {
 namespace {
 
 Answer Run(const Request& request) {
+  const std::string& bytes = request.Input("model");
+  if (model::IdentifyProgram(bytes) == Format::kJson ||
+      RecognizeText(bytes) != TextForm::kNotText) {
+    throw Error("this is PIR already, not a legacy program");
+  }
   TranslateOptions options{.target = request.release,
                            .keep_unknown = request.Has("keep-unknown"),
                            .like_paddle = request.Has("like-paddle")};
   if (const Field* const ops = FindField(request.inputs, "ops")) {
     options.definitions.LoadText(ops->bytes, "ops");
   }
-  const Translation translation = Translate(request.Input("model"), options);
+  const Translation translation = Translate(bytes, options);
   Answer answer{.outputs = {{"text", Print(translation.program)}}};
   if (request.Has("param-map")) {
     answer.outputs.push_back({"map", translation.param_map.ToString(request.release)});

@@ -90,11 +90,13 @@ Revision BlessCase(const Case& old, Implementation& pirkit) {
   }
   std::erase_if(test.origin, [&](const auto& source) { return !StillHolds(source, old, test); });
   if (test.origin.empty()) test.origin.emplace_back(kOwnOrigin);
-  std::string note = old.expected.empty() ? "a first expectation" : "a new expectation";
+  const bool is_first =
+      std::ranges::all_of(old.expected, [](auto& e) { return IsBlank(e.second); });
+  std::string note = is_first ? "a first expectation" : "a new expectation";
   if (test.origin != old.origin) {
     note += fmt::format("; the origin is lowered from '{}' to '{}'", old.Origin(), test.Origin());
   }
-  return {old.path, PrintCase(test), old.expected.empty() ? note : note + '\n' + lines};
+  return {old.path, PrintCase(test), is_first ? note : note + '\n' + lines};
 }
 
 Revision ConfirmCase(const Case& old, Implementation& implementation) {

@@ -29,6 +29,10 @@ std::vector<Revision> Bless(std::span<const Case> cases, const Launch& pirkit);
 /// it from the others. Changes no expectation.
 std::vector<Revision> Confirm(std::span<const Case> cases, const Launch& launch);
 
+/// Brings the op reference and the status table in `docs` up to date with the specs and rules. A
+/// page that the folder lacks is not made.
+std::vector<Revision> ReviseDocs(const std::filesystem::path& docs);
+
 struct ImportOptions {
   std::filesystem::path folder;
   /// The values of the case's keys. Without a purpose, it lists the ops.

@@ -55,7 +55,14 @@ std::vector<Revision> Revise(const Options& options) {
   }
   const conformance::Suite suite = conformance::LoadSuite(options.Root(), options.filters);
   if (!options.launch.command.empty()) return Confirm(suite.cases, options.Launch());
-  return Bless(suite.cases, options.Launch());
+  std::vector<Revision> revisions = Bless(suite.cases, options.Launch());
+  if (options.filters.empty()) {
+    for (Revision& page :
+         conformance::ReviseDocs((options.Root() / "../docs").lexically_normal())) {
+      revisions.push_back(std::move(page));
+    }
+  }
+  return revisions;
 }
 
 int Run(const Options& options) {

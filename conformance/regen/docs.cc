@@ -1,0 +1,157 @@
+// The pages that are made from the specs and rules.
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "conformance/regen/regen.h"
+#include "conformance/runner/diff.h"
+#include "ir/base/file.h"
+#include "ir/base/strings.h"
+#include "translate/rewrite/rewrite.h"
+#include "translate/spec/describe.h"
+
+namespace pir::conformance {
+namespace {
+
+constexpr std::string_view kNotice = "<!-- pirkit-regen writes this page. Do not edit it. -->";
+
+constexpr std::string_view kUnsupported =
+#include "conformance/unsupported_ops.inc"
+    ;
+
+std::string DescribeOp(std::span<const OpSpec* const> forms) {
+  std::string text;
+  for (const OpSpec* const form : forms) {
+    text += Describe(*form);
+    const auto is_in = [&](const ReleaseInfo& info) {
+      return form->releases.contains(info.release);
+    };
+    if (!std::ranges::all_of(AllReleases(), is_in)) text += "  # " + Describe(form->releases);
+    text += '\n';
+  }
+  return text;
+}
+
+std::string OpReference() {
+  const SpecTable& specs = SpecTable::Builtin();
+  std::map<std::string_view, std::string> rules;
+  for (const Rule* const rule : RuleTable::Builtin().All()) {
+    rules[rule->op] += "    " + Describe(*rule) + '\n';
+  }
+  std::map<std::string_view, std::string> families;
+  for (const std::string_view name : specs.Names()) {
+    const std::vector<const OpSpec*> forms = FormsOf(specs, name);
+    if (!forms.empty()) families[forms[0]->family] += DescribeOp(forms) + rules[name];
+  }
+
+  std::string text = fmt::format(R"({}
+# Op reference
+
+Each line gives a PIR op's operands, attributes and results, and after `#` its releases unless it is
+in all. The indented lines are the rules that translate legacy ops to it. [ops-format.md](ops-format.md)
+explains the notation, and `pirkit ops NAME` shows one op.
+
+)",
+                                 kNotice);
+  for (const auto& [family, ops] : families) text += fmt::format("[{0}](#{0})\n", family);
+  for (const auto& [family, ops] : families)
+    text += fmt::format("\n## {}\n\n```\n{}```\n", family, ops);
+  return text;
+}
+
+struct Status {
+  std::string_view word;
+  std::string detail;
+};
+
+void AddTranslated(std::map<std::string_view, Status>& types) {
+  for (const Rule* const rule : RuleTable::Builtin().All()) {
+    if (rule->direction == Direction::kExport || !rule->releases.contains(kDefaultRelease) ||
+        SpecTable::Builtin().Find(rule->op, kDefaultRelease) == nullptr) {
+      continue;
+    }
+    Status& status = types.try_emplace(rule->type, Status{"translated"}).first->second;
+    const std::string target =
+        fmt::format("`{}`{}", rule->op, rule->handler == Handler::kNone ? "" : " (in C++)");
+    if (status.detail.find(target) != std::string::npos) continue;
+    status.detail += (status.detail.empty() ? "" : " or ") + target;
+  }
+}
+
+void AddRewrites(std::map<std::string_view, Status>& types, rewrite::Level level) {
+  const bool is_upgrade = level == rewrite::Level::kUpgrade;
+  for (const rewrite::Info& info : rewrite::All()) {
+    if (info.level != level) continue;
+    for (const std::string_view type : Split(info.types, " ")) {
+      if (!is_upgrade && !types.contains(type)) continue;
+      std::string& detail = types.try_emplace(type, Status{"upgraded"}).first->second.detail;
+      detail += fmt::format("{}{} `{}`", detail.empty() ? "" : "; ",
+                            is_upgrade ? "upgrade" : "correction", info.name);
+    }
+  }
+}
+
+void AddUnsupported(std::map<std::string_view, Status>& types) {
+  std::string reason;
+  for (const std::string_view line : Split(kUnsupported, "\n")) {
+    if (line.starts_with("== ")) {
+      reason = line.substr(3);
+    } else if (!line.starts_with('#')) {
+      for (const auto type : Split(line, " "))
+        types.try_emplace(type, Status{"unsupported", reason});
+    }
+  }
+}
+
+std::string StatusTable() {
+  std::map<std::string_view, Status> types;
+  AddTranslated(types);
+  AddRewrites(types, rewrite::Level::kUpgrade);
+  AddRewrites(types, rewrite::Level::kCorrection);
+  AddUnsupported(types);
+  std::map<std::string_view, size_t> counts;
+  std::string rows;
+  for (const auto& [type, status] : types) {
+    ++counts[status.word];
+    rows += fmt::format("| `{}` | {} | {} |\n", type, status.word, status.detail);
+  }
+  return fmt::format(R"({}
+# Status of legacy ops
+
+What becomes of each legacy op type when the target is {}. [op-reference.md](op-reference.md) has the
+rules, and [differences.md](differences.md) the upgrades and corrections.
+
+| Status | Types | Meaning |
+|---|--:|---|
+| translated | {} | A rule maps it to a PIR op. A few rules need C++ |
+| upgraded | {} | It is first rewritten to ops that have a rule |
+| unsupported | {} | It is an error, unless `--keep-unknown` carries it through or `--ops` defines it |
+
+| Legacy op | Status | How, or why not |
+|---|---|---|
+{})",
+                     kNotice, Describe(kDefaultRelease).name, counts["translated"],
+                     counts["upgraded"], counts["unsupported"], rows);
+}
+
+}  // namespace
+
+std::vector<Revision> ReviseDocs(const std::filesystem::path& docs) {
+  const std::pair<std::string_view, std::string (*)()> pages[] = {{"op-reference.md", OpReference},
+                                                                  {"legacy-ops.md", StatusTable}};
+  std::vector<Revision> revisions;
+  for (const auto& [name, write] : pages) {
+    if (!std::filesystem::exists(docs / name)) continue;
+    std::string old = ReadFile(docs / name);
+    std::erase(old, '\r');
+    // A page of this name that someone else wrote is theirs.
+    if (!StripBom(old).starts_with(kNotice)) continue;
+    const std::string text = write();
+    if (text != StripBom(old))
+      revisions.push_back({docs / name, text, "it differs " + Diff(old, text)});
+  }
+  return revisions;
+}
+
+}  // namespace pir::conformance
