@@ -80,10 +80,8 @@ std::string Source(const OpSpec& spec, Lists& lists) {
 
 std::string Source(const Rule& rule, Lists& lists) {
   std::string bindings;
-  for (const Bindings list :
-       {rule.slots, rule.attributes, rule.tensors, rule.defaults, rule.constants, rule.kinds}) {
-    bindings += lists.Add("Binding", list) + ", ";
-  }
+  for (const BindingList& list : BindingLists())
+    bindings += lists.Add("Binding", rule.*list.member) + ", ";
   return fmt::format("{{{}, {}, {}, {{{}U}}, {}, {}{}, {}, {}, {}}}", Source(rule.type),
                      Source(rule.family), Source(rule.op), rule.releases.bits,
                      lists.Add("Condition", rule.when), bindings, rule.plain_slots, rule.inplace,

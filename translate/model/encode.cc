@@ -8,6 +8,7 @@
 #include <pirkit/ir/text.h>
 #include <pirkit/translate/retarget.h>
 
+#include "translate/backward/export.h"
 #include "translate/legacy/wire.h"
 #include "translate/model/interface.h"
 #include "translate/model/weights.h"
@@ -53,7 +54,9 @@ Encoding Encode(const Program& program, Format format, const SaveOptions& option
   }
   const Program& ready = copy ? *copy : program;
   if (format == Format::kLegacy) {
-    throw Error("this build cannot write .pdmodel");
+    const legacy::Program exported = backward::Export(ready, options.definitions);
+    encoding.bytes = legacy::Write(exported);
+    encoding.weights = ExpectedWeights(exported);
   } else {
     encoding.bytes = format == Format::kJson ? WriteJson(ready, options.definitions.specs())
                                              : Print(ready, {.exact = true});

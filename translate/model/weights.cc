@@ -26,14 +26,6 @@ void SortByName(std::vector<Weight>& tensors) {
   tensors.erase(repeats.begin(), repeats.end());
 }
 
-bool IsStored(const Operation& op) {
-  const bool is_parameter = op.naming() == Naming::kParameter;
-  if ((!is_parameter && op.naming() != Naming::kData) || op.num_results() != 1) return false;
-  const Attribute flags = op.attribute("persistable");
-  if (!flags.is(AttrKind::kArray) || flags.as_array().empty()) return is_parameter;
-  return flags.as_array()[0].is_integer() && flags.as_array()[0].as_int() != 0;
-}
-
 bool IsStored(const legacy::Var& var) {
   using enum legacy::VarKind;
   return var.persistable && var.kind != kFeedHolder && var.kind != kFetchHolder &&
@@ -188,6 +180,14 @@ uint64_t CopySome(const InputFile& in, uint64_t offset, uint64_t size, OutputFil
 }
 
 }  // namespace
+
+bool IsStored(const Operation& op) {
+  const bool is_parameter = op.naming() == Naming::kParameter;
+  if ((!is_parameter && op.naming() != Naming::kData) || op.num_results() != 1) return false;
+  const Attribute flags = op.attribute("persistable");
+  if (!flags.is(AttrKind::kArray) || flags.as_array().empty()) return is_parameter;
+  return flags.as_array()[0].is_integer() && flags.as_array()[0].as_int() != 0;
+}
 
 std::vector<Weight> ExpectedWeights(const Program& program) {
   std::vector<Weight> tensors;

@@ -14,6 +14,9 @@
 
 namespace pir::model {
 
+/// Whether the op's result is read from the weights.
+bool IsStored(const Operation& op);
+
 /// The tensors that Paddle loads for a program, in the order of a combined file.
 std::vector<Weight> ExpectedWeights(const Program& program);
 std::vector<Weight> ExpectedWeights(const legacy::Program& program);

@@ -29,6 +29,7 @@ rules:
     op: hardsigmoid_grad
   hard_swish:
     op: hardswish
+    adds: threshold=6.0, scale=6.0, offset=3.0
   hard_swish_grad:
     op: hardswish_grad
   leaky_relu:
@@ -55,6 +56,7 @@ rules:
   prelu_grad:
   relu:
   relu6:
+    adds: threshold=6.0
   relu6_grad:
   relu_grad:
   relu_grad_grad:
@@ -96,6 +98,7 @@ rules:
   stanh:
   stanh_grad:
   swish:
+    adds: beta=1.0
   swish_grad:
   tanh:
   tanh_grad:
@@ -109,4 +112,5 @@ rules:
     plain_slots: true
     slots: out=Out
   thresholded_relu:
+    needs: value=0
   thresholded_relu_grad:

@@ -14,8 +14,11 @@ rules:
     op: array_read
     slots: array=X
     tensors: i=I
+    omits: i
+    casts: i=int64
   select_input:
     handler: select_input
+    slots: inputs=X
   select_output:
     handler: select_output
   tensor_array_to_tensor:
@@ -29,3 +32,5 @@ rules:
     op: array_write_
     slots: array=old:Out
     tensors: i=I
+    omits: i
+    casts: i=int64

@@ -4,6 +4,7 @@ rules:
     slots: scale_tensor=Scale, output=Out
     attributes: data_format=data_layout
     kinds: scale=floats
+    casts: out_size=int32, size_tensor=int32, scale_tensor=float32
   bicubic_interp_v2_grad:
     op: bicubic_interp_grad
     forward: bicubic_interp_v2
@@ -12,6 +13,7 @@ rules:
     slots: scale_tensor=Scale, output=Out
     attributes: data_format=data_layout
     kinds: scale=floats
+    casts: out_size=int32, size_tensor=int32, scale_tensor=float32
   bilinear_interp_v2_grad:
     op: bilinear_interp_grad
     forward: bilinear_interp_v2
@@ -75,15 +77,18 @@ rules:
     slots: scale_tensor=Scale, output=Out
     attributes: data_format=data_layout
     kinds: scale=floats
+    casts: out_size=int32, size_tensor=int32, scale_tensor=float32
   linear_interp_v2_grad:
     op: linear_interp_grad
     forward: linear_interp_v2
   max_pool2d_with_index:
     attributes: kernel_size=ksize
+    needs: ceil_mode=false
   max_pool2d_with_index_grad:
     forward: max_pool2d_with_index
   max_pool3d_with_index:
     attributes: kernel_size=ksize
+    needs: ceil_mode=false
   max_pool3d_with_index_grad:
     forward: max_pool3d_with_index
   nearest_interp_v2:
@@ -91,6 +96,7 @@ rules:
     slots: scale_tensor=Scale, output=Out
     attributes: data_format=data_layout
     kinds: scale=floats
+    casts: out_size=int32, size_tensor=int32, scale_tensor=float32
   nearest_interp_v2_grad:
     op: nearest_interp_grad
     forward: nearest_interp_v2
@@ -115,12 +121,15 @@ rules:
     slots: scale_tensor=Scale, output=Out
     attributes: data_format=data_layout
     kinds: scale=floats
+    casts: out_size=int32, size_tensor=int32, scale_tensor=float32
   trilinear_interp_v2_grad:
     op: trilinear_interp_grad
     forward: trilinear_interp_v2
   unpool:
     attributes: padding=paddings
+    adds: unpooling_type=max
   unpool3d:
+    adds: unpooling_type=max
   unpool3d_grad:
   unpool_grad:
     forward: unpool

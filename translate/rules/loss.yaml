@@ -19,6 +19,7 @@ rules:
   identity_loss_grad:
   kldiv_loss:
     slots: label=Target, out=Loss
+    needs: log_target=false
   kldiv_loss_grad:
     forward: kldiv_loss
   log_loss:

@@ -12,10 +12,19 @@ rules:
       slots: output=old:Out
     - op: assign_array_
       when: array X
+      inplace: false
     - op: assign
   assign_value:
-    attributes: values=bool_values|fp32_values|int32_values|int64_values|values|fp64_values
-    defaults: values=[]
+    - op: full_int_array
+      attributes: value=bool_values|fp32_values|int32_values|int64_values|fp64_values
+      adds: shape=dims(out)
+      export: only
+    - op: assign_value_
+      slots: output=old:Out
+      attributes: values=bool_values|fp32_values|int32_values|int64_values|fp64_values
+      export: only
+    - attributes: values=bool_values|fp32_values|int32_values|int64_values|values|fp64_values
+      defaults: values=[]
   broadcast_tensors:
     slots: input=X
   broadcast_tensors_grad:
@@ -23,14 +32,18 @@ rules:
   cast:
     attributes: dtype=out_dtype
     defaults: mkldnn_data_type=float32, onednn_data_type=""
+    adds: in_dtype=dtype(x)
   concat:
     tensors: axis=AxisTensor
     kinds: axis=int
+    casts: axis=int32
   concat_grad:
     forward: concat
   crop_tensor:
     op: crop
     tensors: shape=ShapeTensor|Shape, offsets=OffsetsTensor|Offsets
+    lists: ShapeTensor, OffsetsTensor
+    casts: shape=int32, offsets=int32
   crop_tensor_grad:
     op: crop_grad
     forward: crop_tensor
@@ -55,6 +68,8 @@ rules:
   expand_v2:
     op: expand
     tensors: shape=expand_shapes_tensor|Shape
+    lists: expand_shapes_tensor
+    casts: shape=int32
   expand_v2_grad:
     op: expand_grad
     forward: expand_v2
@@ -65,20 +80,36 @@ rules:
   fill_any_grad:
     op: fill_grad
   fill_any_like:
-    op: full_like
+    - op: empty_like
+      adds: value=0.0
+      export: only
+    - op: full_like
   fill_constant:
+    - op: full_
+      slots: output=old:Out
+      kinds: shape=longs
+      adds: str_value=text(value), force_cpu=on_cpu(place)
+      clamps: value
+      export: only
     - op: full_with_tensor
       when: input ShapeTensor|ShapeTensorList|ValueTensor
       slots: value=ValueTensor
-      tensors: shape=ShapeTensor|ShapeTensorList
+      tensors: shape=ShapeTensor|ShapeTensorList, value=ValueTensor
       kinds: shape=longs
       inplace: false
       handler: full_with_tensor
+      adds: str_value=text(value), force_cpu=false
+      casts: shape=int32
+      clamps: value
     - op: full
       kinds: shape=longs
       handler: full
+      adds: str_value=text(value), force_cpu=on_cpu(place)
+      clamps: value
   fill_constant_batch_size_like:
     op: full_batch_size_like
+    adds: str_value=text(value), force_cpu=on_cpu(place)
+    clamps: value
   fill_diagonal:
   fill_diagonal_grad:
   fill_diagonal_tensor:
@@ -86,6 +117,7 @@ rules:
   flatten_contiguous_range:
     op: flatten
     slots: xshape=XShape
+    outputs: XShape
   flatten_contiguous_range_grad:
     op: flatten_grad
     forward: flatten_contiguous_range
@@ -140,6 +172,7 @@ rules:
     attributes: pad_value=value
     tensors: paddings=Paddings
     kinds: pad_value=float
+    casts: paddings=int32
   pad3d_double_grad:
     forward: pad3d
     plain_slots: true
@@ -158,6 +191,7 @@ rules:
     op: arange
     tensors: start=Start, end=End, step=Step
     handler: range
+    omits: start, end, step, dtype
   repeat_interleave:
     - op: repeat_interleave_with_tensor_index
       when: input RepeatsTensor
@@ -173,10 +207,15 @@ rules:
   reshape:
     op: legacy_reshape
     tensors: shape=ShapeTensor|Shape
+    lists: ShapeTensor
+    casts: shape=int32
   reshape2:
     op: reshape
     slots: xshape=XShape
     tensors: shape=ShapeTensor|Shape
+    lists: ShapeTensor
+    casts: shape=int32
+    outputs: XShape
   reshape2_grad:
     op: reshape_grad
     forward: reshape2
@@ -207,11 +246,13 @@ rules:
       tensors: starts=StartsTensorList, ends=EndsTensorList, steps=StepsTensorList
       kinds: starts=longs, ends=longs, steps=longs
       inplace: false
+      adds: dtype=dtype(x)
     - slots: x=Input
       attributes: values=values|bool_values|fp32_values|int32_values|int64_values|fp64_values|fp16_values
       tensors: starts=StartsTensorList, ends=EndsTensorList, steps=StepsTensorList
       kinds: starts=longs, ends=longs, steps=longs
       defaults: values=[]
+      adds: dtype=dtype(x)
   set_value_grad:
     - op: set_value_with_tensor_grad
       when: input ValueTensor
@@ -231,12 +272,16 @@ rules:
     - op: slice_array
       when: array Input, array Out
       tensors: starts=StartsTensorList|StartsTensor, ends=EndsTensorList|EndsTensor
+      adds: axes=[0], infer_flags=[-1], decrease_axis=[]
+      clamps: starts, ends
     - op: slice_array_dense
       when: array Input
       tensors: starts=StartsTensorList|StartsTensor
+      adds: axes=[0], ends=[-1], infer_flags=[-1], decrease_axis=[0]
     - tensors: starts=StartsTensorList|StartsTensor, ends=EndsTensorList|EndsTensor
       kinds: axes=ints, infer_flags=ints, decrease_axis=ints
       inplace: false
+      clamps: starts, ends
   slice_grad:
     forward: slice
   split:
@@ -244,13 +289,18 @@ rules:
       when: attribute num
       tensors: axis=AxisTensor
       kinds: axis=int
+      adds: sections=[]
+      casts: axis=int32
     - tensors: axis=AxisTensor, sections=SectionsTensorList
       kinds: axis=int
       defaults: mkldnn_data_type=float32, onednn_data_type=""
+      adds: num=0
+      casts: axis=int32, sections=int32
   squeeze2:
     op: squeeze
     slots: xshape=XShape
     attributes: axis=axes
+    outputs: XShape
   squeeze2_grad:
     op: squeeze_grad
     forward: squeeze2
@@ -264,6 +314,8 @@ rules:
     slots: x=Input
     tensors: starts=StartsTensorList|StartsTensor, ends=EndsTensorList|EndsTensor,
       strides=StridesTensorList|StridesTensor
+    adds: infer_flags=[], decrease_axis=[]
+    clamps: starts, ends
   strided_slice_grad:
     forward: strided_slice
   take_along_axis:
@@ -277,11 +329,14 @@ rules:
     forward: tensor_unfold
   tile:
     tensors: repeat_times=repeat_times_tensor|RepeatTimes
+    lists: repeat_times_tensor
+    casts: repeat_times=int32
   tile_grad:
     forward: tile
   transpose2:
     op: transpose
     attributes: perm=axis
+    outputs: XShape
   transpose2_grad:
     op: transpose_grad
     forward: transpose2
@@ -291,12 +346,16 @@ rules:
     - op: tril
       when: attribute lower
       inplace: false
+      adds: lower=true
     - op: triu
       inplace: false
+      adds: lower=false
   tril_triu_grad:
     - op: tril_grad
       when: attribute lower
+      adds: lower=true
     - op: triu_grad
+      adds: lower=false
   triu_indices:
     plain_slots: true
   unbind:
@@ -309,6 +368,8 @@ rules:
     slots: xshape=XShape
     attributes: axis=axes
     tensors: axis=AxesTensorList|AxesTensor
+    outputs: XShape
+    casts: axis=int32
   unsqueeze2_grad:
     op: unsqueeze_grad
     forward: unsqueeze2

@@ -68,6 +68,7 @@ rules:
     op: add
     handler: broadcast
     export: true
+    adds: axis=-1
   elementwise_add_grad:
     op: add_grad
     handler: broadcast_grad
@@ -81,6 +82,7 @@ rules:
   elementwise_div:
     op: divide
     handler: broadcast
+    adds: axis=-1
   elementwise_div_grad:
     op: divide_grad
     handler: broadcast_grad
@@ -91,6 +93,7 @@ rules:
   elementwise_floordiv:
     op: floor_divide
     handler: broadcast
+    adds: axis=-1
   elementwise_fmax:
     op: fmax
   elementwise_fmax_grad:
@@ -106,21 +109,25 @@ rules:
   elementwise_max:
     op: maximum
     handler: broadcast
+    adds: axis=-1
   elementwise_max_grad:
     op: maximum_grad
     handler: broadcast_grad
   elementwise_min:
     op: minimum
     handler: broadcast
+    adds: axis=-1
   elementwise_min_grad:
     op: minimum_grad
     handler: broadcast_grad
   elementwise_mod:
     op: remainder
     handler: broadcast
+    adds: axis=-1
   elementwise_mul:
     op: multiply
     handler: broadcast
+    adds: axis=-1
   elementwise_mul_grad:
     op: multiply_grad
     handler: broadcast_grad
@@ -133,10 +140,12 @@ rules:
       grad_y_grad=D_DY, grad_grad_out_grad=D_DDOut, x_grad=D_X, y_grad=D_Y,
       fwd_grad_out_grad=D_DOut, fwd_grad_grad_x_grad=D_DDX, fwd_grad_grad_y_grad=D_DDY
   elementwise_pow:
+    adds: axis=-1
   elementwise_pow_grad:
   elementwise_sub:
     op: subtract
     handler: broadcast
+    adds: axis=-1
   elementwise_sub_grad:
     op: subtract_grad
     handler: broadcast_grad
@@ -144,6 +153,7 @@ rules:
     op: subtract_double_grad
     slots: grad_out=DOut, grad_x_grad=DDX, grad_y_grad=DDY, grad_out_grad=DDOut
   equal:
+    adds: axis=-1, force_cpu=false
   equal_all:
   erf:
   erf_grad:
@@ -170,10 +180,13 @@ rules:
     op: add
     handler: broadcast
   greater_equal:
+    adds: axis=-1, force_cpu=false
   greater_than:
+    adds: axis=-1, force_cpu=false
   histogram:
     slots: input=X
     kinds: min=int, max=int
+    needs: weight=none, density=false
   i0:
     plain_slots: true
   i0_grad:
@@ -207,7 +220,9 @@ rules:
   lerp:
   lerp_grad:
   less_equal:
+    adds: axis=-1, force_cpu=false
   less_than:
+    adds: axis=-1, force_cpu=false
   lgamma:
   lgamma_grad:
   log:
@@ -237,6 +252,7 @@ rules:
   norm:
   norm_grad:
   not_equal:
+    adds: axis=-1, force_cpu=false
   partial_sum:
   partial_sum_grad:
   poisson:
@@ -261,6 +277,7 @@ rules:
     tensors: shape=ShapeTensorList|ShapeTensor
     kinds: shape=longs
     handler: randint
+    adds: seed=0
   randperm:
   real:
   real_grad:
@@ -269,6 +286,7 @@ rules:
   renorm:
   renorm_grad:
   round:
+    needs: decimals=0
   round_grad:
   rsqrt:
   rsqrt_grad:
@@ -311,6 +329,7 @@ rules:
     op: topk
     tensors: k=K
     kinds: k=int
+    casts: k=int32
   top_k_v2_grad:
     op: topk_grad
     forward: top_k_v2
@@ -318,12 +337,14 @@ rules:
     plain_slots: true
     kinds: seed=int
     defaults: mode=truncated
+    needs: topp_seed=none, k=0, topk_scores=none, topk_ids=none
   trunc:
     slots: input=X
   trunc_grad:
     forward: trunc
   truncated_gaussian_random:
     defaults: a=-2, b=2
+    needs: a=-2, b=2
   uniform_random:
     op: uniform
     tensors: shape=ShapeTensorList|ShapeTensor

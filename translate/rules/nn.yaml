@@ -4,6 +4,7 @@ rules:
   affine_grid:
     slots: input=Theta
     tensors: output_shape=OutputShape
+    casts: output_shape=int32
   affine_grid_grad:
     forward: affine_grid
   batch_fc:
@@ -11,6 +12,7 @@ rules:
   batch_norm:
     slots: out=Y
     attributes: data_format=data_layout
+    outputs: MeanOut=mean, VarianceOut=variance, SavedMean, SavedVariance
   batch_norm_grad:
     forward: batch_norm
   batch_norm_grad_grad:
@@ -41,6 +43,7 @@ rules:
     slots: seed_tensor=Seed
     attributes: p=dropout_prob, mode=dropout_implementation
     defaults: mode=downscale_in_infer
+    outputs: Mask
   dropout_grad:
     forward: dropout
   fold:
@@ -56,6 +59,7 @@ rules:
   group_norm:
     attributes: data_format=data_layout
     kinds: epsilon=float
+    outputs: Mean, Variance
   group_norm_grad:
     forward: group_norm
   gru:
@@ -63,6 +67,7 @@ rules:
   gru_unit:
   gru_unit_grad:
   instance_norm:
+    outputs: SavedMean, SavedVariance
   instance_norm_double_grad:
     plain_slots: true
     slots: scale=fwd_scale
@@ -73,6 +78,7 @@ rules:
     forward: label_smooth
   layer_norm:
     slots: out=Y
+    outputs: Mean, Variance
   layer_norm_grad:
     forward: layer_norm
   lookup_table:
@@ -101,6 +107,8 @@ rules:
     attributes: num_classes=depth
     tensors: num_classes=depth_tensor
     kinds: num_classes=int
+    adds: dtype=dtype(out), allow_out_of_range=false
+    casts: num_classes=int32
   pixel_shuffle:
   pixel_shuffle_grad:
   pixel_unshuffle:
@@ -117,6 +125,8 @@ rules:
   rnn:
     slots: x=Input, dropout_state_in=dropout_state_in, dropout_state_out=DropoutState
     handler: rnn
+    omits: dropout_state_in
+    outputs: DropoutState, Reserve
   rnn_grad:
     forward: rnn
   shuffle_channel:
@@ -127,6 +137,7 @@ rules:
     op: sync_batch_norm_
     slots: out=Y
     attributes: data_format=data_layout
+    outputs: MeanOut=mean, VarianceOut=variance, SavedMean, SavedVariance
   sync_batch_norm_grad:
     forward: sync_batch_norm
   temporal_shift:

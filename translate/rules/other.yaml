@@ -52,6 +52,7 @@ rules:
   share_data:
     op: share_data_
     export: true
+    inplace: false
   tdm_child:
   tdm_sampler:
     attributes: layer_offset=layer_offset_lod

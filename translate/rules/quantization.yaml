@@ -20,9 +20,12 @@ rules:
     defaults: is_test=true
   weight_dequantize:
     plain_slots: true
+    needs: group_size=-1
   weight_only_linear:
     plain_slots: true
+    needs: group_size=-1
   weight_only_linear_grad:
     forward: weight_only_linear
   weight_quantize:
     plain_slots: true
+    needs: group_size=-1

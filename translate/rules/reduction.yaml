@@ -14,6 +14,7 @@ rules:
   cummin_grad:
     forward: cummin
   cumprod:
+    needs: exclusive=false, reverse=false
   cumprod_grad:
   cumsum:
     kinds: axis=int
@@ -41,6 +42,7 @@ rules:
   mode_grad:
   nanmedian:
     slots: medians=MedianIndex
+    needs: mode=avg
   nanmedian_grad:
     forward: nanmedian
   p_norm:
@@ -53,15 +55,18 @@ rules:
     - op: all
       attributes: axis=dim, keepdim=keep_dim
       export: true
+      adds: reduce_all=empty(axis)
   reduce_amax:
     op: amax
     attributes: axis=dim, keepdim=keep_dim
+    adds: reduce_all=empty(axis)
   reduce_amax_grad:
     op: amax_grad
     forward: reduce_amax
   reduce_amin:
     op: amin
     attributes: axis=dim, keepdim=keep_dim
+    adds: reduce_all=empty(axis)
   reduce_amin_grad:
     op: amin_grad
     forward: reduce_amin
@@ -73,21 +78,25 @@ rules:
     - op: any
       attributes: axis=dim, keepdim=keep_dim
       export: true
+      adds: reduce_all=empty(axis)
   reduce_max:
     op: max
     attributes: axis=dim, keepdim=keep_dim
+    adds: reduce_all=empty(axis)
   reduce_max_grad:
     op: max_grad
     forward: reduce_max
   reduce_mean:
     op: mean
     attributes: axis=dim, keepdim=keep_dim
+    adds: reduce_all=empty(axis)
   reduce_mean_grad:
     op: mean_grad
     forward: reduce_mean
   reduce_min:
     op: min
     attributes: axis=dim, keepdim=keep_dim
+    adds: reduce_all=empty(axis)
   reduce_min_grad:
     op: min_grad
     forward: reduce_min
@@ -100,6 +109,7 @@ rules:
   reduce_sum:
     op: sum
     attributes: axis=dim, dtype=out_dtype, keepdim=keep_dim
+    adds: reduce_all=empty(axis), in_dtype=-1
   reduce_sum_grad:
     op: sum_grad
     forward: reduce_sum

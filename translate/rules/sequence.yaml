@@ -34,6 +34,7 @@ rules:
     attributes: max_len=maxlen
     tensors: max_len=MaxLenTensor
     kinds: max_len=int
+    casts: max_len=int32
   sequence_pool:
   sequence_pool_grad:
   sequence_softmax:

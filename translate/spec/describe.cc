@@ -61,15 +61,10 @@ std::string Describe(const Rule& rule) {
                                  condition.names);
             });
   }
-  const std::pair<std::string_view, Bindings> lists[] = {{"slots", rule.slots},
-                                                         {"attributes", rule.attributes},
-                                                         {"tensors", rule.tensors},
-                                                         {"defaults", rule.defaults},
-                                                         {"constants", rule.constants}};
-  for (const auto& [key, bindings] : lists) {
-    if (bindings.empty()) continue;
-    text += fmt::format("; {}: {}", key, Joined(bindings, [](const Binding& b) {
-                          return fmt::format("{}={}", b.field, b.value);
+  for (const auto& [key, member] : BindingLists()) {
+    if ((rule.*member).empty()) continue;
+    text += fmt::format("; {}: {}", key, Joined(rule.*member, [](const Binding& b) {
+                          return fmt::format("{}{}{}", b.field, b.value.empty() ? "" : "=", b.value);
                         }));
   }
   if (rule.plain_slots) text += "; plain slots";

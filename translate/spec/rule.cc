@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "ir/base/strings.h"
+
 namespace pir {
 namespace {
 
@@ -18,6 +20,14 @@ constexpr std::string_view kLegacyKinds[] = {
     "int",  "float",  "string", "ints",    "floats", "strings", "bool",   "bools",  "block",
     "long", "blocks", "longs",  "doubles", "var",    "vars",    "double", "scalar", "scalars"};
 
+constexpr std::string_view kFunctions[] = {"dtype", "dims", "empty", "text", "on_cpu"};
+constexpr BindingList kBindingLists[] = {
+    {"slots", &Rule::slots},       {"attributes", &Rule::attributes}, {"tensors", &Rule::tensors},
+    {"defaults", &Rule::defaults}, {"constants", &Rule::constants},   {"kinds", &Rule::kinds},
+    {"adds", &Rule::adds},         {"outputs", &Rule::outputs},       {"needs", &Rule::needs},
+    {"omits", &Rule::omits},       {"lists", &Rule::lists},           {"casts", &Rule::casts},
+    {"clamps", &Rule::clamps}};
+
 static_assert(std::size(kHandlers) == static_cast<size_t>(Handler::kXShapeGrad) + 1);
 
 }  // namespace
@@ -25,6 +35,23 @@ static_assert(std::size(kHandlers) == static_cast<size_t>(Handler::kXShapeGrad) 
 std::span<const std::string_view> ConditionNames() { return kConditions; }
 std::span<const std::string_view> HandlerNames() { return kHandlers; }
 std::span<const std::string_view> LegacyKindNames() { return kLegacyKinds; }
+std::span<const BindingList> BindingLists() { return kBindingLists; }
+
+std::optional<Derivation> Derivation::Parse(std::string_view text) {
+  const size_t open = text.find('(');
+  const auto* const function = std::ranges::find(kFunctions, text.substr(0, open));
+  if (open == std::string_view::npos || !text.ends_with(')') || function == std::end(kFunctions))
+    return std::nullopt;
+  return Derivation{static_cast<Function>(function - kFunctions),
+                    text.substr(open + 1, text.size() - open - 2)};
+}
+
+AttrType TypeOfAdded(std::string_view literal) {
+  if (literal == "true" || literal == "false") return AttrType::kBool;
+  if (literal.starts_with('[')) return AttrType::kI32s;
+  if (ParseNumber<int64_t>(literal)) return AttrType::kI32;
+  return ParseNumber<double>(literal) ? AttrType::kF32 : AttrType::kStr;
+}
 
 std::optional<std::string_view> Lookup(Bindings bindings, std::string_view field) {
   for (const Binding& binding : bindings) {

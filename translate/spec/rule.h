@@ -71,6 +71,28 @@ std::span<const std::string_view> LegacyKindNames();
 /// Marks a slot name as an output slot, whose variable's value before the op is the operand.
 inline constexpr std::string_view kOldValuePrefix = "old:";
 
+/// In `needs`, an operand that must be absent or a result that must be unused.
+inline constexpr std::string_view kAbsent = "none";
+
+/// A value in `adds` that depends on a field of the PIR op, written `function(field)`.
+struct Derivation {
+  enum class Function : uint8_t {
+    kDtype,  ///< The dtype of an operand or result.
+    kDims,   ///< Its sizes.
+    kEmpty,  ///< Whether a constant list has no items.
+    kText,   ///< A constant number with all its digits, as a string.
+    kOnCpu,  ///< Whether a place is the CPU.
+  };
+  Function function;
+  std::string_view field;
+
+  /// Nothing for any other text.
+  static std::optional<Derivation> Parse(std::string_view text);
+};
+
+/// The type of a literal in `adds`, which shows by its form.
+AttrType TypeOfAdded(std::string_view literal);
+
 struct Rule {
   std::string_view type;    ///< The legacy op type.
   std::string_view family;  ///< The stem of the file that defines it.
@@ -87,6 +109,15 @@ struct Rule {
   Bindings constants = {};   ///< Its literal value, whatever the legacy op says.
   Bindings kinds = {};  ///< The kind of its legacy attribute, where that is not the evident one.
 
+  // These serve writing alone. An item that is a bare name has an empty value.
+  Bindings adds = {};     ///< Legacy attributes that PIR lacks: a literal, or a `Derivation`.
+  Bindings outputs = {};  ///< Output slots that are always filled, and the operand that each updates.
+  Bindings needs = {};    ///< The only literal that the legacy op can stand for, or `kAbsent`.
+  Bindings omits = {};    ///< Fields that get no attribute, or no slot if they are plain operands.
+  Bindings lists = {};    ///< Slots of `tensors` that take a list, though their name does not say so.
+  Bindings casts = {};    ///< The dtype that an operand's tensors must have.
+  Bindings clamps = {};   ///< Fields whose values are clamped to the range of their kind.
+
   /// The regular slot of `out_grad` is `out@GRAD`, instead of `Out@GRAD`.
   bool plain_slots = false;
   /// An op that writes one of its inputs becomes the in-place form, if there is one.
@@ -100,6 +131,13 @@ struct Rule {
     return Lookup(attributes, field).value_or(field);
   }
 };
+
+/// The lists of a rule with their keys in the YAML, in the order of the members.
+struct BindingList {
+  std::string_view key;
+  Bindings Rule::* member;
+};
+std::span<const BindingList> BindingLists();
 
 /// A view of rules. Those of `base` count for the types that this table lacks.
 class RuleTable {

@@ -29,16 +29,19 @@ bool ParseFlag(const Text& text) {
 }
 
 // What a list of bindings may name.
-enum class Fields : uint8_t { kValues, kAttributes, kOperands };
+enum class Fields : uint8_t { kValues, kAttributes, kOperands, kAll, kLegacy };
+// Whether its items have values.
+enum class Items : uint8_t { kPairs, kNames, kEither };
 
 std::vector<std::string_view> NamesOf(const Forms& forms, Fields fields) {
   std::vector<std::string_view> names;
   for (const OpSpec* const form : forms) {
     // Any operand may stem from an attribute, since that may hold the name of a variable.
     for (const ValueSpec& operand : form->operands) names.push_back(operand.name);
-    if (fields == Fields::kAttributes) {
+    if (fields == Fields::kAttributes || fields == Fields::kAll) {
       for (const AttributeSpec& attribute : form->attributes) names.push_back(attribute.name);
-    } else if (fields == Fields::kValues) {
+    }
+    if (fields == Fields::kValues || fields == Fields::kAll) {
       for (const ValueSpec& result : form->results) names.push_back(result.name);
     }
   }
@@ -50,12 +53,42 @@ void CheckLiterals(const Forms& forms, const Text* list, Bindings bindings) {
     for (const OpSpec* const form : forms) {
       if (const AttributeSpec* const attribute = form->FindAttribute(binding.field)) {
         yaml::CheckLiteral(attribute->type, binding.value, *list);
+      } else if (binding.value == kAbsent) {
+        continue;
       } else if (const auto operand = form->FindOperand(binding.field)) {
         const bool is_ints = form->operands[*operand].kind == ValueKind::kInts;
         yaml::CheckLiteral(is_ints ? AttrType::kIntArray : AttrType::kScalar, binding.value, *list);
       }
     }
   }
+}
+
+void CheckField(const Forms& forms, Fields fields, std::string_view field, const Text& where) {
+  const std::vector<std::string_view> names = NamesOf(forms, fields);
+  if (fields == Fields::kLegacy || std::ranges::count(names, field) != 0) return;
+  where.Fail(fmt::format("{} has no {} to bind here{}", forms[0]->name, Quote(field),
+                         DidYouMean(field, names)));
+}
+
+// The values in the lists that serve writing. Inherited ones were checked with their own rule.
+void CheckWriting(const Entry& entry, const Forms& forms, const Rule& rule) {
+  CheckLiterals(forms, entry.Find("needs"), rule.needs);
+  const auto each = [&](std::string_view key, Bindings bindings, const auto& check) {
+    const Text* const list = entry.Find(key);
+    for (const Binding& binding : list != nullptr ? bindings : Bindings()) check(binding, *list);
+  };
+  each("adds", rule.adds, [&](const Binding& added, const Text& list) {
+    if (const auto derivation = Derivation::Parse(added.value))
+      return CheckField(forms, Fields::kAll, derivation->field, list);
+    if (added.value.ends_with(')')) list.Fail("unknown function in " + Quote(added.value));
+    yaml::CheckLiteral(TypeOfAdded(added.value), added.value, list);
+  });
+  each("outputs", rule.outputs, [&](const Binding& output, const Text& list) {
+    if (!output.value.empty()) CheckField(forms, Fields::kOperands, output.value, list);
+  });
+  each("casts", rule.casts, [&](const Binding& cast, const Text& list) {
+    yaml::CheckLiteral(AttrType::kDataType, cast.value, list);
+  });
 }
 
 class Loader {
@@ -67,7 +100,7 @@ class Loader {
   Rule Load(const Entry& entry) const {
     entry.AllowOnly({"op", "releases", "when", "forward", "slots", "attributes", "tensors",
                      "defaults", "constants", "kinds", "plain_slots", "inplace", "handler",
-                     "export"});
+                     "export", "adds", "outputs", "needs", "omits", "lists", "casts", "clamps"});
     const Text& op = entry.Find("op") != nullptr ? *entry.Find("op") : entry.name;
     Rule rule = Inherited(entry);
     rule.type = entry.name.value;
@@ -85,6 +118,14 @@ class Loader {
     Bind(entry.Find("defaults"), forms, Fields::kAttributes, rule.defaults);
     Bind(entry.Find("constants"), forms, Fields::kAttributes, rule.constants);
     Bind(entry.Find("kinds"), forms, Fields::kAttributes, rule.kinds);
+    Bind(entry.Find("adds"), forms, Fields::kLegacy, rule.adds);
+    Bind(entry.Find("outputs"), forms, Fields::kLegacy, rule.outputs, Items::kEither);
+    Bind(entry.Find("needs"), forms, Fields::kAll, rule.needs);
+    Bind(entry.Find("omits"), forms, Fields::kAll, rule.omits, Items::kNames);
+    Bind(entry.Find("lists"), forms, Fields::kLegacy, rule.lists, Items::kNames);
+    Bind(entry.Find("casts"), forms, Fields::kOperands, rule.casts);
+    Bind(entry.Find("clamps"), forms, Fields::kAttributes, rule.clamps, Items::kNames);
+    CheckWriting(entry, forms, rule);
     CheckLiterals(forms, entry.Find("defaults"), rule.defaults);
     CheckLiterals(forms, entry.Find("constants"), rule.constants);
     if (const Text* const kinds = entry.Find("kinds")) {
@@ -124,25 +165,29 @@ class Loader {
             .attributes = forward.attributes,
             .tensors = forward.tensors,
             .kinds = forward.kinds,
+            .adds = forward.adds,
+            .needs = forward.needs,
+            .lists = forward.lists,
+            .casts = forward.casts,
+            .clamps = forward.clamps,
             .plain_slots = forward.plain_slots};
   }
 
   // Puts the items of `list` ahead of the inherited `bindings`, which they replace.
-  void Bind(const Text* list, const Forms& forms, Fields fields, Bindings& bindings) const {
+  void Bind(const Text* list, const Forms& forms, Fields fields, Bindings& bindings,
+            Items items = Items::kPairs) const {
     if (list == nullptr) return;
-    const std::vector<std::string_view> names = NamesOf(forms, fields);
     std::vector<Binding> all;
     for (const std::string_view item : Split(list->value, ",")) {
       const size_t equals = item.find('=');
-      if (equals == std::string_view::npos || equals + 1 == item.size()) {
-        list->Fail("cannot read " + Quote(item) +
-                   "; write 'name=value', and separate items with commas");
+      const bool is_pair = equals != std::string_view::npos;
+      if (items == (is_pair ? Items::kNames : Items::kPairs) || item.ends_with('=')) {
+        list->Fail(fmt::format("cannot read {}; write '{}', and separate items with commas",
+                               Quote(item), items == Items::kNames ? "name" : "name=value"));
       }
-      const Binding binding{Trim(item.substr(0, equals)), Trim(item.substr(equals + 1))};
-      if (std::find(names.begin(), names.end(), binding.field) == names.end()) {
-        list->Fail(fmt::format("{} has no {} to bind here{}", forms[0]->name, Quote(binding.field),
-                               DidYouMean(binding.field, names)));
-      }
+      const Binding binding{Trim(item.substr(0, equals)),
+                            is_pair ? Trim(item.substr(equals + 1)) : ""};
+      CheckField(forms, fields, binding.field, *list);
       if (Lookup(all, binding.field)) list->Fail(Quote(binding.field) + " appears twice");
       all.push_back(binding);
     }

@@ -1,0 +1,44 @@
+// The ops that the translator carried through as `legacy.TYPE`, which list their own slots.
+#include <fmt/core.h>
+
+#include "translate/backward/attributes.h"
+#include "translate/backward/exporter.h"
+
+namespace pir::backward {
+namespace {
+
+std::span<const Attribute> SlotNames(const Operation& op, std::string_view key, size_t count) {
+  const Attribute names = op.attribute(key);
+  if (!HasType(names, AttrType::kStrs) || names.as_array().size() != count)
+    throw Error(fmt::format("'{}' must name {} slots", key, count));
+  return names.as_array();
+}
+
+bool IsAddedByTranslator(std::string_view name) {
+  return name == "input_slots" || name == "output_slots" || name == "stop_gradient" ||
+         name == "persistable";
+}
+
+}  // namespace
+
+void WriteCarried(Exporter& exporter, const Operation& op) {
+  if (op.num_regions() != 0)
+    throw Error("the names by which it and its sub-block share variables are lost");
+  legacy::Program& out = exporter.out();
+  const auto names = [&](Value value) { return exporter.NamesOf(exporter.variables().Of(value)); };
+  const auto inputs = SlotNames(op, "input_slots", op.num_operands());
+  const auto outputs = SlotNames(op, "output_slots", op.num_results());
+  legacy::Op made = exporter.MakeOp(out.Keep(op.name().substr(kCarriedDialect.size())), {}, {});
+  if (made.type.empty()) throw Error("it has no type");
+  for (size_t i = 0; i < inputs.size(); ++i)
+    made.SetInput(out.Keep(inputs[i].as_string()), names(op.operand(i)));
+  for (size_t i = 0; i < outputs.size(); ++i)
+    made.SetOutput(out.Keep(outputs[i].as_string()), names(op.result(i)));
+  for (const auto& [name, value] : op.attributes()) {
+    if (!IsAddedByTranslator(name.str()))
+      out.SetAttr(made, name.str(), Convert(exporter.context(), value));
+  }
+  exporter.Append(std::move(made));
+}
+
+}  // namespace pir::backward
