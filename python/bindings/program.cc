@@ -1,0 +1,227 @@
+// Programs, and all that reads, writes or checks a whole one.
+#include <map>
+#include <utility>
+
+#include <nanobind/stl/map.h>
+#include <pirkit/analysis/compare.h>
+#include <pirkit/analysis/input_shapes.h>
+#include <pirkit/analysis/verifier.h>
+#include <pirkit/ir/text.h>
+#include <pirkit/translate/convert.h>
+#include <pirkit/translate/edit.h>
+
+#include "python/bindings/handles.h"
+
+namespace pir::python {
+namespace {
+
+using namespace nb::literals;
+using Strings = std::vector<std::string>;
+using Shapes = std::map<std::string, std::vector<int64_t>>;
+using MaybeString = std::optional<std::string>;
+
+std::optional<Release> MaybeRelease(const MaybeString& name) {
+  return name ? std::optional(ReleaseNamed(*name)) : std::nullopt;
+}
+
+ProgramRef Own(Model model, Definitions definitions) {
+  return {std::make_shared<Document>(Document{std::move(model), std::move(definitions)})};
+}
+
+Definitions LoadDefinitions(const Strings& files) {
+  Definitions definitions;
+  for (const std::string& file : files) definitions.Load(file);
+  return definitions;
+}
+
+LoadOptions MakeLoadOptions(const MaybeString& target, bool keep_unknown, bool like_paddle,
+                            const Strings& ops, const MaybeString& params) {
+  return {MaybeRelease(target), keep_unknown, like_paddle, LoadDefinitions(ops),
+          params.value_or("")};
+}
+
+std::vector<InputShape> ListShapes(const Shapes& shapes) {
+  std::vector<InputShape> list;
+  for (const auto& [name, dims] : shapes) list.push_back({name, dims});
+  return list;
+}
+
+// Lets Ctrl-C stop a long copy of weights.
+void HeedInterrupt(uint64_t /*done*/, uint64_t /*total*/) {
+  const nb::gil_scoped_acquire locked;
+  if (PyErr_CheckSignals() != 0) nb::raise_python_error();
+}
+
+// These three touch no existing program, so other threads may run meanwhile.
+ProgramRef Load(const nb::object& source, const LoadOptions& options, bool legacy_only) {
+  const bool is_path = !nb::isinstance<nb::bytes>(source);
+  const std::string path = is_path ? nb::cast<std::string>(source) : "";
+  const auto data = is_path ? nb::bytes("") : nb::borrow<nb::bytes>(source);
+  const std::string_view bytes(data.c_str(), data.size());
+  const nb::gil_scoped_release unlocked;
+  Model model = is_path ? LoadModel(path, options) : LoadModelFromBytes(bytes, options);
+  if (legacy_only && model.format != Format::kLegacy) {
+    throw Error("this is PIR already, not a legacy program; pirkit.load reads it", {}, path);
+  }
+  return Own(std::move(model), options.definitions);
+}
+
+ProgramRef ParseText(const std::string& text, const LoadOptions& options) {
+  const nb::gil_scoped_release unlocked;
+  Program program = Parse(text, {.specs = &options.definitions.specs(), .release = options.target});
+  return {NewDocument(std::move(program), options.definitions)};
+}
+
+nb::list ConvertFile(const std::string& input, const std::string& output,
+                     const LoadOptions& options, const Shapes& shapes, bool force) {
+  std::vector<Diagnostic> notes;
+  {
+    const nb::gil_scoped_release unlocked;
+    notes = Convert(input, output, {options, ListShapes(shapes), force, HeedInterrupt});
+  }
+  return ToPython(notes);
+}
+
+nb::dict ParamMapOf(const ProgramRef& self) {
+  nb::dict map;
+  for (const auto& [name, values] : self.owner->model.param_map.entries()) {
+    const auto list = nb::steal(PyList_New(static_cast<Py_ssize_t>(values.size())));
+    if (!list.is_valid()) nb::raise_python_error();
+    for (size_t i = 0; i < values.size(); ++i) {
+      PyList_SET_ITEM(list.ptr(), i, nb::cast(ValueRef{self.owner, values[i]}).release().ptr());
+    }
+    map[nb::cast(name)] = list;
+  }
+  return map;
+}
+
+nb::list Names(const ProgramRef& self, const MaybeString& reference) {
+  const nb::object named_value = nb::module_::import_("pirkit._records").attr("NamedValue");
+  const NameTable table = NamesOf(self.owner->model);
+  nb::list names;
+  for (const NamedValue& entry : reference ? table.Find(*reference) : table.entries()) {
+    const nb::object value = entry.value ? nb::cast(ValueRef{self.owner, entry.value}) : nb::none();
+    names.append(named_value(entry.name, Name(entry.role), value));
+  }
+  return names;
+}
+
+nb::list RenameAll(const ProgramRef& self, const std::map<std::string, std::string>& names) {
+  std::vector<Renaming> renamings;
+  for (const auto& [from, to] : names) renamings.push_back({from, to});
+  return ToPython(Rename(self.owner->model, renamings));
+}
+
+void SetShapes(const ProgramRef& self, const Shapes& shapes) {
+  SetInputShapes(self.get(), ListShapes(shapes), self.owner->definitions.specs());
+}
+
+nb::list Save(const ProgramRef& self, const nb::object& path, const MaybeString& target,
+              bool keep_unknown, bool force) {
+  const auto file = nb::cast<std::string>(nb::module_::import_("os").attr("fsdecode")(path));
+  return ToPython(SaveModel(
+      self.owner->model, file,
+      {MaybeRelease(target), keep_unknown, force, self.owner->definitions, HeedInterrupt}));
+}
+
+ProgramRef Clone(const ProgramRef& self) {
+  const Model& model = self.owner->model;
+  return Own({model.program.Clone(),
+              model.format,
+              {},
+              model.weights,
+              model.notes,
+              model.file,
+              model.folder},
+             self.owner->definitions);
+}
+
+void DefineProgram(nb::module_& module) {
+  nb::class_<ProgramRef>(module, "Program", "A program, with the weights that it was loaded with.")
+      .def(
+          "__init__",
+          [](ProgramRef* self, const MaybeString& release) {
+            new (self)
+                ProgramRef{NewDocument(Program(MaybeRelease(release).value_or(kDefaultRelease)))};
+          },
+          "release"_a = nb::none())
+      .def_prop_ro(
+          "release", [](const ProgramRef& self) { return Describe(self.get().release()).name; },
+          "The release of Paddle whose op definitions it follows, such as '3.3'.")
+      .def_prop_ro(
+          "notes", [](const ProgramRef& self) { return ToPython(self.owner->model.notes); },
+          nb::sig("def notes(self) -> list[pirkit._records.Diagnostic]"),
+          "The upgrades and corrections that made it, and any warnings.")
+      .def("global_block",
+           [](const ProgramRef& self) { return BlockRef{self.owner, self.get().block()}; })
+      .def("param_map", &ParamMapOf, nb::sig("def param_map(self) -> dict[str, list[Value]]"),
+           "The values of each legacy variable, oldest first. Empty unless it was translated.")
+      .def("names", &Names, "reference"_a = nb::none(),
+           nb::sig(
+               "def names(self, reference: str | None = None) -> list[pirkit._records.NamedValue]"),
+           "All named values, or those that `reference` means: 'x', 'output:x' or '%12'.")
+      .def("rename", &RenameAll, "names"_a,
+           nb::sig("def rename(self, names: collections.abc.Mapping[str, str]) -> "
+                   "list[pirkit._records.Diagnostic]"),
+           "Renames inputs, outputs and parameters all at once, with the weights. Returns notes.")
+      .def(
+          "extract",
+          [](const ProgramRef& self, const Strings& inputs, const Strings& outputs) {
+            return Own(Extract(self.owner->model, inputs, outputs), self.owner->definitions);
+          },
+          nb::kw_only(), "inputs"_a = nb::tuple(), "outputs"_a,
+          "A new program that computes `outputs` from `inputs`, or from the inputs that it needs.")
+      .def("set_input_shapes", &SetShapes, "shapes"_a,
+           "Fixes the sizes of inputs, and carries them forward.")
+      .def("clone", &Clone, "A copy with the same weights, and without the parameter map.")
+      .def(
+          "save", &Save, "path"_a, nb::kw_only(), "target"_a = nb::none(), "keep_unknown"_a = false,
+          "force"_a = false,
+          nb::sig("def save(self, path: str | os.PathLike[str], *, target: str | None = None, "
+                  "keep_unknown: bool = False, force: bool = False) -> "
+                  "list[pirkit._records.Diagnostic]"),
+          "Writes .json, .pdmodel or .pir by the extension, and the weights beside. Returns notes.")
+      .def(
+          "exact_text", [](const ProgramRef& self) { return Print(self.get(), {.exact = true}); },
+          "Text that reads back to an identical program.")
+      .def("__repr__", [](const ProgramRef& self) { return Print(self.get()); });
+}
+
+}  // namespace
+
+Owner NewDocument(Program program, Definitions definitions) {
+  return Own({std::move(program)}, std::move(definitions)).owner;
+}
+
+void BindProgram(nb::module_& module) {
+  DefineProgram(module);
+  // pirkit/_loading.py gives these their public form.
+  nb::class_<LoadOptions>(module, "LoadOptions")
+      .def(nb::new_(&MakeLoadOptions), "target"_a.none(), "keep_unknown"_a, "like_paddle"_a,
+           "ops"_a, "params"_a.none());
+  module.def("load", &Load, "source"_a, "options"_a, "legacy_only"_a)
+      .def("parse", &ParseText, "text"_a, "options"_a)
+      .def("convert", &ConvertFile, "source"_a, "output"_a, "options"_a, "shapes"_a, "force"_a,
+           nb::sig("def convert(source: str, output: str, options: LoadOptions, shapes: "
+                   "collections.abc.Mapping[str, collections.abc.Sequence[int]], force: bool) -> "
+                   "list[pirkit._records.Diagnostic]"))
+      .def(
+          "verify",
+          [](const ProgramRef& program, bool strict) {
+            return ToPython(Verify(program.get(), {&program.owner->definitions.specs(), strict}));
+          },
+          "program"_a, nb::kw_only(), "strict"_a = false,
+          nb::sig("def verify(program: Program, *, strict: bool = False) -> "
+                  "list[pirkit._records.Diagnostic]"),
+          "Every rule that the program breaks. `strict` reports warnings as errors.")
+      .def(
+          "diff",
+          [](const ProgramRef& first, const ProgramRef& second) -> MaybeString {
+            const auto difference = Compare(first.get(), second.get());
+            if (!difference) return std::nullopt;
+            return Explain(*difference, first.get(), second.get(), "first", "second");
+          },
+          "first"_a, "second"_a, "The first difference in structure, or None.");
+}
+
+}  // namespace pir::python

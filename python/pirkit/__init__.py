@@ -1,0 +1,36 @@
+"""Translate, inspect, edit and convert PaddlePaddle programs. Paddle itself is not needed."""
+
+from pirkit import _core, name_analysis
+from pirkit._core import Block, Operation, Program, Type, Value, diff, verify
+from pirkit._loading import (
+    convert,
+    load,
+    parse,
+    translate_to_new_ir_with_param_map,
+    translate_to_pir,
+    translate_to_pir_with_param_map,
+)
+from pirkit._records import Diagnostic, Error, NamedValue
+
+__version__ = _core.version()
+
+__all__ = [
+    "Block",
+    "Diagnostic",
+    "Error",
+    "NamedValue",
+    "Operation",
+    "Program",
+    "Type",
+    "Value",
+    "__version__",
+    "convert",
+    "diff",
+    "load",
+    "name_analysis",
+    "parse",
+    "translate_to_new_ir_with_param_map",
+    "translate_to_pir",
+    "translate_to_pir_with_param_map",
+    "verify",
+]

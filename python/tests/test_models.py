@@ -1,0 +1,117 @@
+"""Translating, loading, saving, checking and cutting whole programs."""
+
+import pickle
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+
+import pirkit
+import pytest
+from conftest import TEXT, legacy_program, record
+
+
+def test_every_kind_of_source_translates_alike(tmp_path):
+    data = legacy_program()
+    path = tmp_path / "m.pdmodel"
+    path.write_bytes(data)
+    desc = SimpleNamespace(serialize_to_string=lambda: data)
+    sources = [
+        data,
+        bytearray(data),
+        memoryview(data),
+        path,
+        str(path),
+        desc,
+        SimpleNamespace(desc=desc),
+    ]
+    with ThreadPoolExecutor(4) as pool:
+        (text,) = {str(program) for program in pool.map(pirkit.translate_to_pir, sources)}
+    assert '(%1) = "pd_op.relu" (%0)' in text
+    with pytest.raises(TypeError, match="not int"):
+        pirkit.translate_to_pir(3)
+    with pytest.raises(pirkit.Error, match="PIR already"):
+        pirkit.translate_to_pir(TEXT.encode())
+    with pytest.raises(ValueError, match="choose from"):
+        pirkit.translate_to_pir(data, target="4")
+
+
+def test_the_map_prints_in_the_syntax_of_its_release():
+    program, values = pirkit.translate_to_pir_with_param_map(legacy_program())
+    assert values == {
+        "w": program.global_block().ops[0].results(),
+        "y": program.global_block().ops[1].results(),
+    }
+    shown = "[Value(define_op_name=pd_op.relu, index=0, dtype="
+    assert repr(values["y"]) == shown + "tensor<2xf32>, stop_gradient=False)]"
+    program, values = pirkit.translate_to_new_ir_with_param_map(legacy_program())
+    assert repr(values["y"]) == shown + "pd_op.tensor<2xf32>)]"
+    assert program.release == "2.6"
+
+
+def test_a_name_that_is_not_utf8_survives():
+    program, values = pirkit.translate_to_pir_with_param_map(legacy_program(result=b"\xff"))
+    assert program.names("\udcff")[0].value == values["\udcff"][0]
+
+
+def test_an_unknown_op_is_refused_or_kept():
+    with pytest.raises(pirkit.Error, match="my_op"):
+        pirkit.translate_to_pir(legacy_program(b"my_op"))
+    assert "legacy.my_op" in str(
+        pirkit.translate_to_pir(legacy_program(b"my_op"), keep_unknown=True)
+    )
+
+
+def test_an_error_has_the_fields_of_its_diagnostic(tmp_path):
+    path = tmp_path / "bad.pir"
+    path.write_text(TEXT.replace("(%3, %1)", "(%3, %9)"))
+    with pytest.raises(pirkit.Error) as caught:
+        pirkit.load(path)
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert (error.file, error.line, error.column, error.block) == (str(path), 6, 29, None)
+    assert str(error).startswith(f"{path}:6:29: error: {error.message}")
+    assert error.diagnostics[0].severity == "error"
+
+
+def test_verify_and_diff_see_an_edit(program):
+    copy = pirkit.parse(program.clone().exact_text())
+    assert (pirkit.verify(copy), pirkit.diff(program, copy)) == ([], None)
+    copy.global_block().ops[2].set_attr("name", None)
+    (fault,) = pirkit.verify(copy)
+    assert fault.rule and "name is missing" in fault.message
+    assert "pd_op.feed" in pirkit.diff(program, copy)
+
+
+def test_convert_fixes_shapes_and_guards_its_input(model, tmp_path):
+    output = tmp_path / "old.json"
+    pirkit.convert(model, output, target="3.0", input_shapes={"x": (5, 2)})
+    converted = pirkit.load(output)
+    assert (converted.release, converted.names("y")[0].value.type().shape) == ("3.0", [5, 2])
+    assert output.with_suffix(".pdiparams").read_bytes() == record(1, 2) + record(3, 4)
+    with pytest.raises(pirkit.Error, match="force"):
+        pirkit.convert(model, model)
+
+
+def test_weights_follow_renaming_and_cutting(model, tmp_path):
+    program = pirkit.load(model.parent)
+    assert program.rename({"a": "b", "b": "a"}) == []
+    program.save(tmp_path / "swapped.json")
+    assert (tmp_path / "swapped.pdiparams").read_bytes() == record(3, 4) + record(1, 2)
+
+    scaled = next(op for op in program.global_block().ops if op.name() == "pd_op.multiply")
+    scaled.get_parent_block().create_op(
+        "builtin.shadow_output", scaled.results(), [], {"output_name": "s"}
+    )
+    head = program.extract(outputs=["s"])
+    head.save(tmp_path / "head.json")
+    assert [entry[:2] for entry in head.names()] == [
+        ("x", "input"),
+        ("b", "parameter"),
+        ("s", "output"),
+    ]
+    assert (tmp_path / "head.pdiparams").read_bytes() == record(1, 2)
+
+
+def test_the_package_includes_the_command(model):
+    listing = subprocess.check_output(["pirkit", "names", model, "y"], text=True)
+    assert listing.split()[:2] == ["output", "y"]
+    assert pirkit.__version__ in subprocess.check_output(["pirkit", "--version"], text=True)
