@@ -101,6 +101,16 @@ def widths(x: Any, y: Any, norm: Any) -> Any:
     ]
 
 
+def tiny_conv(x: Any, y: Any, convolution: Any) -> Any:
+    return functional.leaky_relu(functional.max_pool2d(convolution(x), 2), 0.3), y.sum(1)
+
+
+def tiny_control(x: Any, y: Any) -> Any:
+    while x.max() < y.max():
+        x = x + y * y
+    return paddle.static.nn.cond(x.min() < y.min(), lambda: paddle.concat([x, y]), lambda: x)
+
+
 def with_nans(x: Any) -> Any:
     return paddle.sqrt(x + 1.5)  # Paddle cannot load a file of its own that holds a NaN.
 
@@ -125,7 +135,10 @@ NEW_OPS: dict[str, Callable[[Any, Any], Any]] = {
         _C_ops.var(x, [], True, False, 0.0),
         _C_ops.var(y, [2], True, True, 2.0),
     ],
-    "std": lambda x, y: [_C_ops.std(x, [1], False, True, 1.0), _C_ops.std(y, [], False, False, 0.0)],
+    "std": lambda x, y: [
+        _C_ops.std(x, [1], False, True, 1.0),
+        _C_ops.std(y, [], False, False, 0.0),
+    ],
     "nansum": lambda x, y: _C_ops.nansum(with_nans(x), [1, 2], paddle.float32, True) + y.mean(),
     "median": lambda x, y: [
         paddle.median(x, 1),
@@ -146,6 +159,10 @@ NEW_OPS: dict[str, Callable[[Any, Any], Any]] = {
         _C_ops.trunc_divide(integers(x * 5), integers(y)),
     ],
     "slogdet_v2": lambda x, y: [*_C_ops.slogdet_v2(x), _C_ops.slogdet_v2(y[0, 0])[1]],
+    "matrix_rank": lambda x, y: paddle.linalg.matrix_rank(x * (y > 1).astype("float32")),
+    "dropout_": lambda x, y: _C_ops.dropout_(
+        x + y, None, 0.3, True, "downgrade_in_infer", 0, False
+    ),
     "indexing": lambda x, y: [
         x[y > 0],
         x[:, paddle.to_tensor([2, 0])],
@@ -171,6 +188,9 @@ NETWORKS: dict[str, Network] = {
     "branches": lambda: (Function(branches, nn.Linear(8, 8), nn.Linear(8, 8)), ROWS),
     "loop": lambda: (Function(loop, nn.Linear(8, 8)), ROWS),
     "collecting_loop": lambda: (Function(collecting_loop, nn.Linear(8, 8)), ROWS),
+    # Each release's exports of these two are frozen in golden/json.
+    "tiny_conv": lambda: (Function(tiny_conv, nn.Conv2D(4, 2, 3, bias_attr=False)), MAPS),
+    "tiny_control": lambda: (Function(tiny_control), ROWS),
     "widths": lambda: (Function(widths, nn.GroupNorm(2, 4, 1e-3)), MAPS),
     **{f"op_{name}": applying(body) for name, body in NEW_OPS.items()},
     **{

@@ -5,6 +5,7 @@ on standard output, `[error or null, result]`. The shared folder's tools must be
 """
 
 import json
+import random
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -15,7 +16,8 @@ import numpy as np
 import paddle  # type: ignore[import-not-found]
 import run_model  # type: ignore[import-not-found]
 
-from tools.sweep.isolate import JobError, isolated
+from sweep.isolate import JobError, isolated
+from sweep.table import read_recipes
 
 Array = np.ndarray[Any, Any]
 Feeds = dict[str, Array]
@@ -44,7 +46,9 @@ def run_predictor(model: Path, feeds: Feeds) -> list[Array]:
         if name + run_model.LOD in feeds:
             handle.set_lod([feeds[name + run_model.LOD].tolist()])
     predictor.run()
-    return [predictor.get_output_handle(name).copy_to_cpu() for name in predictor.get_output_names()]
+    return [
+        predictor.get_output_handle(name).copy_to_cpu() for name in predictor.get_output_names()
+    ]
 
 
 LOADERS = {"static": run_static, "jit": run_jit, "predictor": run_predictor}
@@ -62,20 +66,60 @@ def export(name: str, model: str) -> None:
     networks.export(name, str(Path(model).with_suffix("")))
 
 
+def recipes() -> list[str]:
+    return [recipe.name for recipe in read_recipes()]
+
+
+def export_recipe(name: str, model: str) -> None:
+    """Exports a recipe of the API sweep, which was written for Paddle 2 and so may fail."""
+    from sweep.vocabulary import words
+
+    paddle.enable_static()
+    main, startup = paddle.static.Program(), paddle.static.Program()
+    with paddle.static.program_guard(main, startup):
+        result = next(r for r in read_recipes() if r.name == name).run(words(random.Random(name)))
+    inputs = [op.result(0) for op in main.global_block().ops if op.name() == "pd_op.data"]
+    outputs = [v for v in paddle.utils.flatten(result) if isinstance(v, paddle.pir.Value)]
+    executor = paddle.static.Executor(paddle.CPUPlace())
+    executor.run(startup)
+    prefix = str(Path(model).with_suffix(""))
+    paddle.static.save_inference_model(prefix, inputs, outputs, executor, program=main)
+
+
 def make_weights(model: str) -> None:
     if run_model.describe(Path(model))[1]:
         run_model.make_weights(Path(model), Path(model).with_suffix(".pdiparams"), {}, 0)
 
 
-def record(model: str) -> None:
-    """Saves seeded feeds and the outputs beside the model. Fails if they would prove nothing."""
+def record(model: str, gentle: bool = False, repeat: bool = False) -> None:
+    """Saves seeded feeds and the outputs beside the model. Fails if they would prove nothing.
+
+    Gentle feeds lie between 0 and 1, and so suit logarithms, roots and indices.
+    """
     path = Path(model)
     feeds = run_model.make_feeds(run_model.describe(path)[0], {}, 0)
+    if gentle:
+        feeds = {
+            name: np.array(abs(value) % (2 if value.dtype.kind == "i" else 1), value.dtype)
+            if value.dtype.kind in "if"
+            else value
+            for name, value in feeds.items()
+        }
     outputs = run_static(path, feeds)
-    if problems := run_model.vacuity(outputs):
+    problems = run_model.vacuity(outputs)
+    if repeat and run_model.differences(outputs, run_static(path, feeds)):
+        problems.append("the outputs are random")
+    if problems:
         raise ValueError("; ".join(problems))
     np.savez(path.with_name("feeds.npz"), **feeds)
     np.savez(path.with_name("expected.npz"), *outputs)
+
+
+def record_recipe(model: str) -> None:
+    try:
+        record(model, repeat=True)
+    except Exception:
+        record(model, gentle=True, repeat=True)
 
 
 def compare(model: str, original: str, loader: str) -> None:
@@ -88,6 +132,7 @@ def compare(model: str, original: str, loader: str) -> None:
 
 def main() -> None:
     jobs: list[Callable[..., object]] = [networks, export, make_weights, record, compare]
+    jobs += [recipes, export_recipe, record_recipe]
     by_name = {job.__name__: job for job in jobs}
     for line in sys.stdin:
         name, *arguments = json.loads(line)

@@ -33,7 +33,10 @@ class Paddles(ExitStack):
     def __init__(self, root: Path, shared: Path) -> None:
         super().__init__()
         self.root = root
-        self.environment = os.environ | {"OMP_NUM_THREADS": "1", "PYTHONPATH": f"{shared}/tools"}
+        self.environment = os.environ | {
+            "OMP_NUM_THREADS": "1",
+            "PYTHONPATH": f"tools:{shared}/tools",
+        }
         self.processes: dict[str, subprocess.Popen[str]] = {}
 
     def call(self, release: str, *job: str | Path) -> Any:
@@ -42,7 +45,12 @@ class Paddles(ExitStack):
             pipe, silence = subprocess.PIPE, subprocess.DEVNULL
             self.processes[release] = self.enter_context(
                 subprocess.Popen(
-                    command, stdin=pipe, stdout=pipe, stderr=silence, text=True, env=self.environment
+                    command,
+                    stdin=pipe,
+                    stdout=pipe,
+                    stderr=silence,
+                    text=True,
+                    env=self.environment,
                 )
             )
         process = self.processes[release]
@@ -69,6 +77,10 @@ def prepare(name: str, args: argparse.Namespace, paddles: Paddles) -> Path:
     if not (folder / "expected.npz").exists():
         release = LEGACY if is_legacy else NEWEST
         folder.mkdir(parents=True, exist_ok=True)
+        if "." in name:
+            paddles.call(release, "export_recipe", name, model)
+            paddles.call(release, "record_recipe", model)
+            return model
         if source.exists():
             for file in source.iterdir():
                 shutil.copyfile(file, folder / file.name)
@@ -122,6 +134,7 @@ def parse_arguments(description: str | None) -> argparse.Namespace:
     parser.add_argument("--shared", type=Path, required=True, help="holds models/ and tools/")
     parser.add_argument("--work", type=Path, required=True, help="keeps the originals")
     parser.add_argument("--legacy", action="store_true", help="take the legacy models too")
+    parser.add_argument("--recipes", action="store_true", help="take the API sweep instead")
     parser.add_argument("--formats", type=words, default=["json"], help="json,pdmodel")
     parser.add_argument("--releases", type=words, default=JSON_RELEASES, help="for json")
     parser.add_argument("--loaders", type=words, default=["static"], help="static,jit,predictor")
@@ -139,13 +152,15 @@ def main() -> int:
     with Paddles(args.paddle, args.shared) as paddles:
         names = shared_models(args.shared, "pdmodel") if args.legacy else []
         names += shared_models(args.shared, "json") + paddles.call(NEWEST, "networks")
-        for name in names:
+        for name in paddles.call(NEWEST, "recipes") if args.recipes else names:
             if not any(fnmatch.fnmatch(name, glob) for glob in args.names or ["*"]):
                 continue
             try:
                 model = prepare(name, args, paddles)
             except CheckError as error:
-                verdicts.append(report(f"{name} as it is", error))
+                report(f"{name} as it is", error)
+                # A recipe that the newest Paddle cannot export and run has nothing to convert.
+                verdicts += [] if args.recipes else [False]
                 continue
             for release, loader in runs(model, args):
                 try:

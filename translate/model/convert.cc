@@ -1,10 +1,30 @@
 #include <utility>
 
+#include <fmt/core.h>
 #include <pirkit/translate/convert.h>
 
+#include "ir/base/strings.h"
 #include "translate/model/encode.h"
 
 namespace pir {
+
+InputShape ParseInputShape(std::string_view text) {
+  const auto refuse = [&] {
+    throw Error(fmt::format("an input shape is written NAME=1,3,640,640, not {}", Quote(text)));
+  };
+  const size_t equals = text.rfind('=');
+  if (equals == std::string_view::npos || equals == 0) refuse();
+  InputShape shape{.name = std::string(text.substr(0, equals))};
+  const std::string_view sizes = text.substr(equals + 1);
+  for (size_t start = 0; !sizes.empty() && start <= sizes.size();) {
+    const std::string_view piece = sizes.substr(start, sizes.find(',', start) - start);
+    const std::optional<int64_t> size = ParseNumber<int64_t>(Trim(piece));
+    if (!size || *size < kDynamic) refuse();
+    shape.dims.push_back(*size);
+    start += piece.size() + 1;
+  }
+  return shape;
+}
 
 std::vector<Diagnostic> Convert(const std::filesystem::path& input,
                                 const std::filesystem::path& output,

@@ -16,12 +16,21 @@ Expansion::Expansion(Operation& op, Release source, Release target, const SpecTa
       target_(target),
       specs_(specs),
       spec_(*specs.Find(op.name(), source)),
-      builder_(Builder::Before(op)) {}
+      builder_(Builder::Before(op)) {
+  if (op.num_operands() != spec_.operands.size() || op.num_results() != spec_.results.size()) {
+    throw Error("its operands or results are not those of its own release");
+  }
+}
 
 const OpSpec& Expansion::Need(std::string_view name, Release release) const {
   const OpSpec* const spec = specs_.Find(std::string("pd_op.").append(name), release);
   if (spec == nullptr) throw Error(fmt::format("its equivalent needs the op {}", name));
   return *spec;
+}
+
+std::string_view Expansion::plain_name() const {
+  const std::string_view name = op_.name().substr(op_.name().find('.') + 1);
+  return name.substr(0, name.size() - (name.ends_with('_') ? 1 : 0));
 }
 
 Value Expansion::Optional(std::string_view name) const {
@@ -159,7 +168,9 @@ Parts Expansion::Commit(std::span<const Value> results) {
   for (size_t i = 0; i < values.size(); ++i) {
     if (!values[i] || op_.result(i).use_empty()) continue;
     // The readers keep the type that they had, which may know more sizes.
-    if (std::ranges::count(op_.operands(), values[i]) == 0) values[i].set_type(ResultType(i));
+    const bool is_new = std::ranges::count(op_.operands(), values[i]) == 0;
+    if (is_new && ResultType(i).is(TypeKind::kTensor))
+      values[i].set_type(WithDtype(ResultType(i), values[i].type().dtype()));
     op_.result(i).ReplaceAllUsesWith(values[i]);
   }
   for (Operation* part = op_.prev(); part != before_; part = part->prev()) {

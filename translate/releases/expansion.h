@@ -32,6 +32,8 @@ class Expansion {
 
   Context& context() const { return op_.context(); }
   const Operation& op() const { return op_; }
+  /// Without the dialect, and without the mark of an in-place form.
+  std::string_view plain_name() const;
   /// A dense tensor.
   Value Input(std::string_view name) const;
   /// Of any type, or null.

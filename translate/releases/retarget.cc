@@ -52,16 +52,21 @@ class Mover {
     return op->name().find("_grad") != std::string_view::npos;
   }
 
+  const Rewrite* ChooseRewrite(const OpSpec& from, const OpSpec* to) const {
+    if (const Rewrite* rewrite = FindChangeOfMeaning(from.name, source_, target_)) return rewrite;
+    if (const Rewrite* rewrite = FindRewrite(from, to)) return rewrite;
+    const bool has_plain_form =
+        to == nullptr && from.name.ends_with('_') &&
+        specs_.Find(from.name.substr(0, from.name.size() - 1), target_) != nullptr;
+    return has_plain_form ? &OutOfPlaceRewrite() : nullptr;
+  }
+
   Forms FormsOf(const Operation& op) {
     const auto [entry, is_new] = forms_.try_emplace(op.op_name().id());
     if (is_new) {
       const OpSpec* const from = specs_.Find(op.name(), source_);
       const OpSpec* const to = specs_.Find(op.name(), target_);
-      entry->second = {from, to, nullptr};
-      if (from != nullptr) {
-        const Rewrite* const rewrite = FindChangeOfMeaning(op.name(), source_, target_);
-        entry->second.rewrite = rewrite != nullptr ? rewrite : FindRewrite(*from, to);
-      }
+      entry->second = {from, to, from != nullptr ? ChooseRewrite(*from, to) : nullptr};
     }
     return entry->second;
   }

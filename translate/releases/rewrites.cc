@@ -234,6 +234,29 @@ Results Swiglu(Expansion& e) {
   return {e.Map("multiply", {e.Map("silu", {e.Input("x")}), e.Input("y")})};
 }
 
+// The releases compute a rank in different dtypes. Exports misdeclare it as that of the matrix.
+template <DataType kSource, DataType kTarget>
+Results CastRank(Expansion& e) {
+  const Value rank = e.RenameTo(e.plain_name())[0];
+  rank.set_type(e.WithDtype(rank.type(), kTarget));
+  return {e.Cast(rank, IsFloat(e.op().result(0)) ? kSource : e.ResultType().dtype())};
+}
+
+constexpr Rewrite NarrowRank(std::string_view op) {
+  return {"rank-int64", op, "the same op and a cast", CastRank<kInt64, kInt32>, {}, Release::k3_1};
+}
+
+constexpr Rewrite WideRank(std::string_view op) {
+  return {"rank-int32",      op,           "the same op and a cast", CastRank<kInt32, kInt64>, {},
+          Release::k2023_06, Release::k3_0};
+}
+
+Results OutOfPlace(Expansion& e) {
+  return e
+      .EmitOp(e.plain_name(), e.op().operands(), e.op().result_types(), {}, e.op().attributes())
+      ->results();
+}
+
 constexpr Rewrite kRewrites[] = {
     {"linear", "linear_v2", "matmul and add", Linear},
     {"masked-fill", "masked_fill", "where", MaskedFill},
@@ -279,6 +302,12 @@ constexpr Rewrite kRewrites[] = {
      }},
     {"shape64", "shape64", "shape and cast",
      [](Expansion& e) { return Results{e.Cast(ShapeOf(e, e.Input("input")), kInt64)}; }},
+    NarrowRank("matrix_rank"),
+    NarrowRank("matrix_rank_tol"),
+    NarrowRank("matrix_rank_atol_rtol"),
+    WideRank("matrix_rank"),
+    WideRank("matrix_rank_tol"),
+    WideRank("matrix_rank_atol_rtol"),
     {"swiglu", "swiglu", "silu and multiply", Swiglu},
 };
 
@@ -291,6 +320,12 @@ bool Serves(const Rewrite& rewrite, std::string_view name) {
 }  // namespace
 
 std::span<const Rewrite> AllRewrites() { return kRewrites; }
+
+const Rewrite& OutOfPlaceRewrite() {
+  static constexpr Rewrite kRewrite = {"out-of-place", "", "the plain op and an assignment",
+                                       OutOfPlace};
+  return kRewrite;
+}
 
 const Rewrite* FindRewrite(const OpSpec& from, const OpSpec* to) {
   for (const Rewrite& rewrite : kRewrites) {

@@ -32,6 +32,9 @@ std::span<const Rewrite> AllRewrites();
 /// The rewrite for an op whose definition in the target is `to`, which is null if it has none.
 const Rewrite* FindRewrite(const OpSpec& from, const OpSpec* to);
 
+/// For any in-place op, where the target has only the plain form.
+const Rewrite& OutOfPlaceRewrite();
+
 /// The rewrite for an op that both releases define, but with different results.
 const Rewrite* FindChangeOfMeaning(std::string_view name, Release source, Release target);
 

@@ -2,10 +2,8 @@
 #include <string>
 #include <vector>
 
-#include <fmt/core.h>
 #include <pirkit/translate/convert.h>
 
-#include "ir/base/strings.h"
 #include "tools/cli/command_line.h"
 #include "tools/cli/input.h"
 
@@ -19,30 +17,18 @@ struct Arguments {
   OutputOptions output;
 };
 
-InputShape ParseShape(std::string_view text) {
-  const auto refuse = [&] {
-    throw UsageError(fmt::format("--input-shape takes NAME=1,3,640,640, not {}", Quote(text)));
-  };
-  const size_t equals = text.rfind('=');
-  if (equals == std::string_view::npos || equals == 0) refuse();
-  InputShape shape{.name = std::string(text.substr(0, equals))};
-  const std::string_view sizes = text.substr(equals + 1);
-  for (size_t start = 0; !sizes.empty() && start <= sizes.size();) {
-    const std::string_view piece = sizes.substr(start, sizes.find(',', start) - start);
-    const std::optional<int64_t> size = ParseNumber<int64_t>(Trim(piece));
-    if (!size || *size < kDynamic) refuse();
-    shape.dims.push_back(*size);
-    start += piece.size() + 1;
-  }
-  return shape;
-}
-
 int Run(Arguments& arguments) {
   arguments.output.Check(arguments.input);
   ConvertOptions options{.load = arguments.input.options(),
                          .force = arguments.output.force(),
                          .progress = TerminalProgress()};
-  for (const std::string& text : arguments.shapes) options.input_shapes.push_back(ParseShape(text));
+  try {
+    for (const std::string& text : arguments.shapes) {
+      options.input_shapes.push_back(ParseInputShape(text));
+    }
+  } catch (const Error& error) {
+    throw UsageError(error.diagnostics());
+  }
   const std::vector<Diagnostic> notes = Convert(arguments.file, arguments.output.path(), options);
   options.progress = {};  // Wipes its line.
   Report(notes);

@@ -3,12 +3,16 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <string_view>
 #include <vector>
 
 #include <pirkit/analysis/input_shapes.h>
 #include <pirkit/translate/model.h>
 
 namespace pir {
+
+/// Reads "NAME=1,3,640,640". A size of -1 stays as declared. Throws `Error`.
+InputShape ParseInputShape(std::string_view text);
 
 struct ConvertOptions {
   /// How to read the input. Its `target` is the release to write for.
