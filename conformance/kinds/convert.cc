@@ -1,0 +1,104 @@
+// A model and its weights, converted for a release.
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <filesystem>
+#include <string>
+#include <system_error>
+
+#include <fmt/core.h>
+#include <pirkit/ir/json.h>
+#include <pirkit/ir/text.h>
+#include <pirkit/translate/convert.h>
+
+#include "conformance/kinds/kind.h"
+#include "conformance/runner/json_answer.h"
+#include "ir/base/file.h"
+#include "ir/base/strings.h"
+
+namespace pir::conformance {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Weights are streamed from file to file, so a request is laid out on disk.
+class Scratch {
+ public:
+  Scratch() {
+    std::string pattern = (fs::temp_directory_path() / "pirkit-XXXXXX").string();
+    if (mkdtemp(pattern.data()) == nullptr) throw std::system_error(errno, std::generic_category());
+    folder_ = pattern;
+  }
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch() {
+    std::error_code ignored;
+    fs::remove_all(folder_, ignored);
+  }
+
+  fs::path operator/(std::string_view name) const { return folder_ / name; }
+
+ private:
+  fs::path folder_;
+};
+
+Answer Run(const Request& request) {
+  const Scratch scratch;
+  ConvertOptions options{.load = {.target = request.release,
+                                  .keep_unknown = request.Has("keep-unknown"),
+                                  .like_paddle = request.Has("like-paddle")}};
+  for (const Field& input : request.inputs) {
+    WriteFile(scratch / input.name, input.bytes);
+    if (input.name == "params") options.load.params = scratch / input.name;
+    if (input.name == "ops") options.load.definitions.LoadText(input.bytes, "ops");
+  }
+  for (const std::string_view shape : Split(request.Option("input-shape"), ";")) {
+    options.input_shapes.push_back(ParseInputShape(shape));
+  }
+  const fs::path output =
+      scratch / (Describe(request.release).json_version != 0 ? "out.json" : "out.pir");
+  try {
+    Convert(scratch / "model", output, options);
+  } catch (const Error& error) {
+    std::vector<Diagnostic> diagnostics = error.diagnostics();
+    for (Diagnostic& fault : diagnostics) fault.file = fs::path(fault.file).filename().string();
+    throw Error(diagnostics);
+  }
+  Answer answer{.outputs = {{"program", ReadFile(output)}}};
+  if (const fs::path weights = scratch / "out.pdiparams"; fs::exists(weights)) {
+    answer.outputs.push_back({"params", ReadFile(weights), /*is_binary=*/true});
+  }
+  return answer;
+}
+
+// Exact text loses nothing of the JSON, and is a quarter as long.
+void ToExactText(Field& output) {
+  if (output.name != "program" || !IsJsonAnswer(output.bytes)) return;
+  output.bytes = Print(ReadJson(output.bytes), {.exact = true});
+}
+
+std::string CompareByStructure(const Comparison& comparison) {
+  const Request& request = comparison.request;
+  if (const Field* const program = FindField(comparison.actual, "program")) {
+    const Release release = Parse(program->bytes, {.release = request.release}).release();
+    if (release != request.release) {
+      return fmt::format("the program is for release {}", Describe(release).name);
+    }
+  }
+  return CompareOutputs({request, comparison.expected, comparison.actual, /*structural=*/true});
+}
+
+}  // namespace
+
+Kind ConvertKind() {
+  return {.name = "convert",
+          .inputs = {"model", "params?", "ops?"},
+          .options = {"like-paddle", "keep-unknown", "input-shape="},
+          .programs = {"program"},
+          .run = Run,
+          .normalize = ToExactText,
+          .compare = CompareByStructure};
+}
+
+}  // namespace pir::conformance

@@ -1,0 +1,21 @@
+// PIR JSON, read and printed.
+#include <pirkit/ir/json.h>
+#include <pirkit/ir/text.h>
+#include <pirkit/translate/retarget.h>
+
+#include "conformance/kinds/kind.h"
+
+namespace pir::conformance {
+namespace {
+
+Answer Run(const Request& request) {
+  Program program = ReadJson(request.Input("model"));
+  Retarget(program, request.release, {.keep_unknown = true});
+  return {.outputs = {{"text", Print(program)}}};
+}
+
+}  // namespace
+
+Kind JsonKind() { return {.name = "json", .inputs = {"model"}, .programs = {"text"}, .run = Run}; }
+
+}  // namespace pir::conformance
