@@ -131,8 +131,21 @@ class Propagation {
     }
   }
 
-  void VisitPlain(const Operation& op) {
+  // `select_input` picks the result of a branch only if that was taken, and so never a filler.
+  std::optional<Contradiction> Infer(const Operation& op) {
+    if (op.name() != "pd_op.select_input") return inference_.Infer(op);
+    std::vector<std::pair<Value, Type>> saved;
+    for (const Value input : op.operands()) {
+      if (input && when_taken_.contains(input.id())) saved.emplace_back(input, type(input));
+    }
+    for (const auto& entry : saved) facts_.set_type(entry.first, when_taken_[entry.first.id()]);
     std::optional<Contradiction> failure = inference_.Infer(op);
+    for (const auto& [input, usual] : saved) facts_.set_type(input, usual);
+    return failure;
+  }
+
+  void VisitPlain(const Operation& op) {
+    std::optional<Contradiction> failure = Infer(op);
     if (failure && op.parent()->parent_op() == nullptr)
       failures_.emplace_back(&op, *std::move(failure));
     if (op.name() == "builtin.combine" && op.num_results() == 1) {
@@ -160,7 +173,9 @@ class Propagation {
       const Value result = op.result(i);
       const Type first = Holding(result, on_true->operand(i));
       const Value other = on_false->operand(i);
-      Set(result, IsFiller(op, 1, other) ? first : Joined(first, Holding(result, other)));
+      Set(result, Joined(first, Holding(result, other)));
+      if (IsFiller(op, 1, other) && !overwritten_.contains(result.id()))
+        when_taken_[result.id()] = first;
     }
   }
 
@@ -201,6 +216,7 @@ class Propagation {
   const InputTypes& inputs_;
   int64_t budget_;
   absl::flat_hash_set<uint32_t> overwritten_;
+  absl::flat_hash_map<uint32_t, Type> when_taken_;
   std::vector<std::pair<const Operation*, Contradiction>> failures_;
 };
 

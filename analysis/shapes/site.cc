@@ -77,7 +77,8 @@ Sizes Broadcast(const Sizes& a, const Sizes& b) {
 
 DataType CommonType(DataType a, DataType b) {
   if (a == b) return a;
-  const bool promoted = (IsFloat(a) && IsFloat(b)) || IsComplex(a) || IsComplex(b);
+  const bool promoted =
+      (IsFloat(a) && IsFloat(b)) || (IsInteger(a) && IsInteger(b)) || IsComplex(a) || IsComplex(b);
   if (!promoted && a != DataType::kUndefined && b != DataType::kUndefined) {
     Fail("V311", fmt::format("the operands mix {} and {}", Name(a), Name(b)));
   }

@@ -36,9 +36,10 @@ Sizes MatrixProduct(const Site& site, size_t left, size_t right) {
 
 void Matmul(Site& site) {
   const size_t left = site.arguments().empty() ? 0 : site.Operand(site.arguments()[0]);
-  site.result().dtype = CommonType(site.Dtype(left), site.Dtype(left + 1));
-  // Products of bytes are summed in a wider type.
-  if (ByteSize(site.Dtype(left)) == 1) site.result().dtype = DataType::kUndefined;
+  const DataType dtype = site.Dtype(left);
+  // Paddle converts one of two unlike operands, and sums products of bytes in a wider type.
+  site.result().dtype =
+      dtype == site.Dtype(left + 1) && ByteSize(dtype) > 1 ? dtype : DataType::kUndefined;
   site.Set(MatrixProduct(site, left, left + 1));
 }
 
@@ -99,7 +100,7 @@ void LayerNorm(Site& site) {
 void CrossEntropy(Site& site) {
   const Sizes logits = site.Shape(0, 1);
   const bool soft = site.Flag("soft_label");
-  const Sizes label = soft ? site.Shape(1) : site.Indices(1);
+  const Sizes label = site.Shape(1);
   Sizes loss = logits;
   loss[Axis(site.Int("axis"), logits.size())] = 1;
   if (Conflict(label, soft ? logits : loss)) {

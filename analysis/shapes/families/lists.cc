@@ -31,7 +31,8 @@ void Unpack(Site& site) {
   const std::span<const Type> types = site.TypeOf(0).elements();
   const std::optional<Elements> all = site.ElementsOf(0);
   const size_t first = site.Has("index") ? Known(site.Int("index")) : 0;
-  for (size_t i = 0; first < types.size() && i < types.size() - first; ++i) {
+  const size_t left = types.size() - std::min(first, types.size());
+  for (size_t i = 0; i < left && i < site.op().num_results(); ++i) {
     Result& result = site.result(i);
     result = {TensorOf(types[first + i])};
     result.exact = types[first + i];
