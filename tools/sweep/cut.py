@@ -50,6 +50,11 @@ def alone(op: Any, declared: dict[str, Any]) -> bytes:
     block.vars.extend(
         declared[name] for name in dict.fromkeys(variables_of(op)) if name in declared
     )
+    # Paddle makes no input of a variable that only an attribute names.
+    in_slots = {name for slot in (*op.inputs, *op.outputs) for name in slot.arguments}
+    for name in (name for name in dict.fromkeys(variables_of(op)) if name not in in_slots):
+        feed = block.ops.add(type="feed")
+        feed.outputs.add(parameter="Out", arguments=[name])
     block.ops.append(op)
     return bytes(program.SerializeToString())
 
@@ -62,11 +67,15 @@ def translated_ops(pirkit: Path, program: bytes) -> frozenset[str]:
     return frozenset(names) - {"builtin.parameter", "builtin.set_parameter"}
 
 
+def plainest_first(path: Path) -> tuple[bool, int, str]:
+    return path.stem.endswith(".full"), path.stat().st_size, path.name
+
+
 def cut(out: Path, sources: list[Path], pattern: str, pirkit: Path) -> int:
     forms: dict[str, dict[Any, bytes]] = defaultdict(dict)
     for folder in sources:
         covered = set(forms)
-        for path in sorted(folder.glob("*.pdmodel"), key=lambda p: (p.stat().st_size, p.name)):
+        for path in sorted(folder.glob("*.pdmodel"), key=plainest_first):
             kinds: dict[str, int] = {}
             for op, declared in single_ops(path):
                 if op.type in covered or not fnmatch.fnmatch(op.type, pattern):

@@ -24,7 +24,7 @@ Names DataVariables(const Translator& translator, std::span<const Name> slot) {
 
 std::vector<Value> ReadAll(Translator& translator, std::span<const Name> names) {
   std::vector<Value> values;
-  for (const Name name : names) values.push_back(translator.Read(name));
+  for (const Name name : names) values.push_back(translator.ReadData(name));
   return values;
 }
 
@@ -78,7 +78,7 @@ void MakeIf(const Step& step, const Names& outputs, const Names& yielded, const 
   const size_t index = translator.ClaimSubBlock(step.op());
   std::vector<Type> types;
   for (const Name name : outputs) types.push_back(translator.TypeOf(name));
-  const Value condition[] = {translator.Read(step.op().OnlyInput("Cond"))};
+  const Value condition[] = {translator.ReadData(step.op().OnlyInput("Cond"))};
   const AttributeSet attributes = AttributeSet::Get(
       step.context(), {{"fake_false_branch", Attribute::Bool(step.context(), true)}});
   const Operation* const made = step.builder().Create("pd_op.if", condition, types, attributes, 2);
@@ -215,7 +215,7 @@ void TranslateSelectInput(Step& step) {
   const auto names = step.op().Input("X");
   if (names.size() < 2)
     throw Error(fmt::format("the input 'X' needs two variables, but has {}", names.size()));
-  const Value mask = translator.Read(step.op().OnlyInput("Mask"));
+  const Value mask = translator.ReadData(step.op().OnlyInput("Mask"));
   std::vector<Value> operands = ReadAll(translator, names);
   Type type = operands[0].type();
   if (const Type other = operands[1].type(); other != type && type.is(TypeKind::kTensor)) {
@@ -241,8 +241,8 @@ void TranslateSelectInput(Step& step) {
 
 void TranslateSelectOutput(Step& step) {
   Translator& translator = step.translator();
-  const Value operands[] = {translator.Read(step.op().OnlyInput("Mask")),
-                            translator.Read(step.op().OnlyInput("X"))};
+  const Value operands[] = {translator.ReadData(step.op().OnlyInput("Mask")),
+                            translator.ReadData(step.op().OnlyInput("X"))};
   const auto outputs = step.op().Output("Out");
   const std::vector<Type> types(outputs.size(), operands[1].type());
   DefineAll(translator, outputs, *step.builder().Create(step.spec().name, operands, types));

@@ -20,7 +20,7 @@ void TranslateFeed(Step& step) {
 void TranslateFetch(Step& step) {
   Context& context = step.context();
   const legacy::Name name = step.op().OnlyInput("X");
-  const Value value = step.translator().Read(name);
+  const Value value = step.translator().ReadData(name);
   const auto column = static_cast<int32_t>(step.op().GetInt("col", 0));
   // Its output is the holder of all results, which gets no value.
   step.builder().Create(
@@ -32,7 +32,7 @@ void TranslateFetch(Step& step) {
 void TranslateShadowOutput(Step& step) {
   const legacy::Name name = step.op().OnlyInput("x");
   if (!step.translator().scope().Has(name)) return;
-  step.AddOperand(step.translator().Read(name));
+  step.AddOperand(step.translator().ReadData(name));
   step.SetAttribute("output_name", Attribute::String(step.context(), step.op().GetString("name")));
   step.Create();
 }

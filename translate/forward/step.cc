@@ -56,7 +56,8 @@ Value Step::ReadOperand(OperandPlan& operand) {
   if (operand.is_attribute)
     return emit().Constant(builder(), ReadAttribute(operand.attribute, attr));
   if (spec.kind == ValueKind::kList || spec.kind == ValueKind::kInts) return Combine({});
-  throw Error("the input " + Quote(operand.slots[0]) + " is missing");
+  throw Error(fmt::format("the {} {} is missing", operand.is_old_value ? "output" : "input",
+                          Quote(operand.slots[0])));
 }
 
 Value Step::ReadVariables(const ValueSpec& spec, Names names) {
@@ -70,9 +71,10 @@ Value Step::ReadVariables(const ValueSpec& spec, Names names) {
   if (spec.kind == ValueKind::kArray && !translator_.scope().Has(names[0])) {
     return emit().CreateArray(builder(), translator_.TypeOf(names[0]).dtype());
   }
-  const Value value = translator_.Read(names[0]);
+  if (translator_.IsEmpty(names[0])) return {};
+  const Value value = translator_.ReadData(names[0]);
   // A tensor array is a list already.
-  return is_list && value && !value.type().is(TypeKind::kTensorArray) ? Combine(names) : value;
+  return is_list && !value.type().is(TypeKind::kTensorArray) ? Combine(names) : value;
 }
 
 Value Step::ReadVariableAttribute(const ValueSpec& spec, const legacy::Attr& attr) {
@@ -124,9 +126,10 @@ AttributeSet Step::ReadAttributes() {
 }
 
 Type Step::ResultType(const ValueSpec& spec, Names names) const {
-  if (spec.kind != ValueKind::kList) return names.empty() ? Type() : translator_.TypeOf(names[0]);
   absl::InlinedVector<Type, 8> elements;
-  for (const legacy::Name name : names) elements.push_back(translator_.TypeOf(name));
+  for (const legacy::Name name : names)
+    translator_.CheckIsData(name, elements.emplace_back(translator_.TypeOf(name)));
+  if (spec.kind != ValueKind::kList) return elements.empty() ? Type() : elements[0];
   if (elements.size() == 1 && elements[0].is(TypeKind::kTensorArray)) return elements[0];
   return Type::Vector(context(), elements);
 }

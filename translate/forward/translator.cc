@@ -145,8 +145,8 @@ size_t Translator::ClaimSubBlock(const legacy::Op& op) {
   if (op.FindAttr("sub_block") == nullptr) throw Error("the attribute 'sub_block' is missing");
   const int64_t index = op.GetInt("sub_block", 0);
   if (index < 0 || index >= static_cast<int64_t>(claimed_blocks_.size())) {
-    throw Error(fmt::format("its sub-block is block {}, but the program has {} blocks", index,
-                            claimed_blocks_.size()));
+    throw Error(fmt::format("its sub-block is block {}, but the last is block {}", index,
+                            claimed_blocks_.size() - 1));
   }
   if (index == 0 || claimed_blocks_[index]) {
     throw Error(
@@ -188,6 +188,23 @@ Type Translator::TypeOf(const legacy::Var& var) {
   const DataType dtype = var.dtype == DataType::kUndefined ? DataType::kBool : var.dtype;
   if (kind == TypeKind::kTensorArray) return emitter_.ArrayOf(dtype);
   return Type::Shaped(context(), {.kind = *kind, .dtype = dtype, .dims = var.dims});
+}
+
+Value Translator::ReadData(legacy::Name name) {
+  if (name == empty_) throw Error("a variable that it needs is left out, as " + Quote(name.str()));
+  const Value value = Read(name);
+  CheckIsData(name, value.type());
+  return value;
+}
+
+void Translator::CheckIsData(legacy::Name name, Type type) const {
+  if (!type.is(TypeKind::kOpaque)) return;
+  const VarKind kind = Var(name).kind;
+  if (kind == VarKind::kString || kind == VarKind::kStrings || kind == VarKind::kVocabulary ||
+      kind == VarKind::kRaw)
+    return;
+  throw Error(fmt::format("the variable {} holds no tensor: its kind is {}", Quote(name.str()),
+                          static_cast<int>(kind)));
 }
 
 Value Translator::Read(legacy::Name name) {

@@ -67,6 +67,10 @@ class Translator {
   /// The value of a variable. One that is part of a vector is sliced out, and one without a value
   /// becomes an input of the program. Null for a variable left out.
   Value Read(legacy::Name name);
+  /// Likewise, but throws if the variable is left out, or fails `CheckIsData`.
+  Value ReadData(legacy::Name name);
+  /// Throws if a variable of `type` is a scope, a reader or the like, which no PIR op takes.
+  void CheckIsData(legacy::Name name, Type type) const;
   /// Gives `name` a value, as an input of the program, if it has none.
   void EnsureDefined(legacy::Name name);
   void DefineParameter(const legacy::Var& var, Builder& where);

@@ -224,8 +224,8 @@ void CheckBlockLinks(Program& program) {
     const Block& block = program.blocks[index];
     for (const int32_t link : {block.parent, block.forward}) {
       if (link < -1 || link >= count) {
-        throw Error(fmt::format("block {} refers to block {}, but the program has {} blocks", index,
-                                link, count));
+        throw Error(fmt::format("block {} refers to block {}, but the last is block {}", index,
+                                link, count - 1));
       }
     }
   }

@@ -103,6 +103,21 @@ void Fill(wire::Op& message, const Op& op) {
   for (const Attr& attr : op.attrs) Fill(*message.add_attributes(), attr.name, attr.Decode());
 }
 
+// Unless a file says that its `set_value` ops are recent, Paddle replaces their `values` with the
+// lists that older files have for each dtype.
+void MarkOpVersions(wire::Program& message, const Program& program) {
+  constexpr int64_t kVersionWithValues = 4;
+  for (const Block& block : program.blocks) {
+    for (const Op& op : block.ops) {
+      if (op.type != "set_value" || op.FindAttr("values") == nullptr) continue;
+      wire::Program::OpVersion& entry = *message.mutable_op_versions()->add_entries();
+      entry.mutable_type()->assign(op.type);
+      entry.mutable_version()->set_number(kVersionWithValues);
+      return;
+    }
+  }
+}
+
 }  // namespace
 
 std::string Encode(std::string_view name, const AttrValue& value) {
@@ -122,6 +137,7 @@ std::string Write(const Program& program) {
     for (const Op& op : block.ops) Fill(*out.add_ops(), op);
   }
   message.mutable_version()->set_number(program.version);
+  MarkOpVersions(message, program);
   std::string bytes;
   if (!message.SerializeToString(&bytes))
     throw Error("the program is larger than the limit of 2 GiB");
