@@ -8,6 +8,14 @@
 
 #include <absl/container/inlined_vector.h>
 
+// GCC 12 takes a copy of an InlinedVector's spare room for a read, and sees overlap in `"a" +
+// text`.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#pragma GCC diagnostic ignored "-Wrestrict"
+#endif
+
 namespace pir::shapes {
 
 /// An integer that may be unknown until run time. Overflow and division by zero give the unknown

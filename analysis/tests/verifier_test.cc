@@ -103,8 +103,8 @@ TEST(ShapeFamilies, EachHasADescriptionAndAValidCase) {
 
 TEST(ShapeFamilies, SpecsNameOnlyWhatExists) {
   const std::set<std::string_view> keywords = {
-      "_",      "?",        "real",    "complex", "float",        "add",      "subtract",
-      "divide", "multiply", "maximum", "minimum", "floor_divide", "remainder"};
+      "_",   "?",        "up",     "down",     "inverse", "real",    "complex",      "float",
+      "add", "subtract", "divide", "multiply", "maximum", "minimum", "floor_divide", "remainder"};
   for (const OpSpec* spec : SpecsOf(kDefaultRelease)) {
     if (spec->shape.empty()) continue;
     const shapes::ShapeRule rule = shapes::ShapeRule::Parse(spec->shape);

@@ -5,6 +5,7 @@ ops:
       f32 offset=0.5
     results: anchors, variances_out
     releases: 3.0..
+    shape: anchors
   bipartite_match:
     operands: dist_mat
     attributes: str match_type=bipartite, f32 dist_threshold=0.5

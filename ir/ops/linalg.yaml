@@ -98,6 +98,7 @@ ops:
     operands: list x
     attributes: str equation
     results: out, list inner_cache, list xshape
+    shape: einsum
   einsum_grad:
     forward: einsum
     operands: list x_shape, list inner_cache, out_grad

@@ -482,6 +482,7 @@ ops:
   repeat_interleave:
     operands: x
     attributes: i32 repeats=0, i32 axis=0, i64 output_size=-1 @3.2..
+    shape: repeat
   repeat_interleave_double_grad:
     operands: grad_x_grad
     attributes: i32 repeats=0, i32 axis=0
@@ -728,6 +729,7 @@ ops:
   transpose_grad:
     forward: transpose
     operands: out_grad
+    shape: transpose inverse
   tril:
     operands: x
     attributes: i32 diagonal=0

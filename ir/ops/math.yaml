@@ -165,7 +165,7 @@ ops:
   ceil:
     operands: x
     inplace: true
-    shape: same x as float
+    shape: rounding up as float
   ceil_grad:
     forward: ceil
     operands: out_grad
@@ -345,7 +345,7 @@ ops:
   floor:
     operands: x
     inplace: true
-    shape: same x as float
+    shape: rounding down as float
   floor_divide:
     operands: x, y
     inplace: true

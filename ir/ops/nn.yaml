@@ -15,6 +15,7 @@ ops:
     operands: input, ints output_shape=[]
     attributes: bool align_corners=true
     results: output
+    shape: affine_grid
   affine_grid_grad:
     forward: affine_grid
     operands: input, output_grad, ints output_shape=[]
@@ -431,6 +432,7 @@ ops:
   unfold:
     operands: x
     attributes: i32[] kernel_sizes, i32[] strides, i32[] paddings, i32[] dilations
+    shape: unfold
   unfold_grad:
     forward: unfold
     operands: x, out_grad

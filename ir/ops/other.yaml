@@ -2,6 +2,7 @@ ops:
   accuracy:
     operands: x, indices, label
     results: accuracy, correct, total
+    shape: fixed as float32
   auc:
     operands: x, label, stat_pos, stat_neg, ins_tag_weight?
     attributes: str curve=ROC, i32 num_thresholds=8191, i32 slide_steps=1

@@ -120,7 +120,7 @@ ops:
   max:
     operands: x, ints axis=[]
     attributes: bool keepdim=false
-    shape: reduce
+    shape: reduce maximum
   max_grad:
     operands: x, out, out_grad, ints axis=[]
     attributes: bool keepdim=false, bool reduce_all=false
@@ -170,7 +170,7 @@ ops:
   min:
     operands: x, ints axis=[]
     attributes: bool keepdim=false
-    shape: reduce
+    shape: reduce minimum
   min_grad:
     operands: x, out, out_grad, ints axis=[]
     attributes: bool keepdim=false, bool reduce_all=false
@@ -226,7 +226,7 @@ ops:
   prod:
     operands: x, ints dims=[0] @..2.6, ints axis=[0] @3.0..
     attributes: bool keep_dim=false @..2.6, bool keepdim=false @3.0.., bool reduce_all=false
-    shape: reduce
+    shape: reduce multiply
   prod_grad:
     forward: prod
     operands: x, out, out_grad, ints dims=[0] @..2.6, ints axis=[0] @3.0..

@@ -54,6 +54,13 @@ void Scale(Site& site) {
   }
 }
 
+void Rounding(Site& site) {
+  Copy(site);
+  if (!site.result().elements) return;
+  const bool up = !site.arguments().empty() && site.arguments()[0] == "up";
+  for (double& x : *site.result().elements) x = up ? std::ceil(x) : std::floor(x);
+}
+
 // An op that works along one axis and keeps the shape.
 void Along(Site& site) {
   Sizes shape = site.Shape(0);
@@ -120,6 +127,14 @@ void Reduce(Site& site) {
   const Sizes axes = all ? Sizes() : site.Ints(site.OneOf({"axis", "dims"}));
   const Sizes shape = Reduced(site.Shape(0), axes, keep);
   for (size_t i = 0; i < site.op().num_results(); ++i) site.Set(i, shape);
+
+  if (site.arguments().empty() || !(Product(shape) == 1)) return;
+  const std::optional<Elements> all_elements = site.ElementsOf(0);
+  if (!all_elements || all_elements->empty()) return;
+  double total = all_elements->front();
+  for (size_t i = 1; i < all_elements->size(); ++i)
+    total = Apply(site.arguments()[0], total, (*all_elements)[i]);
+  site.result().elements = Elements{total};
 }
 
 void Sum(Site& site) {
@@ -155,6 +170,7 @@ constexpr Family kFamilies[] = {
     {"gradient", Gradient},
     {"copy", Copy},
     {"scale", Scale},
+    {"rounding", Rounding},
     {"along", Along},
     {"broadcast", Broadcasting},
     {"arithmetic", Arithmetic},

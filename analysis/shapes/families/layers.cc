@@ -1,9 +1,11 @@
 // Matrix products, normalisation, losses and recurrent layers.
 #include <utility>
 
+#include <absl/container/flat_hash_map.h>
 #include <fmt/core.h>
 
 #include "analysis/shapes/family.h"
+#include "ir/base/strings.h"
 
 namespace pir::shapes {
 namespace {
@@ -41,6 +43,33 @@ void Matmul(Site& site) {
   site.result().dtype =
       dtype == site.Dtype(left + 1) && ByteSize(dtype) > 1 ? dtype : DataType::kUndefined;
   site.Set(MatrixProduct(site, left, left + 1));
+}
+
+// For an equation that spells out its result and each operand's axes.
+void Einsum(Site& site) {
+  constexpr size_t kLongest = 4 * kMaxLength;
+  const std::string_view equation = site.Text("equation").substr(0, kLongest);
+  const size_t arrow = equation.find("->");
+  if (arrow == equation.npos || equation.size() == kLongest ||
+      equation.find_first_of(". ") != equation.npos)
+    return;
+  const std::vector<std::string_view> terms = Split(equation.substr(0, arrow), ",");
+  const std::vector<Tensor> operands = site.List(0);
+  if (terms.size() != operands.size()) return;
+  absl::flat_hash_map<char, Size> sizes;
+  for (size_t i = 0; i < terms.size(); ++i) {
+    const Sizes& shape = *operands[i].shape;
+    if (shape.size() != terms[i].size()) {
+      Fail("V310", fmt::format("the shape {} does not suit {}", Str(shape), Quote(terms[i])));
+    }
+    for (size_t j = 0; j < shape.size(); ++j) {
+      Size& size = sizes.try_emplace(terms[i][j], 1).first->second;
+      size = Broadcast({size}, {shape[j]})[0];
+    }
+  }
+  Sizes shape;
+  for (const char label : equation.substr(arrow + 2)) shape.push_back(sizes[label]);
+  site.Set(shape);
 }
 
 // Requires that each of the operands so named that is present has `count` elements.
@@ -145,6 +174,7 @@ void CrfDecoding(Site& site) {
 
 constexpr Family kFamilies[] = {
     {"matmul", Matmul},
+    {"einsum", Einsum},
     {"channel_norm", ChannelNorm},
     {"batch_norm", BatchNorm},
     {"group_norm", GroupNorm},

@@ -82,17 +82,22 @@ void Unsqueeze(Site& site) {
   SetView(site, shape);
 }
 
+// With an argument, the permutation is undone.
 void Transpose(Site& site) {
   const Sizes input = site.Shape(0);
   const Sizes perm = site.Ints("perm");
   RequireLength("perm", perm, {input.size()});
   std::vector<bool> taken(input.size());
-  Sizes shape;
-  for (const Size entry : perm) {
-    const size_t axis = Axis(entry, input.size());
+  Sizes shape(input.size());
+  for (size_t i = 0; i < perm.size(); ++i) {
+    const size_t axis = Axis(perm[i], input.size());
     if (taken[axis]) Fail("V315", fmt::format("perm {} names axis {} twice", Str(perm), axis));
     taken[axis] = true;
-    shape.push_back(input[axis]);
+    if (site.arguments().empty()) {
+      shape[i] = input[axis];
+    } else {
+      shape[axis] = input[i];
+    }
   }
   site.Set(shape);
 }
@@ -135,6 +140,13 @@ void Tile(Site& site) {
   site.Set(shape);
 }
 
+void Repeat(Site& site) {
+  Sizes shape = site.Shape(0, 1);
+  Size& size = shape[Axis(site.Int("axis"), shape.size())];
+  size = size * site.Int("repeats");
+  site.Set(shape);
+}
+
 void Pad(Site& site) {
   Sizes shape = site.Shape(0);
   const Sizes paddings = site.Ints("paddings");
@@ -165,6 +177,7 @@ constexpr Family kFamilies[] = {
     {"transpose", Transpose, true},
     {"expand", Expand},
     {"tile", Tile},
+    {"repeat", Repeat},
     {"pad", Pad},
     {"pad3d", Pad3d},
 };

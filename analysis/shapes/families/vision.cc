@@ -140,6 +140,22 @@ void Pool(Site& site) {
   if (site.op().num_results() > 1) site.result(1).shape = site.result().shape;
 }
 
+void Unfold(Site& site) {
+  const Sizes input = site.Shape(0, 4, 4);
+  const Sizes kernel = PerAxis(site, "kernel_sizes", 2);
+  const Sizes strides = PerAxis(site, "strides", 2);
+  const Sizes dilations = PerAxis(site, "dilations", 2);
+  const Sizes paddings = site.Ints("paddings");
+  RequireLength("paddings", paddings, {4});
+  Size places = 1;
+  for (const size_t i : {0, 1}) {
+    // Unlike a convolution's, the paddings are top, left, bottom and right.
+    const Size padded = input[i + 2] + paddings[i] + paddings[i + 2];
+    places = places * ((padded - (kernel[i] - 1) * dilations[i] - 1) / strides[i] + 1);
+  }
+  site.Set({input[0], input[1] * Product(kernel), places});
+}
+
 // Kernels multiply in float or in double, by release. The size is known where both agree.
 Size Scaled(Size size, double scale) {
   if (!size.known()) return {};
@@ -196,6 +212,14 @@ void GridSample(Site& site) {
   site.Set(Concat({input[0].Or(grid[0]), input[1]}, Part(grid, 1, grid.size() - 1)));
 }
 
+void AffineGrid(Site& site) {
+  const Sizes image = site.Ints("output_shape");
+  RequireLength("output_shape", image, {4, 5});
+  Sizes shape = Concat({site.Shape(0, 3, 3)[0]}, Part(image, 2));
+  shape.push_back(std::ssize(image) - 2);
+  site.Set(shape);
+}
+
 void Roi(Site& site) {
   const Size channels = site.Shape(0, 4, 4)[1];
   site.Set({site.Shape(1, 2, 2)[0],
@@ -215,6 +239,13 @@ void PriorBox(Site& site) {
   const int64_t priors = std::ssize(ratios) * std::ssize(site.Reals("min_sizes")) +
                          std::ssize(site.Reals("max_sizes"));
   for (const size_t i : {0, 1}) site.Set(i, {input[2], input[3], priors, 4});
+}
+
+void Anchors(Site& site) {
+  const Sizes input = site.Shape(0, 4, 4);
+  const int64_t anchors =
+      std::ssize(site.Reals("anchor_sizes")) * std::ssize(site.Reals("aspect_ratios"));
+  for (const size_t i : {0, 1}) site.Set(i, {input[2], input[3], anchors, 4});
 }
 
 void YoloBox(Site& site) {
@@ -240,6 +271,9 @@ constexpr Family kFamilies[] = {
     {"interpolate", Interpolate},
     {"pixel_shuffle", PixelShuffle},
     {"grid_sample", GridSample},
+    {"unfold", Unfold},
+    {"affine_grid", AffineGrid},
+    {"anchors", Anchors},
     {"roi", Roi},
     {"prior_box", PriorBox},
     {"yolo_box", YoloBox},
