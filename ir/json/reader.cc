@@ -26,8 +26,24 @@ using Json = simdjson::ondemand::value;
 using Object = simdjson::ondemand::object;
 using Array = simdjson::ondemand::array;
 
-// A region lies six levels of JSON below the one that holds it.
-constexpr size_t kMaxDepth = 6 * (kMaxNesting + 4);
+// A region lies six levels of JSON below the one that holds it, and types add some more.
+constexpr size_t kMaxDepth = 6 * (kMaxNesting + 16);
+constexpr int kUsualNesting = 4;
+
+size_t BracketDepth(std::string_view text) {
+  size_t depth = 0;
+  size_t deepest = 0;
+  bool in_string = false;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '\\') ++i;
+    if (c == '"') in_string = !in_string;
+    if (in_string) continue;
+    if (c == '[' || c == '{') deepest = std::max(deepest, ++depth);
+    if ((c == ']' || c == '}') && depth > 0) --depth;
+  }
+  return deepest;
+}
 
 // From the numbers of a file to values. Paddle counts results from 1, but any numbering is valid.
 class ValueTable {
@@ -215,7 +231,9 @@ class Reader {
   }
 
   void ReadRegion(Json json, Block& block, int depth) {
-    if (depth > kMaxNesting) {
+    // Each level skips over those inside it, so a file that nests far is measured once, early.
+    const bool is_suspect = depth == kUsualNesting && !std::exchange(is_measured_, true);
+    if (depth > kMaxNesting || (is_suspect && BracketDepth(text_) > kMaxDepth)) {
       throw Error(fmt::format("regions are nested more than {} deep", kMaxNesting));
     }
     ReadOnlyItem(json, "blocks", [&](Json item) { ReadBlock(item, block, depth); });
@@ -382,6 +400,7 @@ class Reader {
   simdjson::padded_string text_;
   size_t offset_;  // Of the text in the file.
   const char* position_;
+  bool is_measured_ = false;
   simdjson::ondemand::parser parser_;
   Program& program_;
   Context& context_;

@@ -115,6 +115,7 @@ class Writer {
 
   void WriteHead(const Operation& op) {
     const std::string_view name = op.name();
+    if (name.empty() || name == kParameterTag) throw Error("JSON cannot hold an op of this name");
     const size_t dot = std::min(name.find('.'), name.size());
     const std::string_view dialect = TagOf(kDialects, name.substr(0, dot));
     out_ += R"({"#":)";

@@ -71,6 +71,11 @@ std::optional<std::string_view> ExplainForeign(std::string_view bytes) {
   return std::nullopt;
 }
 
+bool IsJsonObject(std::string_view bytes) {
+  const std::string_view text = Trim(StripBom(bytes));
+  return text.starts_with('{') && Trim(text.substr(1)).starts_with('"');
+}
+
 Format IdentifyProgram(std::string_view bytes) {
   if (const auto explanation = ExplainForeign(bytes)) throw Error(std::string(*explanation));
   if (IsWeights(bytes)) {
@@ -81,9 +86,7 @@ Format IdentifyProgram(std::string_view bytes) {
     return c < ' ' && c != '\t' && c != '\n' && c != '\r';
   });
   if (is_binary) return Format::kLegacy;
-  const std::string_view text = Trim(StripBom(bytes));
-  const bool is_json = text.starts_with('{') && Trim(text.substr(1)).starts_with('"');
-  return is_json ? Format::kJson : Format::kText;
+  return IsJsonObject(bytes) ? Format::kJson : Format::kText;
 }
 
 }  // namespace pir::model

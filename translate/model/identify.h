@@ -15,6 +15,9 @@ inline constexpr size_t kHeadBytes = 1024;
 /// For a file that is neither a program nor weights, what it is and what to do instead.
 std::optional<std::string_view> ExplainForeign(std::string_view bytes);
 
+/// PIR text opens with a brace too, but never with a key.
+bool IsJsonObject(std::string_view bytes);
+
 /// The only format that the bytes can be in. Throws if they are plainly no program.
 Format IdentifyProgram(std::string_view bytes);
 

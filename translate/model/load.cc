@@ -1,12 +1,14 @@
 #include <system_error>
 #include <utility>
 
+#include <fmt/core.h>
 #include <pirkit/ir/json.h>
 #include <pirkit/ir/text.h>
 #include <pirkit/translate/model.h>
 #include <pirkit/translate/retarget.h>
 
 #include "ir/base/file.h"
+#include "ir/base/strings.h"
 #include "translate/legacy/wire.h"
 #include "translate/model/files.h"
 #include "translate/model/identify.h"
@@ -32,6 +34,11 @@ Model ReadLegacy(std::string_view bytes, const LoadOptions& options) {
 }
 
 Model ReadPir(std::string_view bytes, Format format, const LoadOptions& options) {
+  if (format == Format::kText && RecognizeText(bytes) == TextForm::kNotText) {
+    throw Error(
+        fmt::format("this is no program: not a .pdmodel, PIR JSON or PIR text; it starts {}",
+                    Quote(Trim(StripBom(bytes)).substr(0, 40))));
+  }
   Model loaded{.program = format == Format::kJson
                               ? ReadJson(bytes)
                               : Parse(bytes, {.specs = &options.definitions.specs()}),

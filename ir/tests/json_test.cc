@@ -1,0 +1,151 @@
+#include <random>
+#include <string>
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <pirkit/ir/json.h>
+#include <pirkit/ir/text.h>
+
+#include "ir/tests/random_program.h"
+
+namespace pir {
+namespace {
+
+using testing::HasSubstr;
+
+template <typename Action>
+std::string ErrorOf(const Action& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+std::string Region(std::string_view ops) {
+  return fmt::format(R"({{"#":"region_0","blocks":[{{"#":"block_0","args":[],"ops":[{}]}}]}})",
+                     ops);
+}
+
+std::string File(std::string_view ops) {
+  return R"({"base_code":{"magic":"pir","trainable":true,"version":4},"program":{"regions":[)" +
+         Region(ops) + "]}}";
+}
+
+std::string WithAttribute(std::string_view attribute) {
+  return File(
+      fmt::format(R"({{"#":"3.f","A":[{{"AT":{},"N":"a"}}],"I":[],"O":[],"OA":[]}})", attribute));
+}
+
+std::string Repeat(std::string_view text, size_t count) {
+  std::string all;
+  for (size_t i = 0; i < count; ++i) all += text;
+  return all;
+}
+
+std::string Nested(size_t depth) {
+  return File(Repeat(R"({"#":"1.if","O":[],"regions":[{"blocks":[{"args":[],"ops":[)", depth) +
+              Repeat("]}]}]}", depth));
+}
+
+TEST(Json, WritesEveryKindOfTermAsItReadIt) {
+  for (
+      const std::string_view attribute : {
+          R"({"#":"0.a_f32","D":9.999999747378752e-06})",
+          R"({"#":"0.a_f64","D":-0.0})",
+          R"({"#":"0.a_f64","D":1e+300})",
+          R"({"#":"0.a_f32","VD":"-INF"})",
+          R"({"#":"0.a_f64","VD":"NAN"})",
+          R"({"#":"0.a_i64","D":-9223372036854775808})",
+          R"({"#":"0.a_index","D":3})",
+          R"({"#":"0.a_c64","D":[1.5,-2.0]})",
+          R"({"#":"0.a_c128","D":[0.1,2.0]})",
+          R"({"#":"0.a_str","D":"名\"\\\n\u0001"})",
+          R"({"#":"0.a_tensorname","D":"w"})",
+          R"({"#":"1.a_layout","D":"NHWC"})",
+          R"json({"#":"1.a_dtype","D":"Undefined(ALL_DTYPE)"})json",
+          R"({"#":"1.a_place","D":[9,1,"npu"]})",
+          R"({"#":"0.a_array","D":[{"#":"0.a_array","D":[]},{"#":"0.a_bool","D":true}]})",
+          R"({"#":"0.a_type","D":{"#":"0.t_vec","D":[{"#":"NULL"},{"#":"2.t_stack"},{"#":"0.t_i8"}]}})",
+          R"({"#":"0.a_type","D":{"#":"1.t_selected_rows","D":[{"#":"0.t_f32"},[2],"NHWC",[[0,2]],4]}})",
+          R"({"#":"0.a_type","D":{"#":"1.t_sparse_coo_tensor","D":[{"#":"0.t_f32"},[2]]}})",
+          R"({"#":"4.a_process_mesh","D":[[2],["x"],{"a":null}]})",
+      }) {
+    const std::string file = WithAttribute(attribute);
+    EXPECT_EQ(WriteJson(ReadJson(file)), file);
+    EXPECT_EQ(WriteJson(Parse(Print(ReadJson(file), {.exact = true}))), file);
+  }
+}
+
+TEST(Json, KeepsAnOpaqueTermWhateverItsLayout) {
+  EXPECT_EQ(WriteJson(ReadJson(WithAttribute("{ \"D\" : [ 1 ,\r\n2 ] , \"#\" : \"4.a\" }"))),
+            WithAttribute(R"({"#":"4.a","D":[1,2]})"));
+}
+
+TEST(Json, RefusesToWriteWhatItCannotHold) {
+  const auto write = [](auto make, Release release = Release::k3_3) {
+    Program program(release);
+    Context& context = program.context();
+    Builder(*program.block())
+        .Create("pd_op.f", {}, {}, AttributeSet::Get(context, {{"a", make(context)}}));
+    return ErrorOf([&] { WriteJson(program); });
+  };
+  EXPECT_THAT(write([](Context& c) { return Attribute::String(c, "\xff"); }),
+              HasSubstr("not UTF-8"));
+  EXPECT_THAT(write([](Context& c) { return Attribute::Pointer(c, 8); }), HasSubstr("pd_op.f: "));
+  EXPECT_THAT(write([](Context& c) { return Attribute::Opaque(c, R"({"#":"a"},"N":"b"})"); }),
+              HasSubstr("JSON cannot hold"));
+  EXPECT_THAT(write([](Context&) { return Attribute(); }, Release::k2_6), HasSubstr("no JSON"));
+}
+
+TEST(Json, BoundsNesting) {
+  EXPECT_EQ(ErrorOf([] { WriteJson(ReadJson(Nested(kMaxNesting))); }), "no error");
+  for (const size_t depth : {size_t{kMaxNesting} + 1, size_t{2'000}}) {
+    EXPECT_THAT(ErrorOf([&] { ReadJson(Nested(depth)); }), HasSubstr("nested more than"));
+  }
+  const std::string arrays = Repeat(R"({"#":"0.a_array","D":[)", 100'000) + Repeat("]}", 100'000);
+  EXPECT_THAT(ErrorOf([&] { ReadJson(WithAttribute(arrays)); }), HasSubstr("nested more than"));
+  EXPECT_THAT(ErrorOf([] { ReadJson(File(Repeat("[", 100'000) + Repeat("]", 100'000))); }),
+              HasSubstr("expected an op"));
+}
+
+TEST(Json, ReadsBackWhatItWrites) {
+  int written = 0;
+  for (uint64_t seed = 0; seed < 2000; ++seed) {
+    Program program = RandomProgram(seed, /*tame=*/seed % 2 == 0).Make();
+    program.set_release(Release::k3_1);
+    std::string json;
+    if (ErrorOf([&] { json = WriteJson(program); }) != "no error") continue;
+    ++written;
+    ASSERT_EQ(WriteJson(ReadJson(json)), json) << seed;
+  }
+  EXPECT_GT(written, 50);
+}
+
+TEST(Json, AcceptsOrRefusesDamagedFiles) {
+  const std::string whole = File(
+      R"({"#":"p","A":[0,1,1,"w"],"DA":[],"O":{"%":1,"TT":{"#":"0.t_dtensor","D":[{"#":"0.t_f32"},[2],"NCHW",[],0]}},"OA":[1,0,1]},)"
+      R"({"regions":[{"blocks":[{"ops":[{"#":"2.yield","I":[{"%":-1}],"O":[]}],"args":[{"#":-1,"TT":{"#":"NULL"}}],)"
+      R"("kwargs":[{"#":-2,"TT":{"#":"NULL"},"key":"k"}]}]}],"#":"1.while","A":[{"AT":{"#":"0.a_i32","D":1},"N":"n"}],"I":[{"%":1}],"O":[]})");
+  ASSERT_THAT(Print(ReadJson(whole), {.exact = true}), HasSubstr("cf.yield"));
+  constexpr std::string_view kBytes = "{}[]{}[],:\"\"\\0-e ";
+  std::mt19937 random(1);
+  int refused = 0;
+  for (int round = 0; round < 5000; ++round) {
+    std::string damaged = whole;
+    for (size_t edits = 1 + random() % 3; edits > 0; --edits) {
+      const size_t at = random() % damaged.size();
+      damaged.replace(at, random() % 3, random() % 2, kBytes[random() % kBytes.size()]);
+    }
+    refused += ErrorOf([&] { Print(ReadJson(damaged)); }) != "no error" ? 1 : 0;
+  }
+  EXPECT_GT(refused, 3000);
+  for (size_t size = 0; size < whole.size(); ++size) {
+    EXPECT_NE(ErrorOf([&] { ReadJson(whole.substr(0, size)); }), "no error") << size;
+  }
+}
+
+}  // namespace
+}  // namespace pir

@@ -1,0 +1,241 @@
+// A model's files: finding them, keeping weights in step, and writing all or nothing.
+#include <sys/resource.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <utility>
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <pirkit/translate/convert.h>
+
+#include "ir/base/file.h"
+#include "translate/legacy/text.h"
+#include "translate/legacy/wire.h"
+
+namespace pir {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::string_literals;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Key;
+
+// A float32[1] whose bytes are all `fill`.
+std::string Record(char fill) {
+  return std::string(16, '\0') + "\4\0\0\0\x08\5\x10\1"s + std::string(4, fill);
+}
+
+std::string Legacy(const std::string& first = "a", const std::string& more = "") {
+  return legacy::Write(legacy::ParseText(
+      "var feed: feed_holder persistable\nvar x, y, z: f32[1]\nvar b, " + first + more +
+      ": f32[1] persistable\nfeed(X=feed) -> (Out=x) {col=0}\n"
+      "elementwise_mul(X=x, Y=b) -> (Out=y) {axis=-1}\nelementwise_add(X=y, Y=" +
+      first + ") -> (Out=z) {axis=-1}"));
+}
+
+class ModelFiles : public testing::Test {
+ protected:
+  void SetUp() override {
+    std::string pattern = testing::TempDir() + "pirkit 模型-XXXXXX";
+    ASSERT_NE(mkdtemp(pattern.data()), nullptr);
+    root = pattern;
+  }
+  void TearDown() override { fs::remove_all(root); }
+
+  void Put(const std::string& name, std::string_view bytes) const {
+    fs::create_directories((root / name).parent_path());
+    WriteFile(root / name, bytes);
+  }
+  std::string Get(const std::string& name) const { return ReadFile(root / name); }
+  void PutModel() const {
+    Put("in/m.pdmodel", Legacy());
+    Put("in/m.pdiparams", weights);
+  }
+
+  std::map<std::string, std::string> Files(const std::string& folder) const {
+    std::map<std::string, std::string> files;
+    for (const fs::path& file : fs::directory_iterator(root / folder)) {
+      files[file.filename().string()] = fs::is_directory(file) ? "" : ReadFile(file);
+    }
+    return files;
+  }
+
+  // The notes, or the error.
+  std::string Run(const std::string& in, const std::string& out,
+                  const ConvertOptions& options = {}) const {
+    try {
+      std::string notes;
+      for (const Diagnostic& note : Convert(root / in, root / out, options))
+        notes += note.ToString();
+      return notes;
+    } catch (const Error& error) {
+      return error.what();
+    }
+  }
+
+  fs::path root;
+  const std::string weights = Record('a') + Record('b');
+};
+
+TEST_F(ModelFiles, AreRecognisedByContentAndWrittenByExtension) {
+  PutModel();
+  ASSERT_EQ(Run("in/m.pdmodel", "a.JSON"), "");
+  fs::rename(root / "a.JSON", root / "a.pdmodel");
+  EXPECT_EQ(LoadModel(root / "a.pdmodel").format, Format::kJson);
+  ASSERT_EQ(Run("a.pdmodel", "b.Pir"), "");
+  ASSERT_EQ(Run("b.Pir", "c.pdmodel"), "");
+  EXPECT_EQ(LoadModel(root / "c.pdmodel").format, Format::kLegacy);
+  EXPECT_EQ(Get("c.pdiparams"), weights);
+  EXPECT_THAT(Run("c.pdmodel", "d.onnx"), HasSubstr("ends in .json"));
+  EXPECT_THAT(Run("c.pdmodel", "d.json", {{.target = Release::k2_6}}), HasSubstr("reads no JSON"));
+}
+
+TEST_F(ModelFiles, OfOtherKindsAreNamed) {
+  const std::pair<std::string, std::string> files[] = {
+      {"", "empty"},
+      {"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},
+      {"PK\3\4", "zip"},
+      {"\x1f\x8b\x08", "gzip"},
+      {"m/" + std::string(255, '\0') + "ustar\0"s, "tar"},
+      {"\x80\4\x95", ".pdparams"},
+      {"\x08\7\x12\7pytorch", "ONNX"},
+      {"\xef\xbb\xbf\n<!DOCTYPE html>", "HTML"},
+      {"\xff\xfe{\0"s, "UTF-16"},
+      {weights, "weights file"},
+      {"Not Found", "no program"},
+      {"{\"error\": 404}", "no PIR program"},
+  };
+  for (const auto& [bytes, cause] : files) {
+    Put("m.pdmodel", bytes);
+    EXPECT_THAT(Run("m.pdmodel", "out.json"), AllOf(HasSubstr("m.pdmodel:"), HasSubstr(cause)));
+  }
+  EXPECT_THAT(Files(""), ElementsAre(Key("m.pdmodel")));
+}
+
+TEST_F(ModelFiles, LoadWithoutReadingTheWeights) {
+  PutModel();
+  Put("in/m.pdiparams", "version https://git-lfs.github.com/spec/v1\n");
+  const Model model = LoadModel(root / "in");
+  EXPECT_EQ(model.weights.source, root / "in/m.pdiparams");
+  EXPECT_THROW(CheckWeights(model), Error);
+  EXPECT_THAT(Run("in", "out/m.json"), HasSubstr("m.pdiparams: error: this is a Git LFS pointer"));
+  EXPECT_FALSE(fs::exists(root / "out"));
+}
+
+TEST_F(ModelFiles, ConvertWithoutWeightsAndSaySo) {
+  Put("m.pdmodel", Legacy());
+  EXPECT_THAT(Run("m.pdmodel", "a.json"), HasSubstr("note: no weights"));
+  Put("a.pdiparams", "stale");
+  EXPECT_THAT(Run("m.pdmodel", "a.json"), HasSubstr("a.pdiparams: warning"));
+  Put("w.bin", weights);
+  EXPECT_EQ(Run("m.pdmodel", "a.json", {{.params = root / "w.bin"}}), "");
+  EXPECT_EQ(Get("a.pdiparams"), weights);
+  EXPECT_THAT(Run("m.pdmodel", "a.json", {{.params = root / "no"}}), HasSubstr("no: error"));
+}
+
+TEST_F(ModelFiles, InAFolderTakeTheirCompanionsAlong) {
+  PutModel();
+  for (const char* name : {"inference.yml", "config.json", "m.pdiparams.info", ".hidden"}) {
+    Put("in/"s + name, "{}");
+  }
+  Put("secret", "!");
+  fs::create_symlink(root / "secret", root / "in/link.txt");
+  ASSERT_EQ(Run("in", "out/n.json"), "");
+  EXPECT_THAT(Files("out"), ElementsAre(Key("config.json"), Key("inference.yml"), Key("n.json"),
+                                        Key("n.pdiparams")));
+  Put("out/inference.yml", "mine");
+  EXPECT_THAT(Run("in", "out/n.json"), HasSubstr("inference.yml: warning: differs"));
+  EXPECT_EQ(Get("out/inference.yml"), "mine");
+  EXPECT_EQ(Run("in", "out/n.json", {.force = true}), "");
+  EXPECT_EQ(Get("out/inference.yml"), "{}");
+  Put("in/other.pdmodel", Legacy());
+  EXPECT_THAT(Run("in", "out/n.json"), HasSubstr("several programs"));
+  fs::create_directory(root / "empty");
+  EXPECT_THAT(Run("empty", "n.json"), HasSubstr("no program"));
+}
+
+TEST_F(ModelFiles, OfAnOldFolderAreJoined) {
+  Put("in/__model__", Legacy("a/w"));
+  Put("in/a/w", Record('a'));
+  EXPECT_THAT(Run("in", "out/m.json"), HasSubstr("in/b: error: cannot read"));
+  Put("in/b", Record('b'));
+  ASSERT_EQ(Run("in", "out/m.json"), "");
+  EXPECT_THAT(Files("out"), ElementsAre(Key("m.json"), testing::Pair("m.pdiparams", weights)));
+  Put("in/__params__", Record('c') + Record('d'));
+  ASSERT_EQ(Run("in/__model__", "m.json"), "");
+  EXPECT_EQ(Get("m.pdiparams"), Get("in/__params__"));
+}
+
+TEST_F(ModelFiles, OfAnOldFolderNeverLieOutsideIt) {
+  Put("outside", Record('x'));
+  Put("in/b", Record('b'));
+  fs::create_directory_symlink(root, root / "in/up");
+  for (const std::string& name : {"../outside"s, "up/outside"s, (root / "outside").string()}) {
+    Put("in/__model__", Legacy('"' + name + '"'));
+    EXPECT_THAT(Run("in", "m.json"), HasSubstr("outside the folder")) << name;
+  }
+}
+
+TEST_F(ModelFiles, KeepWeightsInStepWithNames) {
+  Put("m.pdmodel", Legacy("a", ", c"));
+  Put("m.pdiparams", weights + Record('c'));
+  Model model = LoadModel(root / "m.pdmodel");
+  model.program.block()->OpsNamed("a")[0]->set_given_name("z");
+  EXPECT_THROW(SaveModel(model, root / "n.json"), Error);
+  model.program.block()->OpsNamed("z")[0]->set_given_name("c");
+  model.weights.tensors[0].name = "c";
+  SaveModel(model, root / "n.json");
+  EXPECT_EQ(Get("n.pdiparams"), Record('b') + Record('a'));
+}
+
+TEST_F(ModelFiles, ReplaceAnInputOnlyWithForce) {
+  PutModel();
+  EXPECT_EQ(Run("in/m.pdmodel", "in/m.json"), "");  // The weights serve both.
+  EXPECT_THAT(Run("in/m.json", "in/../in/m.json"), HasSubstr("--force"));
+  Put("in/m.pdmodel", Legacy("a", ", c"));
+  Put("in/m.pdiparams", weights + Record('c'));
+  const auto before = Files("in");
+  EXPECT_THAT(Run("in/m.pdmodel", "in/m.json"), HasSubstr("m.pdiparams: error: writing would"));
+  EXPECT_EQ(Files("in"), before);
+  EXPECT_EQ(Run("in/m.pdmodel", "in/m.json", {.force = true}), "");
+  EXPECT_EQ(Get("in/m.pdiparams"), weights);
+}
+
+TEST_F(ModelFiles, StayAsTheyWereWhenWritingFails) {
+  PutModel();
+  Put("out/m.json", "earlier");
+  Put("out/m.pdiparams", "earlier too");
+  const auto before = Files("out");
+  const auto give_up = [](uint64_t, uint64_t) { throw Error("given up"); };
+  EXPECT_THAT(Run("in", "out/m.json", {.progress = give_up}), HasSubstr("given up"));
+  EXPECT_EQ(Files("out"), before);
+
+  // A limit on the size of files stands in for a full disk.
+  Put("in/dictionary.txt", std::string(1 << 20, 'x'));
+  rlimit limit = {};
+  getrlimit(RLIMIT_FSIZE, &limit);
+  const rlimit low = {1 << 16, limit.rlim_max};
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &low);
+  const std::string error = Run("in", "out/m.json");
+  setrlimit(RLIMIT_FSIZE, &limit);
+  std::signal(SIGXFSZ, handler);
+  EXPECT_THAT(error, HasSubstr("dictionary.txt: error: cannot write"));
+  EXPECT_EQ(Files("out"), before);
+
+  // The program cannot take its name, after the others have taken theirs.
+  const auto block = [&](uint64_t, uint64_t) { fs::create_directory(root / "out/n.json"); };
+  Put("out/n.pdiparams", "earlier");
+  EXPECT_THAT(Run("in", "out/n.json", {.progress = block}), HasSubstr("n.json: error"));
+  EXPECT_THAT(Files("out"), ElementsAre(Key("m.json"), Key("m.pdiparams"), Key("n.json"),
+                                        testing::Pair("n.pdiparams", "earlier")));
+  EXPECT_THAT(Run("in/m.pdmodel", "nowhere/m.json"), HasSubstr("cannot write"));
+}
+
+}  // namespace
+}  // namespace pir
