@@ -8,6 +8,7 @@
 
 #include "conformance/cases/encoding.h"
 #include "conformance/runner/diff.h"
+#include "conformance/runner/json_answer.h"
 #include "ir/base/strings.h"
 
 namespace pir::conformance {
@@ -89,6 +90,9 @@ std::string CompareOutputs(const Comparison& comparison) {
       difference += fmt::format("the output {} is missing\n", Quote(expected.name));
     } else if (actual->bytes == expected.bytes) {
       continue;
+    } else if (kind != nullptr && Lists(kind->programs, expected.name) &&
+               IsJsonAnswer(actual->bytes)) {
+      difference += CompareJsonAnswer(expected.bytes, actual->bytes, comparison.request.release);
     } else if (comparison.structural && kind != nullptr && Lists(kind->programs, expected.name)) {
       difference += CompareStructure(expected, *actual, comparison.request.release);
     } else {

@@ -6,7 +6,7 @@
 #include <pirkit/ir/json.h>
 #include <pirkit/ir/text.h>
 
-#include "ir/base/strings.h"
+#include "translate/model/identify.h"
 
 namespace pir::conformance {
 namespace {
@@ -24,10 +24,7 @@ void DropFilledInFlags(Program& program) {
 
 }  // namespace
 
-bool IsJsonAnswer(std::string_view bytes) {
-  const std::string_view text = Trim(bytes);
-  return text.starts_with('{') && Trim(text.substr(1)).starts_with('"');
-}
+bool IsJsonAnswer(std::string_view bytes) { return model::IsJsonObject(bytes); }
 
 std::string CompareJsonAnswer(std::string_view text, std::string_view json, Release release) {
   Program expected = Parse(text, {.file = "expected", .release = release});

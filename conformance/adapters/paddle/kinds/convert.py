@@ -5,9 +5,8 @@ import tempfile
 from pathlib import Path
 
 import paddle  # type: ignore[import-not-found]
-from support import RELEASE, Outputs, Request, Unsupported
-
 from kinds import json as json_kind
+from support import RELEASE, Outputs, Request, Unsupported
 
 SUPPORTED = json_kind.SUPPORTED
 

@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 import paddle  # type: ignore[import-not-found]
-from support import Outputs, Request, Unsupported
-
 from kinds import json as json_kind
+from support import Outputs, Request, Unsupported
 
 Record = dict[str, Any]
 
