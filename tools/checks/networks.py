@@ -44,24 +44,15 @@ def vision(name: str) -> Network:
 
 def branches(x: Any, y: Any, first: Any, second: Any) -> Any:
     # The squares send the first test one way and the second the other.
-    if (x * x).mean() > 0:
-        x = first(x)
-    else:
-        x = second(x) * 2
-    if (y * y).mean() < 0:
-        y = first(y) - 1
-    else:
-        y = functional.leaky_relu(second(y), 0.1)
+    x = first(x) if (x * x).mean() > 0 else second(x) * 2
+    y = first(y) - 1 if (y * y).mean() < 0 else functional.leaky_relu(second(y), 0.1)
     return x + y
 
 
 def loop(x: Any, y: Any, step: Any) -> Any:
     count = paddle.zeros([], "int64")
     while count < paddle.shape(x)[0] + 2:
-        if count % 2 == 0:
-            x = paddle.tanh(step(x))
-        else:
-            x = functional.softplus(x) + y
+        x = paddle.tanh(step(x)) if count % 2 == 0 else functional.softplus(x) + y
         count += 1
     return x, count
 

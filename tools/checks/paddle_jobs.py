@@ -15,7 +15,6 @@ from typing import Any
 import numpy as np
 import paddle  # type: ignore[import-not-found]
 import run_model  # type: ignore[import-not-found]
-
 from sweep.isolate import JobError, isolated
 from sweep.table import read_recipes
 
@@ -31,7 +30,12 @@ def run_static(model: Path, feeds: Feeds) -> list[Array]:
 def run_jit(model: Path, feeds: Feeds) -> list[Array]:
     layer = paddle.jit.load(str(model.with_suffix("")))
     layer.eval()
-    outputs = layer(*(paddle.to_tensor(feeds[feed.name]) for feed in run_model.describe(model)[0]))
+    inputs = []
+    for feed in run_model.describe(model)[0]:
+        inputs.append(paddle.to_tensor(feeds[feed.name]))
+        if feed.name + run_model.LOD in feeds:
+            inputs[-1].get_tensor().set_lod([feeds[feed.name + run_model.LOD].tolist()])
+    outputs = layer(*inputs)
     return [np.array(output) for output in paddle.utils.flatten(outputs)]
 
 
