@@ -13,7 +13,7 @@ namespace pir::text {
 /// Growing text. Unlike those of `std::string`, its appends are inlined.
 class Output {
  public:
-  explicit Output(size_t capacity = 0) : text_(capacity, '\0') {}
+  explicit Output(size_t capacity = 0) { text_.reserve(capacity); }
 
   Output& operator<<(char c) {
     *Room(1) = c;
@@ -61,7 +61,9 @@ class Output {
 
  private:
   char* Room(size_t count) {
-    if (text_.size() - size_ < count) text_.resize(size_ + count + size_ / 4);
+    // Small steps, so that reserved memory is touched only as it is filled.
+    constexpr size_t kStep = 4096;
+    if (text_.size() - size_ < count) text_.resize(size_ + count + std::min(size_, kStep));
     return text_.data() + size_;
   }
 

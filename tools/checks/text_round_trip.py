@@ -1,7 +1,7 @@
 """Checks that Paddle's printed programs read back, and that exact text loses nothing.
 
 Each NAME.txt below the given folders must print again byte for byte, directly and by way of exact
-text. Each model below --models must be the same program as its exact text.
+text. Each model below --models must be the same program as its exact and its plain text.
 """
 
 import argparse
@@ -41,6 +41,9 @@ def check_model(pirkit: str, path: Path) -> None:
     exact = run(pirkit, "print", str(path), "--exact", "--keep-unknown")
     run(pirkit, "diff", str(path), "-", "--keep-unknown", given=exact)
     expect_same("the exact text", exact, run(pirkit, "print", "-", "--exact", given=exact))
+    text = run(pirkit, "print", "-", given=exact)
+    expect_same("the text", text, run(pirkit, "print", "-", given=text))
+    run(pirkit, "diff", str(path), "-", "--keep-unknown", given=text)
 
 
 def main() -> int:
