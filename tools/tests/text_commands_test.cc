@@ -65,7 +65,8 @@ TEST_F(TextCommands, DiffComparesOnlyWhatPlainTextShows) {
   EXPECT_EQ(Pirkit("diff narrow plain --json"), 0);
   EXPECT_EQ(out_, "{\"same\":true,\"exact\":false}\n");
   EXPECT_EQ(Pirkit("diff narrow wide"), 1);
-  EXPECT_THAT(out_, HasSubstr("'v' is (Float)0.1234567 versus (Double)0.1234567\nnarrow:3:5:\n> (%0)"));
+  EXPECT_THAT(out_,
+              HasSubstr("'v' is (Float)0.1234567 versus (Double)0.1234567\nnarrow:3:5:\n> (%0)"));
 }
 
 TEST_F(TextCommands, DiffReportsAsJson) {

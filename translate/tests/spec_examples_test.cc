@@ -1,5 +1,5 @@
-// Runs the examples of docs/spec.md. A `pir` or `legacy` block is an input. The block directly after
-// it is the result, and a `pir` block without one must print as it stands.
+// Runs the examples of docs/spec.md. A `pir` or `legacy` block is an input. The block directly
+// after it is the result, and a `pir` block without one must print as it stands.
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -29,7 +29,8 @@ std::vector<Fence> Fences(const std::string& page) {
     const size_t name = open + kMark.size();
     const size_t line_end = page.find('\n', name);
     const size_t close = page.find(kMark, line_end);
-    fences.push_back({page.substr(name, line_end - name), page.substr(line_end + 1, close - line_end)});
+    fences.push_back(
+        {page.substr(name, line_end - name), page.substr(line_end + 1, close - line_end)});
     open = page.find(kMark, close + kMark.size());
   }
   return fences;
