@@ -5,7 +5,7 @@ from typing import Any
 
 import paddle  # type: ignore[import-not-found]
 from paddle import _C_ops, nn
-from paddle.nn import functional
+from paddle.nn import functional  # type: ignore[import-not-found]
 
 Shape = Sequence[int]
 Network = Callable[[], tuple[Any, list[Shape]]]

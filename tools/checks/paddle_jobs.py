@@ -12,13 +12,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+import numpy as np  # type: ignore[import-not-found]
 import paddle  # type: ignore[import-not-found]
 import run_model  # type: ignore[import-not-found]
 from sweep.isolate import JobError, isolated
 from sweep.table import read_recipes
 
-Array = np.ndarray[Any, Any]
+Array = Any
 Feeds = dict[str, Array]
 
 
