@@ -139,14 +139,14 @@ class Reader {
 
   // Also remembers the place, for errors.
   Json Visit(simdjson::simdjson_result<Json> result, std::string_view expected) {
-    Json json = Need(std::move(result), expected);
+    Json json = Need(result, expected);
     position_ = json.raw_json_token().data();
     return json;
   }
 
   template <typename Take>
   void ForEachItem(Json json, const Take& take) {
-    for (auto item : Need(json.get_array(), "an array")) take(Visit(std::move(item), "a value"));
+    for (auto item : Need(json.get_array(), "an array")) take(Visit(item, "a value"));
   }
 
   template <typename Take>
@@ -178,7 +178,7 @@ class Reader {
     if (header.error() == simdjson::NO_SUCH_FIELD) {
       throw Error("this JSON is no PIR program: it lacks the key \"base_code\"");
     }
-    ReadHeader(Visit(std::move(header), "the key \"base_code\""));
+    ReadHeader(Visit(header, "the key \"base_code\""));
     Need(file.reset(), "an object");
     int programs = 0;
     ForEachField(file, [&](std::string_view key, Json json) {

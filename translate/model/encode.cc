@@ -12,6 +12,7 @@
 #include "translate/legacy/wire.h"
 #include "translate/model/interface.h"
 #include "translate/model/weights.h"
+#include "translate/releases/tally.h"
 
 namespace pir::model {
 namespace {
@@ -23,6 +24,16 @@ Release ReleaseToWrite(const Program& program, Format format, std::optional<Rele
   if (format == Format::kLegacy) return kDefaultRelease;
   const Release release = target.value_or(program.release());
   return format == Format::kJson && !HasJson(release) ? kDefaultRelease : release;
+}
+
+void WarnOfLegacyOps(const Program& program, std::vector<Diagnostic>& notes) {
+  releases::Tally tally(Severity::kWarning);
+  program.block()->Walk([&](const Operation& op) {
+    if (!op.name().starts_with("legacy.")) return;
+    tally.Add({}, fmt::format("Paddle cannot load {}; --ops can map it to a custom op", op.name()),
+              op.location());
+  });
+  for (Diagnostic& warning : std::move(tally).Finish()) notes.push_back(std::move(warning));
 }
 
 }  // namespace
@@ -53,6 +64,7 @@ Encoding Encode(const Program& program, Format format, const SaveOptions& option
     if (needs_adapting) AdaptToLoaders(*copy);
   }
   const Program& ready = copy ? *copy : program;
+  if (format == Format::kJson) WarnOfLegacyOps(ready, encoding.notes);
   if (format == Format::kLegacy) {
     const legacy::Program exported = backward::Export(ready, options.definitions);
     encoding.bytes = legacy::Write(exported);

@@ -53,6 +53,13 @@ bool HaveSameNames(std::span<const ValueSpec> a, std::span<const ValueSpec> b) {
   return std::ranges::equal(a, b, {}, &ValueSpec::name, &ValueSpec::name);
 }
 
+bool IsOverwritten(Value value) {
+  return std::any_of(value.uses().begin(), value.uses().end(), [](const Use& use) {
+    const std::string_view user = use.owner()->name();
+    return user.ends_with('_') && use.index() == (user == "pd_op.assign_out_" ? 1U : 0U);
+  });
+}
+
 class Conformer {
  public:
   Conformer(Operation& op, const OpSpec& from, const OpSpec& to)
@@ -119,7 +126,9 @@ class Conformer {
     }
     if (const auto index = from_.FindOperand(name); index && !to_.FindOperand(name)) {
       value = ConstantOf(op_.operand(*index));
-      if (!value) throw Error(fmt::format("{} must be a constant, but is computed", name));
+      if (!value || IsOverwritten(op_.operand(*index))) {
+        throw Error(fmt::format("{} must be a constant, but is computed", name));
+      }
       if (value.is_real() && wanted.type == AttrType::kIntArray) {
         value = Attribute::Array(context_, {&value, 1});
       }

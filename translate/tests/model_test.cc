@@ -138,6 +138,12 @@ TEST_F(ModelFiles, ConvertWithoutWeightsAndSaySo) {
   EXPECT_THAT(Run("m.pdmodel", "a.json", {{.params = root / "no"}}), HasSubstr("no: error"));
 }
 
+TEST_F(ModelFiles, WithUnknownLegacyOpsComeWithAWarning) {
+  Put("m.pdmodel", legacy::Write(legacy::ParseText("var x: f32[1]\nmy_op() -> (Out=x)")));
+  EXPECT_THAT(Run("m.pdmodel", "m.json", {{.keep_unknown = true}}),
+              HasSubstr("warning: Paddle cannot load legacy.my_op"));
+}
+
 TEST_F(ModelFiles, InAFolderTakeTheirCompanionsAlong) {
   PutModel();
   for (const char* name : {"inference.yml", "config.json", "m.pdiparams.info", ".hidden"}) {

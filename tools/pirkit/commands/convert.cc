@@ -48,8 +48,8 @@ void DeclareConvert(Command& pirkit) {
                  "Fixes the sizes of an input, and of all that follows from it");
   command.Footer(
       "Examples:\n"
-      "  pirkit convert inference.json -o old/inference.pdmodel\n"
-      "  pirkit convert inference.json -o old/inference.json --target 3.0\n"
+      "  pirkit convert export/ -o legacy/inference.pdmodel\n"
+      "  pirkit convert export/ -o old/inference.json --target 3.0\n"
       "  pirkit convert inference.pdmodel -o inference.json");
   command.Action([arguments] { return Run(*arguments); });
 }
