@@ -44,6 +44,8 @@ function(pirkit_tests name)
   include(GoogleTest)
   pirkit_executable(${name}_test ${sources})
   target_link_libraries(${name}_test PRIVATE ${ARGN} GTest::gtest_main GTest::gmock)
+  # Optimising the tests would triple the time that they take to compile, and gain nothing.
+  target_compile_options(${name}_test PRIVATE -O0)
   target_compile_definitions(${name}_test PRIVATE
     PIRKIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" PIRKIT_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
   gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST

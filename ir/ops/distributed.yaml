@@ -118,8 +118,8 @@ ops:
     results: u_out, v_out, encode_grad, grad_out, k, gather_buff
     releases: 3.0..
   dist_reshape:
-    operands: any 
-    results: any 
+    operands: any value
+    results: any value
     releases: 3.0..
   distributed_fused_lamb_init:
     operands: list param, list grad
@@ -131,12 +131,12 @@ ops:
     releases: 3.0..
     inplace: true
   dtensor_from_local:
-    operands: any 
-    results: any 
+    operands: any value
+    results: any value
     releases: 3.0..
   dtensor_to_local:
-    operands: any 
-    results: any 
+    operands: any value
+    results: any value
     releases: 3.0..
   global_gather:
     operands: x, local_count, global_count
@@ -214,8 +214,8 @@ ops:
     attributes: i32 ring_id=0, i32 nranks=1
     releases: 3.0..
   reshard:
-    operands: any 
-    results: any 
+    operands: any value
+    results: any value
     releases: 3.0..
   send_v2:
     operands: x

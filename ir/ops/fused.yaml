@@ -600,12 +600,12 @@ ops:
       f32 scale
     results: query_grad, key_grad, value_grad, bias_grad
   mo_e_global_mesh_tensor:
-    operands: any 
-    results: any 
+    operands: any value
+    results: any value
     releases: 3.0..
   mo_e_sub_mesh_tensors:
-    operands: any 
-    results: any 
+    operands: any value
+    results: any value
     releases: 3.0..
   moe_combine:
     operands: x, combine_weights, scatter_index

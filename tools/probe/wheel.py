@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 STRING, VECTOR, HASH_TABLE = 32, 24, 56
+UNNAMED = "value"
 
 
 def word(address: int) -> int:
@@ -92,7 +93,7 @@ class Wheel:
         return {
             "operands": [
                 {
-                    "name": string(at),
+                    "name": string(at) or UNNAMED,
                     "type": string(at + STRING),
                     "optional": flag(at + 2 * STRING),
                     "mutable": flag(at + 2 * STRING + 2),
@@ -104,7 +105,7 @@ class Wheel:
                 for at in vector(end - 2 * VECTOR, 3 * STRING)
             ],
             "results": [
-                {"name": string(at), "type": string(at + STRING)}
+                {"name": string(at) or UNNAMED, "type": string(at + STRING)}
                 for at in vector(end - 3 * VECTOR, 2 * STRING + 8)
             ],
             "defaults": default_arguments(declaration),

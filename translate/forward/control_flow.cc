@@ -90,6 +90,13 @@ void MakeIf(const Step& step, const Names& outputs, const Names& yielded, const 
   DefineAll(translator, outputs, *made);
 }
 
+// Ahead of the outermost op being translated, where a gradient branch can see it too.
+Builder InTopBlock(const Step& step) {
+  Builder builder = step.builder();
+  while (Operation* const holder = builder.block().parent_op()) builder = Builder::Before(*holder);
+  return builder;
+}
+
 void EnsureAllDefined(const Step& step, std::string_view slot) {
   for (const Name name : DataVariables(step.translator(), step.op().Input(slot)))
     step.translator().EnsureDefined(name);
@@ -151,7 +158,7 @@ void TranslateIf(Step& step) {
   BranchStack* const stack = StackOf(translator, step.op().Output("Scope"));
   Value inlet;
   if (stack != nullptr) {
-    const Operation* const created = step.builder().Create(
+    const Operation* const created = InTopBlock(step).Create(
         "cf.stack_create", {},
         {Type::Unit(context, TypeKind::kStack), Type::Unit(context, TypeKind::kInlet),
          Type::Unit(context, TypeKind::kOutlet)});

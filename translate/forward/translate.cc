@@ -164,8 +164,6 @@ Translation Translate(std::string_view bytes, const TranslateOptions& options) {
   forward::StoreParameters(translator, std::move(is_parameter));
   forward::SetFlags(translator, *translation.program.block());
   translation.param_map = forward::MapVariables(translator);
-
-  rewrite::After(translation, source, options);
   return translation;
 }
 

@@ -129,7 +129,4 @@ void Before(legacy::Program& program, const TranslateOptions& options,
   driver.Report(notes);
 }
 
-void After(Translation& /*translation*/, const legacy::Program& /*program*/,
-           const TranslateOptions& /*options*/) {}
-
 }  // namespace pir::rewrite

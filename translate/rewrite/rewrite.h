@@ -37,8 +37,4 @@ const Info* FindUpgrade(std::string_view type);
 void Before(legacy::Program& program, const TranslateOptions& options,
             std::vector<Diagnostic>& notes);
 
-/// Applies the corrections that need the translated program.
-void After(Translation& translation, const legacy::Program& program,
-           const TranslateOptions& options);
-
 }  // namespace pir::rewrite
