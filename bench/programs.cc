@@ -41,7 +41,9 @@ class Generator {
     program_.blocks.emplace_back().parent = static_cast<int32_t>(parent);
     legacy::Op& op = Add(parent, "conditional_block", "Input", {last_}, last_);
     op.SetInput("Cond", {flag_});
-    program_.SetAttr(op, "sub_block", {legacy::AttrKind::kBlock, {legacy::Number::Integer(static_cast<int64_t>(block))}});
+    program_.SetAttr(
+        op, "sub_block",
+        {legacy::AttrKind::kBlock, {legacy::Number::Integer(static_cast<int64_t>(block))}});
     if (depth > 1) Branch(block, depth - 1);
     Relu(block, last_, last_);
   }
@@ -62,7 +64,8 @@ class Generator {
     program_.blocks[block].Declare({.name = name, .dtype = DataType::kFloat32, .dims = {4, 8}});
     return name;
   }
-  legacy::Op& Add(size_t block, std::string_view type, std::string_view slot, const std::vector<Name>& inputs, Name out) {
+  legacy::Op& Add(size_t block, std::string_view type, std::string_view slot,
+                  const std::vector<Name>& inputs, Name out) {
     ++size_;
     legacy::Op& op = program_.blocks[block].ops.emplace_back(legacy::Op{type});
     op.SetInput(slot, inputs);
@@ -83,11 +86,13 @@ class Generator {
 std::vector<Model> ReadModels() {
   std::vector<Model> models;
   if (const char* const list = std::getenv("PIRKIT_BENCH_MODELS")) {
-    for (const std::filesystem::path file : Split(list, ":")) models.push_back({file.parent_path().filename(), ReadFile(file)});
+    for (const std::filesystem::path file : Split(list, ":"))
+      models.push_back({file.parent_path().filename(), ReadFile(file)});
     return models;
   }
   for (const auto& entry : std::filesystem::directory_iterator(PIRKIT_SOURCE_DIR "/examples")) {
-    if (entry.path().extension() == ".pdmodel") models.push_back({entry.path().stem(), ReadFile(entry.path())});
+    if (entry.path().extension() == ".pdmodel")
+      models.push_back({entry.path().stem(), ReadFile(entry.path())});
   }
   return models;
 }
@@ -100,7 +105,8 @@ const std::vector<Model>& Models() {
 }
 
 std::span<const std::string_view> Shapes() {
-  static constexpr std::string_view kShapes[] = {"chain", "wide", "parameters", "rewrites", "blocks", "nests"};
+  static constexpr std::string_view kShapes[] = {"chain",    "wide",   "parameters",
+                                                 "rewrites", "blocks", "nests"};
   return kShapes;
 }
 

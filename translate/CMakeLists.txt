@@ -4,7 +4,8 @@ add_custom_command(OUTPUT ${generated}.cc ${generated}.h
   COMMAND protobuf::protoc --cpp_out=${PROJECT_BINARY_DIR} -I${PROJECT_SOURCE_DIR}
     translate/legacy/program.proto
   DEPENDS legacy/program.proto)
-set_source_files_properties(${generated}.cc PROPERTIES COMPILE_OPTIONS -w)
+set_source_files_properties(${generated}.cc PROPERTIES COMPILE_OPTIONS -w
+  SKIP_UNITY_BUILD_INCLUSION ON)
 
 pirkit_library(pirkit_rule_loader spec/rule.cc spec/loader/load_rules.cc)
 target_link_libraries(pirkit_rule_loader PUBLIC pirkit_spec_loader)
