@@ -1,0 +1,115 @@
+// The reader of legacy programs, against the messages that protobuf generates.
+#include "translate/legacy/wire.h"
+
+#include <random>
+#include <string>
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <pirkit/ir/diagnostic.h>
+
+#include "translate/legacy/program.pb.h"
+#include "translate/legacy/text.h"
+
+namespace pir::legacy {
+namespace {
+
+namespace wire = pirkit::wire;
+
+void AddRandomAttribute(wire::Op& op, std::mt19937_64& random) {
+  wire::Attribute& attribute = *op.add_attributes();
+  attribute.set_name("a" + std::to_string(op.attributes_size()));
+  const auto kind = static_cast<AttrKind>(random() % 9);
+  attribute.set_kind(static_cast<int32_t>(kind));
+  const auto integer = [&] { return static_cast<int32_t>(random()); };
+  const auto real = [&] { return static_cast<float>(integer()) / 64; };
+  for (uint64_t items = IsList(kind) ? random() % 4 : 1; items > 0; --items) {
+    switch (kind) {
+      case AttrKind::kInt: attribute.set_i32(integer()); break;
+      case AttrKind::kFloat: attribute.set_f32(real()); break;
+      case AttrKind::kString: attribute.set_text(std::string(random() % 300, '\xE9')); break;
+      case AttrKind::kInts: attribute.add_i32s(integer()); break;
+      case AttrKind::kFloats: attribute.add_f32s(real()); break;
+      case AttrKind::kStrings: attribute.add_texts(std::to_string(random())); break;
+      case AttrKind::kBool: attribute.set_flag(random() % 2 == 0); break;
+      case AttrKind::kBools: attribute.add_flags(random() % 2 == 0); break;
+      default: attribute.set_block(integer());
+    }
+  }
+}
+
+// In the form that `Write` gives: sorted slots, and no field that holds its default.
+std::string RandomMessage(uint64_t seed) {
+  std::mt19937_64 random(seed);
+  wire::Program program;
+  program.mutable_version()->set_number(static_cast<int64_t>(random()));
+  for (int index = 0; index <= static_cast<int>(seed % 3); ++index) {
+    wire::Block& block = *program.add_blocks();
+    block.set_index(index);
+    block.set_parent(index - 1);
+    for (int i = 0; i < 4; ++i) {
+      wire::Variable& var = *block.add_variables();
+      var.set_name("v" + std::to_string(i));
+      var.mutable_type()->set_kind(static_cast<int32_t>(VarKind::kTensor));
+      wire::LeveledTensor& dense = *var.mutable_type()->mutable_dense();
+      dense.set_lod_level(static_cast<int32_t>(random() % 3));
+      dense.mutable_tensor()->set_element(static_cast<int32_t>(random() % 7));
+      while (random() % 4 != 0) dense.mutable_tensor()->add_dims(static_cast<int64_t>(random()));
+      if (random() % 2 == 0) var.set_persistable(true);
+
+      wire::Op& op = *block.add_ops();
+      op.set_type("op" + std::to_string(random() % 9));
+      for (wire::Slot* const slot : {op.add_inputs(), op.add_outputs()}) {
+        slot->set_name("X");
+        while (random() % 3 != 0) slot->add_variables("v" + std::to_string(random() % 4));
+      }
+      while (random() % 6 != 0) AddRandomAttribute(op, random);
+    }
+  }
+  return program.SerializeAsString();
+}
+
+TEST(Wire, ReadsWhatProtobufWrites) {
+  for (uint64_t seed = 0; seed < 200; ++seed) {
+    const std::string bytes = RandomMessage(seed);
+    ASSERT_EQ(Write(Read(bytes)), bytes) << "seed " << seed;
+  }
+}
+
+TEST(Wire, RefusesEveryTruncationThatProtobufRefuses) {
+  const std::string bytes = RandomMessage(2);
+  for (size_t size = 1; size < bytes.size(); ++size) {
+    const std::string cut = bytes.substr(0, size);
+    if (wire::Program().ParseFromString(cut)) continue;
+    EXPECT_THROW(Read(cut), Error) << size << " bytes";
+  }
+}
+
+TEST(Wire, DecodesPackedLists) {
+  using namespace std::string_view_literals;  // NOLINT(google-build-using-namespace)
+  // Field 6 as one run of bytes, holding 1 and 300.
+  const AttrValue value = Attr{"a", "\x32\x03\x01\xAC\x02"sv, AttrKind::kInts}.Decode();
+  ASSERT_EQ(value.numbers.size(), 2U);
+  EXPECT_EQ(value.numbers[0].integer, 1);
+  EXPECT_EQ(value.numbers[1].integer, 300);
+}
+
+TEST(Wire, LeavesOutCallStacks) {
+  const std::string bytes = Write(ParseText(R"(relu() {op_callstack=["a.py"], b=1})"));
+  const Program program = Read(bytes);
+  ASSERT_EQ(program.blocks[0].ops[0].attrs.size(), 1U);
+  EXPECT_EQ(program.blocks[0].ops[0].GetInt("b", 0), 1);
+}
+
+TEST(Wire, MarksSetValueAsRecentOnlyIfItHasValues) {
+  const auto versions = [](std::string_view text) {
+    wire::Program message;
+    EXPECT_TRUE(message.ParseFromString(Write(ParseText(text))));
+    return message.op_versions().entries_size();
+  };
+  EXPECT_EQ(versions("set_value() {values=scalar[1]}"), 1);
+  EXPECT_EQ(versions("set_value() {fp32_values=[1.0]}"), 0);
+}
+
+}  // namespace
+}  // namespace pir::legacy
