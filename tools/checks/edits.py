@@ -54,6 +54,17 @@ class Check:
         edited.with_name("expected.npz").symlink_to(self.model.with_name("expected.npz").resolve())
         self.paddles.call(self.release, "compare", edited, edited.parent, "static")
 
+    def run(self, edited: Path) -> Any:
+        """The first output for the original's feeds."""
+        output = edited.with_name("outputs.npz")
+        command = [self.args.paddle / self.release / "bin/python", "-B"]
+        command += [self.args.shared / "tools/run_model.py", "run", edited]
+        command += [edited.with_suffix(".pdiparams"), self.model.with_name("feeds.npz"), output]
+        result = subprocess.run(command, capture_output=True, text=True, check=False)
+        if result.returncode != 0:
+            raise CheckError(result.stderr[-300:])
+        return np.load(output)["arr_0"]
+
     def rename(self, folder: Path) -> None:
         old = sorted(set(self.named("parameter")))
         pairs = [f"parameter:{a}={b}" for a, b in zip(old, reversed(old), strict=True)]
@@ -84,8 +95,7 @@ class Check:
         else:
             raise CheckError("found no place to cut")
         head = self.write(folder / "head", "extract", "--outputs", point)
-        self.paddles.call(self.release, "record", head)
-        between = np.load(head.with_name("expected.npz"))["arr_0"]
+        between = self.run(head)
         name = point.replace("%", "value_")
         # A value with a row for each step of a sequence has that sequence's offsets.
         offsets = [feed for key, feed in self.feeds.items() if key.endswith(LOD)]
@@ -106,7 +116,11 @@ def main() -> int:
                 fnmatch.fnmatch(name, glob) for glob in args.names or ["*"]
             ):
                 continue
-            model = releases.prepare(name, args, paddles)
+            try:
+                model = releases.prepare(name, args, paddles)
+            except CheckError as error:
+                verdicts.append(releases.report(f"{name} as it is", error))
+                continue
             for form in args.formats:
                 check = Check(args, paddles, model, form)
                 for edit in (check.rename, check.extract):
