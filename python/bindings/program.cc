@@ -53,11 +53,13 @@ void HeedInterrupt(uint64_t /*done*/, uint64_t /*total*/) {
 }
 
 // These three touch no existing program, so other threads may run meanwhile.
-ProgramRef Load(const nb::object& source, const LoadOptions& options, bool legacy_only) {
+ProgramRef Load(const nb::object& source, LoadOptions options, bool legacy_only) {
   const bool is_path = !nb::isinstance<nb::bytes>(source);
   const std::string path = is_path ? nb::cast<std::string>(source) : "";
   const auto data = is_path ? nb::bytes("") : nb::borrow<nb::bytes>(source);
   const std::string_view bytes(data.c_str(), data.size());
+  // Listing the weights reads a legacy program a second time, and bytes have none beside them.
+  options.find_weights = is_path || !options.params.empty();
   const nb::gil_scoped_release unlocked;
   Model model = is_path ? LoadModel(path, options) : LoadModelFromBytes(bytes, options);
   if (legacy_only && model.format != Format::kLegacy) {
