@@ -13,7 +13,9 @@ export PATH=$work/tools/bin:$PATH
 pip install 'scikit-build-core>=0.11' 'nanobind>=3.1,<4' auditwheel patchelf
 pip install --target "$work/pytest" pytest
 
-# The flags and the depth of the folder are the release build's, so that ccache has most objects.
+# The compiler's name, the flags and the depth of the folder are the release build's, so that ccache
+# has most objects.
+export CXX=${CXX:-c++}
 options=(--no-build-isolation --no-deps -Cbuild-dir=build/wheel -Ccmake.define.PIRKIT_WERROR=ON)
 if command -v ccache > /dev/null; then options+=(-Ccmake.define.CMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
 CCACHE_BASEDIR=$PWD pip wheel "${options[@]}" -w "$work/built" .
