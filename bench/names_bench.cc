@@ -1,5 +1,5 @@
-// Each of the 13 name-analysis functions. bench/names.py runs these beside Paddle's, and gives the
-// programs: PIRKIT_NAMES_PROGRAMS lists files of text, with colons between.
+// Each of the 13 name-analysis functions. bench/name_analysis.py runs these beside Paddle's, and
+// gives the programs: PIRKIT_NAMES_PROGRAMS lists files of text, with colons between.
 #include <cstdlib>
 #include <filesystem>
 #include <memory>

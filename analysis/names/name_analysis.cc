@@ -134,11 +134,14 @@ Value GetValueByNameInPhiKernelProgram(const Program& program, const std::string
 }
 
 std::unordered_map<std::string, Value> GetAllParameterValues(const Program& program) {
-  std::unordered_map<std::string, Value> values;
+  // Counting first saves the rehashing, which costs more than the insertions in a large program.
+  std::vector<std::pair<std::string_view, Value>> found;
   for (const Operation& op : *program.block()) {
     if (op.naming() != Naming::kParameter) continue;
-    if (const auto name = op.given_name()) values.insert_or_assign(std::string(*name), NamedBy(op));
+    if (const auto name = op.given_name()) found.emplace_back(*name, NamedBy(op));
   }
+  std::unordered_map<std::string, Value> values(found.size());
+  for (const auto& [name, value] : found) values.insert_or_assign(std::string(name), value);
   return values;
 }
 
