@@ -1,0 +1,30 @@
+# Installs the program, the public headers and the CMake package. The conformance programs and the
+# suite are installed by tools/conformance/programs.cmake, and the wheel by python/CMakeLists.txt.
+
+# The one target that users link, whether they find the package or add this project as a subfolder.
+add_library(pirkit_all INTERFACE)
+target_link_libraries(pirkit_all INTERFACE pirkit_translate)
+add_library(pirkit::pirkit ALIAS pirkit_all)
+
+if(SKBUILD)
+  return()
+endif()
+
+# Lets the programs find libraries that came from outside the system's folders.
+set_target_properties(pirkit pirkit-conformance pirkit-regen PROPERTIES
+  INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS pirkit)
+
+set_target_properties(pirkit_all PROPERTIES EXPORT_NAME pirkit)
+get_property(libraries GLOBAL PROPERTY PIRKIT_LIBRARIES)
+install(TARGETS pirkit_all ${libraries} EXPORT pirkit)
+install(DIRECTORY ir/include/ analysis/include/ translate/include/ TYPE INCLUDE)
+install(FILES LICENSE TYPE DOC)
+
+set(package ${CMAKE_INSTALL_LIBDIR}/cmake/pirkit)
+install(EXPORT pirkit NAMESPACE pirkit:: FILE pirkit-targets.cmake DESTINATION ${package})
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(pirkit-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES cmake/pirkit-config.cmake cmake/Dependencies.cmake
+  ${PROJECT_BINARY_DIR}/pirkit-config-version.cmake DESTINATION ${package})
