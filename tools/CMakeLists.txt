@@ -28,3 +28,8 @@ pirkit_tests(cli pirkit_translate)
 if(TARGET cli_test)
   add_dependencies(cli_test pirkit)
 endif()
+
+if(BUILD_TESTING)
+  find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+  add_test(NAME layers COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tests/layers_test.py)
+endif()
