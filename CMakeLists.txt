@@ -10,7 +10,6 @@ option(BUILD_TESTING "Build the tests" ON)
 option(PIRKIT_BENCHMARKS "Build the benchmarks" ${BUILD_TESTING})
 option(PIRKIT_FUZZERS "Build the fuzzers, with Clang and the sanitize preset" OFF)
 option(PIRKIT_WERROR "Treat warnings as errors" OFF)
-set(PIRKIT_SHARED_DIR "" CACHE PATH "A folder with real models/ and programs/, for further tests")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -12,7 +12,7 @@
 namespace pir::bench {
 namespace {
 
-void Register(const std::string& name, const std::function<std::string()>& bytes) {
+void RegisterJson(const std::string& name, const std::function<std::string()>& bytes) {
   const auto load = [bytes] {
     return LoadModelFromBytes(bytes(), {.find_weights = false}).program;
   };
@@ -31,11 +31,11 @@ void Register(const std::string& name, const std::function<std::string()>& bytes
       ->Unit(benchmark::kMicrosecond);
 }
 
-[[maybe_unused]] const bool kRegistered = [] {
-  for (const Model& model : Models()) Register(model.name, [&model] { return model.bytes; });
+[[maybe_unused]] const bool kJsonRegistered = [] {
+  for (const Model& model : Models()) RegisterJson(model.name, [&model] { return model.bytes; });
   for (const std::string_view shape : Shapes()) {
     for (size_t ops = 1'000; ops <= 1'000'000; ops *= 10) {
-      Register(fmt::format("{}/{}", shape, ops), [shape, ops] { return Generate(shape, ops); });
+      RegisterJson(fmt::format("{}/{}", shape, ops), [shape, ops] { return Generate(shape, ops); });
     }
   }
   return true;

@@ -52,7 +52,7 @@ struct Subject {
   std::vector<std::string> new_names = {"renamed_0", "renamed_1"};
 };
 
-void Register(const std::string& label, const std::function<Program()>& make) {
+void RegisterNames(const std::string& label, const std::function<Program()>& make) {
   // A program is made only if one of its benchmarks runs.
   const auto shared = std::make_shared<std::optional<Subject>>();
   const auto add = [&](const std::string& function, auto call) {
@@ -86,14 +86,14 @@ void Register(const std::string& label, const std::function<Program()>& make) {
   });
 }
 
-[[maybe_unused]] const bool kRegistered = [] {
+[[maybe_unused]] const bool kNamesRegistered = [] {
   if (const char* const files = std::getenv("PIRKIT_NAMES_PROGRAMS")) {
     for (const std::filesystem::path path : Split(files, ":")) {
-      Register(path.stem().string(), [path] { return Parse(ReadFile(path)); });
+      RegisterNames(path.stem().string(), [path] { return Parse(ReadFile(path)); });
     }
   } else {
     for (const int ops : {450, 10'000, 100'000, 1'000'000}) {
-      Register(std::to_string(ops), [ops] { return MakeChain(ops); });
+      RegisterNames(std::to_string(ops), [ops] { return MakeChain(ops); });
     }
   }
   return true;

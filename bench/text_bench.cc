@@ -39,7 +39,7 @@ void CompareAll(benchmark::State& state, const Programs& programs) {
   }
 }
 
-[[maybe_unused]] const bool kRegistered =
+[[maybe_unused]] const bool kTextRegistered =
     Register("PrintPlain", PrintAll<false>) && Register("PrintExact", PrintAll<true>) &&
     Register("ParsePlain", ParseAll<false>) && Register("ParseExact", ParseAll<true>) &&
     Register("Compare", CompareAll);

@@ -12,7 +12,7 @@ void VerifyAll(benchmark::State& state, const Programs& programs) {
   }
 }
 
-[[maybe_unused]] const bool kRegistered = Register("Verify", VerifyAll);
+[[maybe_unused]] const bool kVerifyRegistered = Register("Verify", VerifyAll);
 
 }  // namespace
 }  // namespace pir::bench

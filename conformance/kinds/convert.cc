@@ -43,7 +43,7 @@ class Scratch {
   fs::path folder_;
 };
 
-Answer Run(const Request& request) {
+Answer RunConvert(const Request& request) {
   const Scratch scratch;
   ConvertOptions options{.load = {.target = request.release,
                                   .keep_unknown = request.Has("keep-unknown"),
@@ -96,7 +96,7 @@ Kind ConvertKind() {
           .inputs = {"model", "params?", "ops?"},
           .options = {"like-paddle", "keep-unknown", "input-shape="},
           .programs = {"program"},
-          .run = Run,
+          .run = RunConvert,
           .normalize = ToExactText,
           .compare = CompareByStructure};
 }

@@ -109,7 +109,7 @@ void WriteLegacy(JsonWriter& out, const legacy::Program& program) {
   }
 }
 
-Answer Run(const Request& request) {
+Answer RunGraph(const Request& request) {
   JsonWriter out;
   out.BeginArray();
   if (const Field* const json = FindField(request.inputs, "json")) {
@@ -212,7 +212,7 @@ Kind GraphKind() {
   return {.name = "graph",
           .inputs = {"json?", "pdmodel?"},
           .other_releases = OtherReleases::kSame,
-          .run = Run,
+          .run = RunGraph,
           .normalize = NormalizeOps};
 }
 

@@ -8,7 +8,7 @@
 namespace pir::conformance {
 namespace {
 
-Answer Run(const Request& request) {
+Answer RunJson(const Request& request) {
   Program program = ReadJson(request.Input("model"));
   Retarget(program, request.release, {.keep_unknown = true});
   return {.outputs = {{"text", Print(program)}}};
@@ -16,6 +16,8 @@ Answer Run(const Request& request) {
 
 }  // namespace
 
-Kind JsonKind() { return {.name = "json", .inputs = {"model"}, .programs = {"text"}, .run = Run}; }
+Kind JsonKind() {
+  return {.name = "json", .inputs = {"model"}, .programs = {"text"}, .run = RunJson};
+}
 
 }  // namespace pir::conformance

@@ -284,7 +284,7 @@ std::string RunLine(Script& script, std::string_view line) {
   return fmt::format("{} -> {}\n", line, result);
 }
 
-Answer Run(const Request& request) {
+Answer RunNames(const Request& request) {
   Script script(Parse(request.Input("program"), {.file = "program"}));
   std::string answers;
   for (const std::string_view line : Split(request.Input("script"), "\n")) {
@@ -304,7 +304,7 @@ Kind NamesKind() {
   return {.name = "names",
           .inputs = {"program", "script"},
           .other_releases = OtherReleases::kSame,
-          .run = Run};
+          .run = RunNames};
 }
 
 }  // namespace pir::conformance

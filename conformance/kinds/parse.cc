@@ -6,7 +6,7 @@
 namespace pir::conformance {
 namespace {
 
-Answer Run(const Request& request) {
+Answer RunParse(const Request& request) {
   const Program program = Parse(request.Input("text"), {.release = request.release});
   return {.outputs = {{"text", Print(program, {.exact = request.Has("exact")})}}};
 }
@@ -19,7 +19,7 @@ Kind ParseKind() {
           .options = {"exact"},
           .programs = {"text"},
           .other_releases = OtherReleases::kUnsupported,
-          .run = Run};
+          .run = RunParse};
 }
 
 }  // namespace pir::conformance

@@ -13,7 +13,7 @@
 namespace pir::conformance {
 namespace {
 
-Answer Run(const Request& request) {
+Answer RunTranslate(const Request& request) {
   const std::string& bytes = request.Input("model");
   if (model::IdentifyProgram(bytes) == Format::kJson ||
       RecognizeText(bytes) != TextForm::kNotText) {
@@ -77,7 +77,7 @@ Kind TranslateKind() {
           .inputs = {"model", "ops?"},
           .options = {"like-paddle", "keep-unknown", "param-map"},
           .programs = {"text"},
-          .run = Run,
+          .run = RunTranslate,
           .normalize = SortMap};
 }
 

@@ -10,7 +10,7 @@
 namespace pir::conformance {
 namespace {
 
-Answer Run(const Request& request) {
+Answer RunVerify(const Request& request) {
   const Program program = Parse(request.Input("program"), {.release = request.release});
   std::vector<Diagnostic> found = Verify(program, {.strict = request.Has("strict")});
   if (HasErrors(found)) throw Error(std::move(found));
@@ -24,7 +24,7 @@ Kind VerifyKind() {
           .inputs = {"program"},
           .options = {"strict"},
           .other_releases = OtherReleases::kUnsupported,
-          .run = Run};
+          .run = RunVerify};
 }
 
 }  // namespace pir::conformance

@@ -60,18 +60,18 @@ explains the notation, and `pirkit ops NAME` shows one op.
   return text;
 }
 
-struct Status {
+struct TypeStatus {
   std::string_view word;
   std::string detail;
 };
 
-void AddTranslated(std::map<std::string_view, Status>& types) {
+void AddTranslated(std::map<std::string_view, TypeStatus>& types) {
   for (const Rule* const rule : RuleTable::Builtin().All()) {
     if (rule->direction == Direction::kExport || !rule->releases.contains(kDefaultRelease) ||
         SpecTable::Builtin().Find(rule->op, kDefaultRelease) == nullptr) {
       continue;
     }
-    Status& status = types.try_emplace(rule->type, Status{"translated"}).first->second;
+    TypeStatus& status = types.try_emplace(rule->type, TypeStatus{"translated"}).first->second;
     const std::string target =
         fmt::format("`{}`{}", rule->op, rule->handler == Handler::kNone ? "" : " (in C++)");
     if (status.detail.find(target) != std::string::npos) continue;
@@ -79,33 +79,33 @@ void AddTranslated(std::map<std::string_view, Status>& types) {
   }
 }
 
-void AddRewrites(std::map<std::string_view, Status>& types, rewrite::Level level) {
+void AddRewrites(std::map<std::string_view, TypeStatus>& types, rewrite::Level level) {
   const bool is_upgrade = level == rewrite::Level::kUpgrade;
   for (const rewrite::Info& info : rewrite::All()) {
     if (info.level != level) continue;
     for (const std::string_view type : Split(info.types, " ")) {
       if (!is_upgrade && !types.contains(type)) continue;
-      std::string& detail = types.try_emplace(type, Status{"upgraded"}).first->second.detail;
+      std::string& detail = types.try_emplace(type, TypeStatus{"upgraded"}).first->second.detail;
       detail += fmt::format("{}{} `{}`", detail.empty() ? "" : "; ",
                             is_upgrade ? "upgrade" : "correction", info.name);
     }
   }
 }
 
-void AddUnsupported(std::map<std::string_view, Status>& types) {
+void AddUnsupported(std::map<std::string_view, TypeStatus>& types) {
   std::string reason;
   for (const std::string_view line : Split(kUnsupported, "\n")) {
     if (line.starts_with("== ")) {
       reason = line.substr(3);
     } else if (!line.starts_with('#')) {
       for (const auto type : Split(line, " "))
-        types.try_emplace(type, Status{"unsupported", reason});
+        types.try_emplace(type, TypeStatus{"unsupported", reason});
     }
   }
 }
 
 std::string StatusTable() {
-  std::map<std::string_view, Status> types;
+  std::map<std::string_view, TypeStatus> types;
   AddTranslated(types);
   AddRewrites(types, rewrite::Level::kUpgrade);
   AddRewrites(types, rewrite::Level::kCorrection);

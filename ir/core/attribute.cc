@@ -13,7 +13,8 @@ namespace {
 
 using detail::Family;
 using detail::Storage;
-using Entries = absl::InlinedVector<NamedAttribute, 24>;
+constexpr size_t kFewEntries = 24;
+using Entries = absl::InlinedVector<NamedAttribute, kFewEntries>;
 
 constexpr std::string_view kKindNames[] = {
     "a bool",      "an int32",     "an int64", "an index",      "a float32", "a float64",
@@ -28,7 +29,11 @@ struct PlaceHeader {
 };
 
 bool ByName(const NamedAttribute& a, const NamedAttribute& b) {
-  return a.name.str() < b.name.str();
+  const std::string_view first = a.name.str();
+  const std::string_view second = b.name.str();
+  // Most names differ in their first letter, which saves a call.
+  if (first.empty() || second.empty() || first[0] == second[0]) return first < second;
+  return static_cast<unsigned char>(first[0]) < static_cast<unsigned char>(second[0]);
 }
 
 }  // namespace
@@ -166,8 +171,14 @@ Attribute Attribute::CopyTo(Context& context) const {
 
 AttributeSet AttributeSet::Get(Context& context, std::span<const NamedAttribute> entries) {
   Entries sorted(entries.begin(), entries.end());
-  if (!std::is_sorted(sorted.begin(), sorted.end(), ByName)) {
+  if (sorted.size() > kFewEntries) {
     std::stable_sort(sorted.begin(), sorted.end(), ByName);
+  } else {
+    // Entries are mostly in order already, and std::stable_sort would allocate.
+    for (size_t next = 1; next < sorted.size(); ++next) {
+      for (size_t i = next; i > 0 && ByName(sorted[i], sorted[i - 1]); --i)
+        std::swap(sorted[i], sorted[i - 1]);
+    }
   }
   size_t kept = 0;
   for (size_t i = 0; i < sorted.size(); ++i) {
@@ -194,8 +205,13 @@ Attribute AttributeSet::Find(std::string_view name) const {
 }
 
 AttributeSet AttributeSet::With(Context& context, std::string_view name, Attribute value) const {
-  const NamedAttribute entry{Symbol::Get(context, name), value};
   Entries changed(begin(), end());
+  for (NamedAttribute& known : changed) {
+    if (!value || known.name.str() != name) continue;
+    known.value = value;
+    return Wrap(Storage::Of(context).Intern<NamedAttribute>(Family::kAttributeSet, 0, changed));
+  }
+  const NamedAttribute entry{Symbol::Get(context, name), value};
   changed.insert(std::upper_bound(changed.begin(), changed.end(), entry, ByName), entry);
   return Get(context, changed);
 }

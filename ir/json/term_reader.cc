@@ -23,7 +23,7 @@ namespace {
 using simdjson::dom::element;
 
 // Bounds the recursion below. A vector of tensors is five levels deep.
-constexpr size_t kMaxDepth = 64;
+constexpr size_t kMaxTermDepth = 64;
 
 template <typename T>
 T As(element json, std::string_view expected) {
@@ -134,14 +134,14 @@ std::string Canonical(element json) {
 class TermReader::Parser {
  public:
   explicit Parser(Context& context) : context_(context) {
-    if (dom_.allocate(1 << 10, kMaxDepth) != simdjson::SUCCESS) throw std::bad_alloc();
+    if (dom_.allocate(1 << 10, kMaxTermDepth) != simdjson::SUCCESS) throw std::bad_alloc();
   }
 
   element Parse(std::string_view text) {
     element json;
     const auto error = dom_.parse(text.data(), text.size(), /*realloc_if_needed=*/false).get(json);
     if (error == simdjson::DEPTH_ERROR) {
-      throw Error(fmt::format("a type or an attribute is nested more than {} deep", kMaxDepth));
+      throw Error(fmt::format("a type or an attribute is nested more than {} deep", kMaxTermDepth));
     }
     if (error != simdjson::SUCCESS) throw Error("malformed JSON in " + Quote(text));
     return json;

@@ -84,7 +84,7 @@ legacy::Var& Exporter::Declare(int32_t block, legacy::Name name, Type type) {
     // Paddle leaves the dtype of some results open, but a declaration needs one.
     if (var.dtype == DataType::kUndefined) var.dtype = DataType::kFloat32;
     if (!legacy::CodeOfDataType(var.dtype))
-      throw Error(fmt::format("the legacy format has no dtype {}", Name(var.dtype)));
+      throw Error(fmt::format("the legacy format has no dtype {}", pir::Name(var.dtype)));
     var.dims.assign(type.dims().begin(), type.dims().end());
     var.lod_level = static_cast<int32_t>(type.desc().lod.size());
   }

@@ -189,9 +189,9 @@ class Step {
       return items.size();
     }
     const DataType dtype = operand.dtype.value_or(DataType::kInt64);
-    made_.SetInput(Keep(operand.tensor_slot),
-                   ids.size() > 1 ? Names{Join(Tensors(ids, dtype), dtype)}
-                                  : Tensors(ids, operand.dtype));
+    made_.SetInput(Keep(operand.tensor_slot), ids.size() > 1
+                                                  ? Names{Join(Tensors(ids, dtype), dtype)}
+                                                  : Tensors(ids, operand.dtype));
     return 0;
   }
 
@@ -259,7 +259,7 @@ class Step {
     }
     if (!is_written) {
       throw Error(fmt::format("the legacy op {} cannot hold {}", rule_.type,
-                              Name(TypeOfResult().dtype())));
+                              pir::Name(TypeOfResult().dtype())));
     }
   }
 
@@ -270,9 +270,9 @@ class Step {
 
   void Add(const Binding& added) {
     const std::optional<Derivation> derivation = Derivation::Parse(added.value);
-    const Attribute value =
-        derivation ? Derive(*derivation)
-                   : ParseLiteral(context_, TypeOfAdded(added.value), added.value);
+    const Attribute value = derivation
+                                ? Derive(*derivation)
+                                : ParseLiteral(context_, TypeOfAdded(added.value), added.value);
     if (value) Set(added.field, Convert(context_, value));
   }
 

@@ -85,7 +85,7 @@ void Append(Site& site) {
   site.Set(shape);
 }
 
-constexpr Family kFamilies[] = {
+constexpr Family kCreationFamilies[] = {
     {"create", Create}, {"int_array", IntArray}, {"batch_size_like", BatchSizeLike},
     {"fixed", Fixed},   {"arange", Arange},      {"shape", ShapeOf},
     {"numel", Numel},   {"append", Append},
@@ -93,6 +93,6 @@ constexpr Family kFamilies[] = {
 
 }  // namespace
 
-std::span<const Family> CreationFamilies() { return kFamilies; }
+std::span<const Family> CreationFamilies() { return kCreationFamilies; }
 
 }  // namespace pir::shapes

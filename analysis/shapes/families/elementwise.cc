@@ -165,7 +165,7 @@ void TopK(Site& site) {
   site.Set(1, shape);
 }
 
-constexpr Family kFamilies[] = {
+constexpr Family kElementwiseFamilies[] = {
     {"same", Same},
     {"gradient", Gradient},
     {"copy", Copy},
@@ -182,6 +182,6 @@ constexpr Family kFamilies[] = {
 
 }  // namespace
 
-std::span<const Family> ElementwiseFamilies() { return kFamilies; }
+std::span<const Family> ElementwiseFamilies() { return kElementwiseFamilies; }
 
 }  // namespace pir::shapes

@@ -109,13 +109,13 @@ void Embedding(Site& site) {
 
 void NonZero(Site& site) { site.Set({Size(), std::ssize(site.Shape(0))}); }
 
-constexpr Family kFamilies[] = {
+constexpr Family kIndexingFamilies[] = {
     {"slice", Slice, true},   {"gather", Gather},   {"gather_nd", GatherNd},
     {"embedding", Embedding}, {"nonzero", NonZero},
 };
 
 }  // namespace
 
-std::span<const Family> IndexingFamilies() { return kFamilies; }
+std::span<const Family> IndexingFamilies() { return kIndexingFamilies; }
 
 }  // namespace pir::shapes

@@ -172,7 +172,7 @@ void CrfDecoding(Site& site) {
   site.Set(shape);
 }
 
-constexpr Family kFamilies[] = {
+constexpr Family kLayersFamilies[] = {
     {"matmul", Matmul},
     {"einsum", Einsum},
     {"channel_norm", ChannelNorm},
@@ -188,6 +188,6 @@ constexpr Family kFamilies[] = {
 
 }  // namespace
 
-std::span<const Family> LayerFamilies() { return kFamilies; }
+std::span<const Family> LayerFamilies() { return kLayersFamilies; }
 
 }  // namespace pir::shapes

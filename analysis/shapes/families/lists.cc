@@ -169,7 +169,7 @@ void Select(Site& site) {
   site.result() = {{dtype, shape}};
 }
 
-constexpr Family kFamilies[] = {
+constexpr Family kListsFamilies[] = {
     {"combine", Combine, true}, {"unpack", Unpack, true}, {"concat", Concatenate},
     {"stack", Stack},           {"add_n", AddN},          {"split", Split},
     {"unstack", Unstack},       {"meshgrid", Meshgrid},   {"select", Select, true},
@@ -177,6 +177,6 @@ constexpr Family kFamilies[] = {
 
 }  // namespace
 
-std::span<const Family> ListFamilies() { return kFamilies; }
+std::span<const Family> ListFamilies() { return kListsFamilies; }
 
 }  // namespace pir::shapes

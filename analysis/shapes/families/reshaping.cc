@@ -169,7 +169,7 @@ void Pad3d(Site& site) {
   site.Set(shape);
 }
 
-constexpr Family kFamilies[] = {
+constexpr Family kReshapingFamilies[] = {
     {"reshape", Reshape, true},
     {"flatten", Flatten, true},
     {"squeeze", Squeeze, true},
@@ -184,6 +184,6 @@ constexpr Family kFamilies[] = {
 
 }  // namespace
 
-std::span<const Family> ReshapingFamilies() { return kFamilies; }
+std::span<const Family> ReshapingFamilies() { return kReshapingFamilies; }
 
 }  // namespace pir::shapes

@@ -264,7 +264,7 @@ void BoxCoder(Site& site) {
 // Each row of the result is a class, a score and a box.
 void Nms(Site& site) { site.Set({Size(), site.Shape(0, 3, 3)[2] + 2}); }
 
-constexpr Family kFamilies[] = {
+constexpr Family kVisionFamilies[] = {
     {"conv", Conv},
     {"conv_transpose", ConvTranspose},
     {"pool", Pool},
@@ -283,6 +283,6 @@ constexpr Family kFamilies[] = {
 
 }  // namespace
 
-std::span<const Family> VisionFamilies() { return kFamilies; }
+std::span<const Family> VisionFamilies() { return kVisionFamilies; }
 
 }  // namespace pir::shapes

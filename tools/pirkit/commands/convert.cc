@@ -10,14 +10,14 @@
 namespace pir::cli {
 namespace {
 
-struct Arguments {
+struct ConvertArguments {
   std::string file;
   std::vector<std::string> shapes;
   InputOptions input;
   OutputOptions output;
 };
 
-int Run(Arguments& arguments) {
+int RunConvert(ConvertArguments& arguments) {
   arguments.output.Check(arguments.input);
   ConvertOptions options{.load = arguments.input.options(),
                          .force = arguments.output.force(),
@@ -38,7 +38,7 @@ int Run(Arguments& arguments) {
 }  // namespace
 
 void DeclareConvert(Command& pirkit) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<ConvertArguments>();
   Command command =
       pirkit.Subcommand("convert", "Writes a model in another format or for another release");
   command.Option("IN", "", arguments->file, "A program, a model's folder, or -", Need::kRequired);
@@ -51,7 +51,7 @@ void DeclareConvert(Command& pirkit) {
       "  pirkit convert export/ -o legacy/inference.pdmodel\n"
       "  pirkit convert export/ -o old/inference.json --target 3.0\n"
       "  pirkit convert inference.pdmodel -o inference.json");
-  command.Action([arguments] { return Run(*arguments); });
+  command.Action([arguments] { return RunConvert(*arguments); });
 }
 
 }  // namespace pir::cli

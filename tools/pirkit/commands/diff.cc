@@ -18,7 +18,7 @@
 namespace pir::cli {
 namespace {
 
-struct Arguments {
+struct DiffArguments {
   std::string first;
   std::string second;
   bool json = false;
@@ -68,7 +68,7 @@ void WriteOp(JsonWriter& json, std::string_view key, const Input& input, const O
   json.EndObject();
 }
 
-int Run(Arguments& arguments) {
+int RunDiff(DiffArguments& arguments) {
   if (arguments.first == "-" && arguments.second == "-") {
     throw UsageError("only one of the two programs can come from standard input");
   }
@@ -94,7 +94,7 @@ int Run(Arguments& arguments) {
 }  // namespace
 
 void DeclareDiff(Command& pirkit) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<DiffArguments>();
   Command command = pirkit.Subcommand("diff", "Compares two programs by structure");
   command.Option("A", "", arguments->first, "A program, a model's folder, or -", Need::kRequired);
   command.Option("B", "", arguments->second, "Another, in any format", Need::kRequired);
@@ -108,7 +108,7 @@ void DeclareDiff(Command& pirkit) {
       "Examples:\n"
       "  pirkit diff before.json after.json\n"
       "  pirkit diff inference.pdmodel printed_by_paddle.txt --like-paddle");
-  command.Action([arguments] { return Run(*arguments); });
+  command.Action([arguments] { return RunDiff(*arguments); });
 }
 
 }  // namespace pir::cli

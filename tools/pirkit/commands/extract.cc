@@ -8,7 +8,7 @@
 namespace pir::cli {
 namespace {
 
-struct Arguments {
+struct ExtractArguments {
   std::string file;
   std::vector<std::string> inputs;
   std::vector<std::string> outputs;
@@ -27,7 +27,7 @@ std::vector<std::string> SplitLists(const std::vector<std::string>& lists,
   return names;
 }
 
-int Run(Arguments& arguments) {
+int RunExtract(ExtractArguments& arguments) {
   const std::vector<std::string> inputs = SplitLists(arguments.inputs, "--inputs");
   const std::vector<std::string> outputs = SplitLists(arguments.outputs, "--outputs");
   const Model model = arguments.output.Load(arguments.input, arguments.file);
@@ -38,7 +38,7 @@ int Run(Arguments& arguments) {
 }  // namespace
 
 void DeclareExtract(Command& pirkit) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<ExtractArguments>();
   Command command = pirkit.Subcommand("extract", "Cuts out a subgraph");
   command.Option("IN", "", arguments->file, "A model or a program", Need::kRequired);
   command.Option("--inputs", "A,B", arguments->inputs,
@@ -48,7 +48,7 @@ void DeclareExtract(Command& pirkit) {
   arguments->input.DeclareWithWeights(command);
   command.Footer(
       "Give the names that 'pirkit names' lists, or a value as 'pirkit print' numbers it: %12.");
-  command.Action([arguments] { return Run(*arguments); });
+  command.Action([arguments] { return RunExtract(*arguments); });
 }
 
 }  // namespace pir::cli

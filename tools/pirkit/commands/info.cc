@@ -21,7 +21,7 @@ namespace {
 
 using model::Support;
 
-struct Arguments {
+struct InfoArguments {
   std::string file;
   bool json = false;
   InputOptions input;
@@ -66,7 +66,7 @@ void CountOps(Summary& summary, const std::string& piped) {
   for (const auto& [name, count] : summary.ops) summary.op_count += count;
 }
 
-Summary Summarize(Arguments& arguments) {
+Summary Summarize(InfoArguments& arguments) {
   LoadOptions options = arguments.input.options();
   options.keep_unknown = true;
   options.target.reset();
@@ -199,7 +199,7 @@ std::string ToJson(const Summary& summary) {
 }  // namespace
 
 void DeclareInfo(Command& pirkit) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<InfoArguments>();
   Command command = pirkit.Subcommand(
       "info", "Shows a model's format, inputs, outputs and ops, and which releases can run it");
   command.Option("FILE", "", arguments->file, "A program, a model's folder, or -", Need::kRequired);

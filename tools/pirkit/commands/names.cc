@@ -12,7 +12,7 @@
 namespace pir::cli {
 namespace {
 
-struct Arguments {
+struct NamesArguments {
   std::string file;
   std::vector<std::string> references;
   bool json = false;
@@ -71,7 +71,7 @@ std::string AsJson(const NameTable& table, const std::vector<NamedValue>& entrie
   return json.EndArray().EndObject().str() + "\n";
 }
 
-int Run(Arguments& arguments) {
+int RunNames(NamesArguments& arguments) {
   const Model model = arguments.input.Load(arguments.file);
   const NameTable table = NamesOf(model);
   std::vector<NamedValue> found;
@@ -92,7 +92,7 @@ int Run(Arguments& arguments) {
 }  // namespace
 
 void DeclareNames(Command& pirkit) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<NamesArguments>();
   Command command = pirkit.Subcommand("names", "Lists named values, or looks some up");
   command.Option("FILE", "", arguments->file, "A model or a program", Need::kRequired);
   command.Option("NAME", "", arguments->references,
@@ -100,7 +100,7 @@ void DeclareNames(Command& pirkit) {
   command.Flag("--json", arguments->json, "Reports as JSON");
   arguments->input.Declare(command);
   command.Footer("Each line gives the role, the name, the value, its op and its type.");
-  command.Action([arguments] { return Run(*arguments); });
+  command.Action([arguments] { return RunNames(*arguments); });
 }
 
 }  // namespace pir::cli

@@ -13,7 +13,7 @@
 namespace pir::cli {
 namespace {
 
-struct Arguments {
+struct OpsArguments {
   std::string name;
   std::optional<Release> target;
   std::vector<std::string> files;
@@ -27,7 +27,7 @@ struct Selection {
 };
 
 // A name may be a PIR op, with or without its dialect, a legacy type, or both.
-Selection Select(const Definitions& definitions, const Arguments& arguments) {
+Selection Select(const Definitions& definitions, const OpsArguments& arguments) {
   const std::string& name = arguments.name;
   std::vector<std::string_view> ops;
   std::vector<std::string_view> known;
@@ -98,9 +98,9 @@ void WriteSpec(JsonWriter& json, const OpSpec& spec) {
   json.EndObject();
 }
 
-std::string AsJson(const Selection& selection) {
+std::string SelectionJson(const Selection& selection) {
   JsonWriter json;
-  json.BeginObject().Key("ops").BeginArray();
+  json.BeginObject().Field("version", 1).Key("ops").BeginArray();
   for (const OpSpec* const spec : selection.specs) WriteSpec(json, *spec);
   json.EndArray().Key("rules").BeginArray();
   for (const Rule* const rule : selection.rules) {
@@ -117,7 +117,7 @@ std::string AsJson(const Selection& selection) {
   return json.EndObject().str() + "\n";
 }
 
-std::string AsText(const Selection& selection, bool is_list) {
+std::string SelectionText(const Selection& selection, bool is_list) {
   std::string text;
   for (const OpSpec* const spec : selection.specs) {
     text += is_list ? Describe(*spec) + "\n"
@@ -135,8 +135,8 @@ std::string AsText(const Selection& selection, bool is_list) {
 }  // namespace
 
 void DeclareOps(Command& pirkit) {
-  const auto arguments = std::make_shared<Arguments>();
-  Command command = pirkit.Subcommand("ops", "Show op specs and translation rules");
+  const auto arguments = std::make_shared<OpsArguments>();
+  Command command = pirkit.Subcommand("ops", "Shows op specs and translation rules");
   command.Option("NAME", "", arguments->name,
                  "A PIR op or a legacy op type; without it, every op is listed");
   command.Option("--target", arguments->target, "Show only this release's definitions");
@@ -147,7 +147,8 @@ void DeclareOps(Command& pirkit) {
     Definitions definitions;
     for (const std::string& file : arguments->files) definitions.Load(file);
     const Selection selection = Select(definitions, *arguments);
-    WriteOut(arguments->json ? AsJson(selection) : AsText(selection, arguments->name.empty()));
+    WriteOut(arguments->json ? SelectionJson(selection)
+                             : SelectionText(selection, arguments->name.empty()));
     return kSuccess;
   });
 }

@@ -9,13 +9,13 @@
 namespace pir::cli {
 namespace {
 
-struct Arguments {
+struct PrintArguments {
   std::string file;
   bool exact = false;
   InputOptions input;
 };
 
-int Run(Arguments& arguments) {
+int RunPrint(PrintArguments& arguments) {
   const Model model = arguments.input.Load(arguments.file);
   Report(model.notes);
   WriteOut(Print(model.program, {.exact = arguments.exact}));
@@ -25,7 +25,7 @@ int Run(Arguments& arguments) {
 }  // namespace
 
 void DeclarePrint(Command& pirkit) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<PrintArguments>();
   Command command = pirkit.Subcommand("print", "Prints any program as text");
   command.Option("FILE", "", arguments->file, "A program, a model's folder, or -", Need::kRequired);
   command.Flag("--exact", arguments->exact,
@@ -36,7 +36,7 @@ void DeclarePrint(Command& pirkit) {
       "  pirkit print inference.json\n"
       "  pirkit print inference.json --exact > inference.pir\n"
       "  pirkit print pasted.txt --target 2.6");
-  command.Action([arguments] { return Run(*arguments); });
+  command.Action([arguments] { return RunPrint(*arguments); });
 }
 
 }  // namespace pir::cli

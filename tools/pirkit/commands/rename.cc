@@ -9,7 +9,7 @@
 namespace pir::cli {
 namespace {
 
-struct Arguments {
+struct RenameArguments {
   std::string file;
   std::vector<std::string> pairs;
   InputOptions input;
@@ -25,7 +25,7 @@ Renaming ParsePair(const std::string& pair) {
   return {pair.substr(0, sign), pair.substr(sign + 1)};
 }
 
-int Run(Arguments& arguments) {
+int RunRename(RenameArguments& arguments) {
   std::vector<Renaming> renamings(arguments.pairs.size());
   std::ranges::transform(arguments.pairs, renamings.begin(), ParsePair);
   Model model = arguments.output.Load(arguments.input, arguments.file);
@@ -37,7 +37,7 @@ int Run(Arguments& arguments) {
 }  // namespace
 
 void DeclareRename(Command& pirkit) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<RenameArguments>();
   Command command = pirkit.Subcommand("rename", "Renames inputs, outputs and parameters");
   command.Option("IN", "", arguments->file, "A model or a program", Need::kRequired);
   command.Option("OLD=NEW", "", arguments->pairs, "The names to change, all at once",
@@ -47,7 +47,7 @@ void DeclareRename(Command& pirkit) {
   command.Footer(
       "a=b b=a swaps two names. Where an input and an output are both named x, x=y renames the\n"
       "input, and output:x=y the output.");
-  command.Action([arguments] { return Run(*arguments); });
+  command.Action([arguments] { return RunRename(*arguments); });
 }
 
 }  // namespace pir::cli

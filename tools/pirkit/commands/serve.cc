@@ -7,7 +7,7 @@
 namespace pir::cli {
 
 void DeclareServe(Command& pirkit) {
-  Command serve = pirkit.Subcommand("serve", "Answer the conformance protocol");
+  Command serve = pirkit.Subcommand("serve", "Answers the conformance protocol");
   serve.Footer(
       "Writes a handshake, then answers each JSON line of standard input with one of its own.\n"
       "pirkit-conformance starts this by itself. docs/protocol.md defines the messages.");

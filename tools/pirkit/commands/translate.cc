@@ -14,7 +14,7 @@ void DeclareTranslate(Command& pirkit) {
     bool param_map = false;
   };
   const auto arguments = std::make_shared<Arguments>();
-  Command command = pirkit.Subcommand("translate", "Print a legacy program as PIR");
+  Command command = pirkit.Subcommand("translate", "Prints a legacy program as PIR");
   command.Option("MODEL", "", arguments->model,
                  "A .pdmodel file, a model's folder, or - for standard input", Need::kRequired);
   command.Flag("--param-map", arguments->param_map, "Also print which values each variable became");

@@ -14,7 +14,7 @@
 namespace pir::cli {
 namespace {
 
-struct Arguments {
+struct VerifyArguments {
   std::vector<std::string> files;
   bool strict = false;
   bool json = false;
@@ -38,7 +38,7 @@ size_t Count(const std::vector<Diagnostic>& found, Severity severity) {
   return std::ranges::count(found, severity, &Diagnostic::severity);
 }
 
-std::string Summary(const std::vector<Diagnostic>& found) {
+std::string Tally(const std::vector<Diagnostic>& found) {
   const size_t errors = Count(found, Severity::kError);
   const size_t warnings = Count(found, Severity::kWarning);
   std::string text = errors == 0 ? "ok" : fmt::format("{} error{}", errors, errors > 1 ? "s" : "");
@@ -60,7 +60,7 @@ void WriteFile(JsonWriter& json, const std::string& name, const std::vector<Diag
   json.EndArray().EndObject();
 }
 
-int Run(Arguments& arguments) {
+int RunVerify(VerifyArguments& arguments) {
   if (std::ranges::count(arguments.files, "-") > 1) {
     throw UsageError("only one program can come from standard input");
   }
@@ -75,7 +75,7 @@ int Run(Arguments& arguments) {
       WriteFile(json, DisplayName(path), found);
     } else {
       Report(found);
-      WriteOut(fmt::format("{}: {}\n", DisplayName(path), Summary(found)));
+      WriteOut(fmt::format("{}: {}\n", DisplayName(path), Tally(found)));
     }
   }
   if (arguments.json) WriteOut(json.EndArray().Field("ok", ok).EndObject().str() + '\n');
@@ -85,7 +85,7 @@ int Run(Arguments& arguments) {
 }  // namespace
 
 void DeclareVerify(Command& pirkit) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<VerifyArguments>();
   Command command = pirkit.Subcommand("verify", "Reports every broken rule");
   command.Option("FILE", "", arguments->files, "Programs, models' folders, or -", Need::kRequired);
   command.Flag("--strict", arguments->strict, "Counts warnings as errors");
@@ -98,7 +98,7 @@ void DeclareVerify(Command& pirkit) {
       "Examples:\n"
       "  pirkit verify inference.json\n"
       "  pirkit verify --strict --like-paddle inference.pdmodel");
-  command.Action([arguments] { return Run(*arguments); });
+  command.Action([arguments] { return RunVerify(*arguments); });
 }
 
 }  // namespace pir::cli

@@ -193,28 +193,27 @@ bool PositiveWeight(Rewriter& r) {
 }  // namespace
 
 std::span<const Rewrite> AttributeCorrections() {
-  constexpr Level kFix = Level::kCorrection;
   static const std::string types_with_true_flags = TypesWithTrueFlags();
   static const Rewrite rewrites[] = {
-      {{"constant-text", kFix, "fill_constant fill_constant_batch_size_like",
+      {{"constant-text", Level::kCorrection, "fill_constant fill_constant_batch_size_like",
         "a constant is read from str_value, not from the float beside it"},
        ConstantText},
-      {{"reduce-all", kFix,
+      {{"reduce-all", Level::kCorrection,
         "reduce_all reduce_any reduce_max reduce_mean reduce_min reduce_prod reduce_sum",
         "a reduction with reduce_all covers every axis, whatever dim says"},
        ReduceAll},
-      {{"missing-flag", kFix, types_with_true_flags,
+      {{"missing-flag", Level::kCorrection, types_with_true_flags,
         "a flag that the file lacks gets its legacy default, true"},
        MissingFlag},
-      {{"missing-dtype", kFix,
+      {{"missing-dtype", Level::kCorrection,
         "cummax cummin empty eye fill_constant_batch_size_like gaussian_random linspace randperm "
         "uniform_random uniform_random_batch_size_like unique",
         "a dtype that the file lacks is that of the result"},
        MissingDtype},
-      {{"fused-convolution", kFix, "conv2d conv2d_transpose conv3d depthwise_conv2d",
+      {{"fused-convolution", Level::kCorrection, "conv2d conv2d_transpose conv3d depthwise_conv2d",
         "a bias, residual or activation that oneDNN fused into a convolution becomes an op again"},
        FusedConvolution},
-      {{"positive-weight", kFix,
+      {{"positive-weight", Level::kCorrection,
         "sigmoid_cross_entropy_with_logits sigmoid_cross_entropy_with_logits_grad",
         "pos_weight multiplies the whole loss, as in Paddle 2"},
        PositiveWeight},

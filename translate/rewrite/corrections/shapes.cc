@@ -202,41 +202,40 @@ bool MeshgridGradient(Rewriter& r) {
   return true;
 }
 
-constexpr Level kFix = Level::kCorrection;
-constexpr Rewrite kRewrites[] = {
-    {{"lookup-table", kFix, "lookup_table lookup_table_grad",
+constexpr Rewrite kShapesCorrections[] = {
+    {{"lookup-table", Level::kCorrection, "lookup_table lookup_table_grad",
       "lookup_table drops the last axis of its indices, and keeps the batch in its type"},
      LookupTable},
-    {{"open-mul", kFix, "mul mul_grad",
+    {{"open-mul", Level::kCorrection, "mul mul_grad",
       "a mul with sizes that are known only at run time does without constant shapes"},
      OpenMul},
-    {{"broadcast-axis", kFix,
+    {{"broadcast-axis", Level::kCorrection,
       "elementwise_add elementwise_div elementwise_max elementwise_min elementwise_mul "
       "elementwise_pow elementwise_sub equal greater_equal greater_than less_equal less_than "
       "not_equal",
       "the broadcasting axis is obeyed for a first operand of lower rank, and in comparisons"},
      BroadcastAxis},
-    {{"rank-zero-piece", kFix, "concat fill_constant",
+    {{"rank-zero-piece", Level::kCorrection, "concat fill_constant",
       "a piece that is declared with shape [1] but has rank 0 when run is reshaped to [1]"},
      RankZeroPiece},
-    {{"decreased-axes", kFix, "strided_slice strided_slice_grad",
+    {{"decreased-axes", Level::kCorrection, "strided_slice strided_slice_grad",
       "strided_slice drops the axes of decrease_axis"},
      DecreasedAxes},
-    {{"backward-slice", kFix, "strided_slice strided_slice_grad",
+    {{"backward-slice", Level::kCorrection, "strided_slice strided_slice_grad",
       "a backward strided_slice with the end -1 runs through the first element"},
      BackwardSlice},
-    {{"xshape-gradient", kFix,
+    {{"xshape-gradient", Level::kCorrection,
       "flatten_contiguous_range_grad reshape2_grad squeeze2_grad unsqueeze2_grad",
       "the gradient of a reshaping op reads the forward op's input, not a new input of the "
       "program"},
      XShapeGradient},
-    {{"meshgrid-gradient", kFix, "meshgrid_grad",
+    {{"meshgrid-gradient", Level::kCorrection, "meshgrid_grad",
       "meshgrid_grad reads the gradients of the outputs"},
      MeshgridGradient},
 };
 
 }  // namespace
 
-std::span<const Rewrite> ShapeCorrections() { return kRewrites; }
+std::span<const Rewrite> ShapeCorrections() { return kShapesCorrections; }
 
 }  // namespace pir::rewrite

@@ -97,15 +97,15 @@ bool NarrowSum(Rewriter& r) {
 }  // namespace
 
 std::span<const Rewrite> TypeCorrections() {
-  constexpr Level kFix = Level::kCorrection;
   static const Rewrite rewrites[] = {
-      {{"result-dtype", kFix, TheLookup().types,
+      {{"result-dtype", Level::kCorrection, TheLookup().types,
         "a result gets the dtype that the op gives, instead of a false declared one"},
        FalseResultType},
-      {{"integer-function", kFix, "exp expm1 log log10 log1p log2",
+      {{"integer-function", Level::kCorrection, "exp expm1 log log10 log1p log2",
         "the exponential or logarithm of integers is typed float32"},
        IntegerFunction},
-      {{"narrow-sum", kFix, "reduce_sum", "a sum of int32 that is declared int32 stays int32"},
+      {{"narrow-sum", Level::kCorrection, "reduce_sum",
+        "a sum of int32 that is declared int32 stays int32"},
        NarrowSum},
   };
   return rewrites;

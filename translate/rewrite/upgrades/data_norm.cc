@@ -70,13 +70,13 @@ bool Gradient(Rewriter& r) {
   return true;
 }
 
-constexpr Rewrite kRewrites[] = {
+constexpr Rewrite kDataNormUpgrades[] = {
     {{"data-norm", Level::kUpgrade, "data_norm data_norm_grad", "data_norm becomes arithmetic"},
      [](Rewriter& r) { return r.IsGradient() ? Gradient(r) : Forward(r); }},
 };
 
 }  // namespace
 
-std::span<const Rewrite> DataNormUpgrades() { return kRewrites; }
+std::span<const Rewrite> DataNormUpgrades() { return kDataNormUpgrades; }
 
 }  // namespace pir::rewrite

@@ -164,22 +164,22 @@ bool DensityPriorBox(Rewriter& r) {
   return true;
 }
 
-constexpr Level kUp = Level::kUpgrade;
-constexpr Rewrite kRewrites[] = {
-    {{"multiclass-nms", kUp, "multiclass_nms multiclass_nms2",
+constexpr Rewrite kDetectionUpgrades[] = {
+    {{"multiclass-nms", Level::kUpgrade, "multiclass_nms multiclass_nms2",
       "an old multiclass_nms becomes multiclass_nms3; with no detections it gives no rows, not -1"},
      MulticlassNms},
-    {{"generate-proposals-v1", kUp, "generate_proposals",
+    {{"generate-proposals-v1", Level::kUpgrade, "generate_proposals",
       "generate_proposals with a min_size of at most 1 becomes generate_proposals_v2"},
      GenerateProposals},
-    {{"iou-similarity", kUp, "iou_similarity", "iou_similarity becomes arithmetic"}, IouSimilarity},
-    {{"density-prior-box", kUp, "density_prior_box",
+    {{"iou-similarity", Level::kUpgrade, "iou_similarity", "iou_similarity becomes arithmetic"},
+     IouSimilarity},
+    {{"density-prior-box", Level::kUpgrade, "density_prior_box",
       "density_prior_box becomes arithmetic on the sizes of its inputs"},
      DensityPriorBox},
 };
 
 }  // namespace
 
-std::span<const Rewrite> DetectionUpgrades() { return kRewrites; }
+std::span<const Rewrite> DetectionUpgrades() { return kDetectionUpgrades; }
 
 }  // namespace pir::rewrite

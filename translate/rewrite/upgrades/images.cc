@@ -97,21 +97,22 @@ bool InplaceAbn(Rewriter& r) {
   return true;
 }
 
-constexpr Level kUp = Level::kUpgrade;
-constexpr Rewrite kRewrites[] = {
-    {{"interpolate-v1", kUp,
+constexpr Rewrite kImagesUpgrades[] = {
+    {{"interpolate-v1", Level::kUpgrade,
       "bicubic_interp bicubic_interp_grad bilinear_interp bilinear_interp_grad linear_interp "
       "linear_interp_grad nearest_interp nearest_interp_grad trilinear_interp "
       "trilinear_interp_grad",
       "the first version of an interpolation becomes the second, with the same sampling"},
      Interpolate},
-    {{"pad2d", kUp, "pad2d pad2d_grad", "pad2d becomes pad3d at a depth of one"}, Pad2d},
-    {{"inplace-abn", kUp, "inplace_abn", "inplace_abn becomes batch_norm and its activation"},
+    {{"pad2d", Level::kUpgrade, "pad2d pad2d_grad", "pad2d becomes pad3d at a depth of one"},
+     Pad2d},
+    {{"inplace-abn", Level::kUpgrade, "inplace_abn",
+      "inplace_abn becomes batch_norm and its activation"},
      InplaceAbn},
 };
 
 }  // namespace
 
-std::span<const Rewrite> ImageUpgrades() { return kRewrites; }
+std::span<const Rewrite> ImageUpgrades() { return kImagesUpgrades; }
 
 }  // namespace pir::rewrite

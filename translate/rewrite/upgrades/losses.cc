@@ -175,29 +175,30 @@ bool Rank(Rewriter& r) {
   return true;
 }
 
-constexpr Level kUp = Level::kUpgrade;
-constexpr Rewrite kRewrites[] = {
-    {{"cross-entropy", kUp, "cross_entropy cross_entropy2",
+constexpr Rewrite kLossesUpgrades[] = {
+    {{"cross-entropy", Level::kUpgrade, "cross_entropy cross_entropy2",
       "cross entropy on probabilities becomes arithmetic"},
      CrossEntropy},
-    {{"cross-entropy-gradient", kUp, "cross_entropy_grad cross_entropy_grad2",
+    {{"cross-entropy-gradient", Level::kUpgrade, "cross_entropy_grad cross_entropy_grad2",
       "the gradient of cross entropy on probabilities becomes arithmetic"},
      CrossEntropyGradient},
-    {{"smooth-l1-loss", kUp, "smooth_l1_loss smooth_l1_loss_grad",
+    {{"smooth-l1-loss", Level::kUpgrade, "smooth_l1_loss smooth_l1_loss_grad",
       "smooth_l1_loss becomes arithmetic"},
      SmoothL1},
-    {{"cos-sim", kUp, "cos_sim cos_sim_grad", "cos_sim becomes arithmetic"}, CosineSimilarity},
-    {{"squared-l2-distance", kUp, "squared_l2_distance squared_l2_distance_grad",
+    {{"cos-sim", Level::kUpgrade, "cos_sim cos_sim_grad", "cos_sim becomes arithmetic"},
+     CosineSimilarity},
+    {{"squared-l2-distance", Level::kUpgrade, "squared_l2_distance squared_l2_distance_grad",
       "squared_l2_distance becomes arithmetic"},
      SquaredDistance},
-    {{"margin-rank-loss", kUp, "margin_rank_loss margin_rank_loss_grad",
+    {{"margin-rank-loss", Level::kUpgrade, "margin_rank_loss margin_rank_loss_grad",
       "margin_rank_loss becomes arithmetic"},
      MarginRank},
-    {{"rank-loss", kUp, "rank_loss rank_loss_grad", "rank_loss becomes arithmetic"}, Rank},
+    {{"rank-loss", Level::kUpgrade, "rank_loss rank_loss_grad", "rank_loss becomes arithmetic"},
+     Rank},
 };
 
 }  // namespace
 
-std::span<const Rewrite> LossUpgrades() { return kRewrites; }
+std::span<const Rewrite> LossUpgrades() { return kLossesUpgrades; }
 
 }  // namespace pir::rewrite

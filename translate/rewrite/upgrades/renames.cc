@@ -128,38 +128,42 @@ bool WholeTensorTest(Rewriter& r) {
   return true;
 }
 
-constexpr Level kUp = Level::kUpgrade;
-constexpr Rewrite kRewrites[] = {
-    {{"add-xshape", kUp, "squeeze unsqueeze transpose transpose_grad",
+constexpr Rewrite kRenamesUpgrades[] = {
+    {{"add-xshape", Level::kUpgrade, "squeeze unsqueeze transpose transpose_grad",
       "the first versions of squeeze, unsqueeze and transpose become the second"},
      AddXShape},
-    {{"expand-v1", kUp, "expand expand_grad", "the first version of expand becomes tile"}, Expand},
-    {{"top-k-v1", kUp, "top_k top_k_grad", "top_k becomes top_k_v2 on the last axis"}, TopK},
-    {{"diag-v1", kUp, "diag", "diag becomes diag_v2"}, Diag},
-    {{"fill-zeros-like", kUp, "fill_zeros_like fill_zeros_like2",
+    {{"expand-v1", Level::kUpgrade, "expand expand_grad",
+      "the first version of expand becomes tile"},
+     Expand},
+    {{"top-k-v1", Level::kUpgrade, "top_k top_k_grad", "top_k becomes top_k_v2 on the last axis"},
+     TopK},
+    {{"diag-v1", Level::kUpgrade, "diag", "diag becomes diag_v2"}, Diag},
+    {{"fill-zeros-like", Level::kUpgrade, "fill_zeros_like fill_zeros_like2",
       "fill_zeros_like becomes fill_any_like"},
      FillZerosLike},
-    {{"fill-v1", kUp, "fill", "a fill with a list of values becomes assign_value"}, Fill},
-    {{"minus", kUp, "minus", "minus becomes elementwise_sub"}, Minus},
-    {{"transfer-dtype", kUp, "transfer_dtype", "transfer_dtype becomes cast"}, TransferDtype},
-    {{"conditional-block-infer", kUp, "conditional_block_infer",
+    {{"fill-v1", Level::kUpgrade, "fill", "a fill with a list of values becomes assign_value"},
+     Fill},
+    {{"minus", Level::kUpgrade, "minus", "minus becomes elementwise_sub"}, Minus},
+    {{"transfer-dtype", Level::kUpgrade, "transfer_dtype", "transfer_dtype becomes cast"},
+     TransferDtype},
+    {{"conditional-block-infer", Level::kUpgrade, "conditional_block_infer",
       "conditional_block_infer becomes conditional_block"},
      ConditionalBlockInfer},
-    {{"collective-v1", kUp,
+    {{"collective-v1", Level::kUpgrade,
       "alltoall c_allgather c_allreduce_max c_allreduce_min c_allreduce_prod c_broadcast "
       "c_reduce_max c_reduce_min c_reduce_prod c_reduce_sum c_reducescatter",
       "a removed collective op becomes its successor"},
      Collective},
-    {{"axis-names", kUp, "flip roll trace",
+    {{"axis-names", Level::kUpgrade, "flip roll trace",
       "the attributes dims, dim1 and dim2 of Paddle 1.8 become axis, axis1 and axis2"},
      AxisNames},
-    {{"whole-tensor-test", kUp, "isfinite isinf isnan",
+    {{"whole-tensor-test", Level::kUpgrade, "isfinite isinf isnan",
       "a test of a whole tensor becomes a test of each element and a reduction"},
      WholeTensorTest},
 };
 
 }  // namespace
 
-std::span<const Rewrite> RenameUpgrades() { return kRewrites; }
+std::span<const Rewrite> RenameUpgrades() { return kRenamesUpgrades; }
 
 }  // namespace pir::rewrite

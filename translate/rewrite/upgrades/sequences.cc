@@ -174,30 +174,32 @@ bool SequenceConcat(Rewriter& r) {
   return true;
 }
 
-constexpr Level kUp = Level::kUpgrade;
-constexpr Rewrite kRewrites[] = {
-    {{"sequence-pad", kUp, "sequence_pad sequence_pad_grad",
+constexpr Rewrite kSequencesUpgrades[] = {
+    {{"sequence-pad", Level::kUpgrade, "sequence_pad sequence_pad_grad",
       "sequence_pad becomes a gather of rows"},
      SequencePad},
-    {{"sequence-unpad", kUp, "sequence_unpad sequence_unpad_grad",
+    {{"sequence-unpad", Level::kUpgrade, "sequence_unpad sequence_unpad_grad",
       "sequence_unpad becomes a gather of rows"},
      SequenceUnpad},
-    {{"sequence-reverse", kUp, "sequence_reverse", "sequence_reverse becomes a gather of rows"},
+    {{"sequence-reverse", Level::kUpgrade, "sequence_reverse",
+      "sequence_reverse becomes a gather of rows"},
      SequenceReverse},
-    {{"sequence-expand-as", kUp, "sequence_expand_as",
+    {{"sequence-expand-as", Level::kUpgrade, "sequence_expand_as",
       "sequence_expand_as becomes a gather of rows"},
      SequenceExpandAs},
-    {{"sequence-slice", kUp, "sequence_slice", "sequence_slice becomes a gather of rows"},
+    {{"sequence-slice", Level::kUpgrade, "sequence_slice",
+      "sequence_slice becomes a gather of rows"},
      SequenceSlice},
-    {{"sequence-concat", kUp, "sequence_concat", "sequence_concat becomes a gather of rows"},
+    {{"sequence-concat", Level::kUpgrade, "sequence_concat",
+      "sequence_concat becomes a gather of rows"},
      SequenceConcat},
-    {{"sequence-reshape", kUp, "sequence_reshape",
+    {{"sequence-reshape", Level::kUpgrade, "sequence_reshape",
       "sequence_reshape becomes a reshape with new offsets"},
      SequenceReshape},
 };
 
 }  // namespace
 
-std::span<const Rewrite> SequenceUpgrades() { return kRewrites; }
+std::span<const Rewrite> SequenceUpgrades() { return kSequencesUpgrades; }
 
 }  // namespace pir::rewrite

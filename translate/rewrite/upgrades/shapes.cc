@@ -135,32 +135,33 @@ bool MixedSizeList(Rewriter& r) {
   return true;
 }
 
-constexpr Level kUp = Level::kUpgrade;
-constexpr Rewrite kRewrites[] = {
-    {{"flatten-v1", kUp, "flatten flatten2",
+constexpr Rewrite kShapesUpgrades[] = {
+    {{"flatten-v1", Level::kUpgrade, "flatten flatten2",
       "flattening to a matrix becomes flatten_contiguous_range on each side of the axis"},
      FlattenToMatrix},
-    {{"reshape-gradient-v1", kUp, "flatten_grad flatten2_grad squeeze_grad unsqueeze_grad",
+    {{"reshape-gradient-v1", Level::kUpgrade,
+      "flatten_grad flatten2_grad squeeze_grad unsqueeze_grad",
       "the gradient of an old flatten, squeeze or unsqueeze becomes a reshape"},
      ReshapeGradient},
-    {{"expand-as-v1", kUp, "expand_as expand_as_grad",
+    {{"expand-as-v1", Level::kUpgrade, "expand_as expand_as_grad",
       "the first version of expand_as becomes tile by the ratio of the shapes"},
      ExpandAs},
-    {{"one-hot-v1", kUp, "one_hot", "one_hot becomes one_hot_v2 without the last axis"}, OneHot},
-    {{"crop-v1", kUp, "crop crop_grad", "crop becomes crop_tensor"}, Crop},
-    {{"pad-constant-like", kUp, "pad_constant_like pad_constant_like_grad",
+    {{"one-hot-v1", Level::kUpgrade, "one_hot", "one_hot becomes one_hot_v2 without the last axis"},
+     OneHot},
+    {{"crop-v1", Level::kUpgrade, "crop crop_grad", "crop becomes crop_tensor"}, Crop},
+    {{"pad-constant-like", Level::kUpgrade, "pad_constant_like pad_constant_like_grad",
       "pad_constant_like becomes the gradient of a crop, and its gradient a crop"},
      PadConstantLike},
-    {{"gaussian-batch-size-like", kUp, "gaussian_random_batch_size_like",
+    {{"gaussian-batch-size-like", Level::kUpgrade, "gaussian_random_batch_size_like",
       "gaussian_random_batch_size_like becomes gaussian_random with a computed shape"},
      GaussianBatchSizeLike},
-    {{"mixed-size-list", kUp, "fill_constant",
+    {{"mixed-size-list", Level::kUpgrade, "fill_constant",
       "sizes of rank 0 in a list with sizes of rank 1 are reshaped to rank 1"},
      MixedSizeList},
 };
 
 }  // namespace
 
-std::span<const Rewrite> ShapeUpgrades() { return kRewrites; }
+std::span<const Rewrite> ShapeUpgrades() { return kShapesUpgrades; }
 
 }  // namespace pir::rewrite

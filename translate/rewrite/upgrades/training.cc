@@ -187,28 +187,30 @@ bool SecondGradient(Rewriter& r) {
   return true;
 }
 
-constexpr Level kUp = Level::kUpgrade;
-constexpr Rewrite kRewrites[] = {
-    {{"reader", kUp,
+constexpr Rewrite kTrainingUpgrades[] = {
+    {{"reader", Level::kUpgrade,
       "create_batch_reader create_double_buffer_reader create_py_reader "
       "create_recordio_file_reader create_shuffle_reader open_files read",
       "what is read from a reader becomes an input of the program"},
      Reader},
-    {{"delete-var", kUp, "delete_var", "delete_var, which only frees memory, is left out"}, Remove},
-    {{"sparse-gradient", kUp, "lookup_table_grad lookup_table_v2_grad",
+    {{"delete-var", Level::kUpgrade, "delete_var",
+      "delete_var, which only frees memory, is left out"},
+     Remove},
+    {{"sparse-gradient", Level::kUpgrade, "lookup_table_grad lookup_table_v2_grad",
       "the sparse gradient of an embedding becomes dense, so a lazy optimizer updates every row"},
      DenseGradient},
-    {{"forward-variables", kUp,
+    {{"forward-variables", Level::kUpgrade,
       "elementwise_add_grad elementwise_div_grad elementwise_sub_grad elu_grad group_norm_grad "
       "leaky_relu_grad pad_grad",
       "a gradient op gets the variables of its forward op that it has come to need"},
      ForwardVariables},
-    {{"adadelta-rate", kUp, "adadelta", "adadelta without a learning rate gets the rate 1"},
+    {{"adadelta-rate", Level::kUpgrade, "adadelta",
+      "adadelta without a learning rate gets the rate 1"},
      AdadeltaRate},
-    {{"straight-through", kUp, "stright_throuth_estimator_grad",
+    {{"straight-through", Level::kUpgrade, "stright_throuth_estimator_grad",
       "the gradient of a fake quantisation becomes assign"},
      StraightThrough},
-    {{"second-gradient", kUp,
+    {{"second-gradient", Level::kUpgrade,
       "elementwise_div_grad_grad elementwise_mul_grad_grad elementwise_sub_grad_grad "
       "matmul_grad_grad mul_grad_grad reshape2_grad_grad",
       "a second gradient becomes forward ops and first gradients"},
@@ -217,6 +219,6 @@ constexpr Rewrite kRewrites[] = {
 
 }  // namespace
 
-std::span<const Rewrite> TrainingUpgrades() { return kRewrites; }
+std::span<const Rewrite> TrainingUpgrades() { return kTrainingUpgrades; }
 
 }  // namespace pir::rewrite
