@@ -124,7 +124,8 @@ def spec_entry(releases: list[Facts], name: str, defaults: dict[str, Any] | None
         text = field["name"] if kind == "tensor" else f"{kind} {field['name']}"
         takes_default = part == "attributes" or (part == "operands" and kind in ("ints", "scalar"))
         default = literal(known.get(field["name"]), kind) if takes_default else None
-        return text + "?" * field.get("optional", False) + (f"={default}" if default else "")
+        mark = "?" if field.get("optional") else ""
+        return f"{text}{mark}={default}" if default else f"{text}{mark}"
 
     entry = {
         part: merge({r: [item(part, field) for field in form[part]] for r, form in forms.items()})

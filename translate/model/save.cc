@@ -120,10 +120,8 @@ std::vector<Diagnostic> SaveModel(const Model& model, const std::filesystem::pat
     throw error.InFile(model.file.string());
   }
   for (Diagnostic& note : encoding.notes) note.file = model.file.string();
-  // A folder that is converted into another makes that one.
   std::error_code error;
-  const bool made_folder =
-      !model.folder.empty() && std::filesystem::create_directory(path.parent_path(), error);
+  const bool made_folder = std::filesystem::create_directory(path.parent_path(), error);
   try {
     return model::Saver(model, path, options).Save(std::move(encoding));
   } catch (...) {

@@ -78,7 +78,7 @@ int RunDiff(DiffArguments& arguments) {
   const std::optional<Difference> difference = Compare(first.program, second.program);
   if (arguments.json) {
     JsonWriter json;
-    json.BeginObject().Field("same", !difference).Field("exact", !as_printed);
+    json.BeginObject().Field("version", 1).Field("same", !difference).Field("exact", !as_printed);
     if (difference) {
       json.Field("message", difference->message);
       WriteOp(json, "first", first, difference->left);

@@ -66,7 +66,7 @@ int RunVerify(VerifyArguments& arguments) {
   }
   const LoadOptions& options = arguments.input.options();
   JsonWriter json;
-  json.BeginObject().Key("files").BeginArray();
+  json.BeginObject().Field("version", 1).Key("files").BeginArray();
   bool ok = true;
   for (const std::string& path : arguments.files) {
     const std::vector<Diagnostic> found = Check(path, options, arguments.strict);

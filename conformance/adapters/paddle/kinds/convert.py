@@ -5,8 +5,9 @@ import tempfile
 from pathlib import Path
 
 import paddle  # type: ignore[import-not-found]
-from kinds import json as json_kind
 from support import RELEASE, Outputs, Request, Unsupported
+
+from kinds import json as json_kind
 
 SUPPORTED = json_kind.SUPPORTED
 

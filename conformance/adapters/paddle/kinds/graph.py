@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from typing import Any
 
 import paddle  # type: ignore[import-not-found]
-from kinds import json as json_kind
 from support import Outputs, Request, Unsupported
+
+from kinds import json as json_kind
 
 Record = dict[str, Any]
 
