@@ -63,7 +63,7 @@ TEST_F(TextCommands, DiffComparesOnlyWhatPlainTextShows) {
   EXPECT_EQ(Pirkit("diff plain wide"), 0);
   EXPECT_EQ(out_ + err_, "");
   EXPECT_EQ(Pirkit("diff narrow plain --json"), 0);
-  EXPECT_EQ(out_, "{\"same\":true,\"exact\":false}\n");
+  EXPECT_EQ(out_, "{\"version\":1,\"same\":true,\"exact\":false}\n");
   EXPECT_EQ(Pirkit("diff narrow wide"), 1);
   EXPECT_THAT(out_,
               HasSubstr("'v' is (Float)0.1234567 versus (Double)0.1234567\nnarrow:3:5:\n> (%0)"));

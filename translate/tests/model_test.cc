@@ -240,7 +240,7 @@ TEST_F(ModelFiles, StayAsTheyWereWhenWritingFails) {
   EXPECT_THAT(Run("in", "out/n.json", {.progress = block}), HasSubstr("n.json: error"));
   EXPECT_THAT(Files("out"), ElementsAre(Key("m.json"), Key("m.pdiparams"), Key("n.json"),
                                         testing::Pair("n.pdiparams", "earlier")));
-  EXPECT_THAT(Run("in/m.pdmodel", "nowhere/m.json"), HasSubstr("cannot write"));
+  EXPECT_THAT(Run("in/m.pdmodel", "no/where/m.json"), HasSubstr("cannot write"));
 }
 
 }  // namespace
