@@ -2,6 +2,7 @@
 
 #include <absl/container/inlined_vector.h>
 
+#include "ir/base/limits.h"
 #include "ir/core/storage.h"
 
 namespace pir {
@@ -30,6 +31,7 @@ Type Type::Tensor(Context& context, DataType dtype, std::span<const int64_t> dim
 
 Type Type::Shaped(Context& context, const TensorDesc& desc) {
   if (desc.kind > TypeKind::kSparseCsr) throw Error("this kind of type has no shape");
+  if (desc.dims.size() > kMaxDimensions) throw Error(std::string(kTooManyDimensions));
   const int64_t device = desc.device ? static_cast<int64_t>(*desc.device) + 1 : 0;
   absl::InlinedVector<int64_t, 12> words = {
       static_cast<int64_t>(desc.dtype) | (static_cast<int64_t>(desc.layout) << kLayoutShift) |

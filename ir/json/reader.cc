@@ -26,8 +26,8 @@ using Json = simdjson::ondemand::value;
 using Object = simdjson::ondemand::object;
 using Array = simdjson::ondemand::array;
 
-// A region lies six levels of JSON below the one that holds it, and types add some more.
-constexpr size_t kMaxDepth = 6 * (kMaxNesting + 16);
+// A region lies six levels of JSON below the one that holds it, and a term two.
+constexpr size_t kMaxDepth = size_t{8} * (kMaxNesting + 16);
 constexpr int kUsualNesting = 4;
 
 size_t BracketDepth(std::string_view text) {

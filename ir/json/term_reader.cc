@@ -10,6 +10,7 @@
 
 #include <absl/container/inlined_vector.h>
 #include <fmt/core.h>
+#include <pirkit/ir/block.h>
 #include <pirkit/ir/diagnostic.h>
 #include <simdjson.h>
 
@@ -22,8 +23,8 @@ namespace {
 
 using simdjson::dom::element;
 
-// Bounds the recursion below. A vector of tensors is five levels deep.
-constexpr size_t kMaxTermDepth = 64;
+// Bounds the recursion below, and admits all that text does: a term takes two levels of JSON.
+constexpr size_t kMaxTermDepth = size_t{2} * (kMaxNesting + 4);
 
 template <typename T>
 T As(element json, std::string_view expected) {
@@ -141,7 +142,7 @@ class TermReader::Parser {
     element json;
     const auto error = dom_.parse(text.data(), text.size(), /*realloc_if_needed=*/false).get(json);
     if (error == simdjson::DEPTH_ERROR) {
-      throw Error(fmt::format("a type or an attribute is nested more than {} deep", kMaxTermDepth));
+      throw Error(fmt::format("a type or an attribute is nested more than {} deep", kMaxNesting));
     }
     if (error != simdjson::SUCCESS) throw Error("malformed JSON in " + Quote(text));
     return json;

@@ -163,7 +163,13 @@ class Writer {
     Repeat(frame.tail, [&] { WriteTail(op); });
     if (op.num_regions() > 0) {
       out_ += R"(,"regions":[)";
+      // The results stand before the regions, but a reader defines them afterwards.
+      std::vector<int32_t> hidden;
+      for (const Value result : op.results()) {
+        hidden.push_back(std::exchange(numbers_[result.id()], 0));
+      }
       for (size_t i = 0; i < op.num_regions(); ++i) WriteRegion(op.region(i).block());
+      for (size_t i = 0; i < hidden.size(); ++i) numbers_[op.result(i).id()] = hidden[i];
       Close("]");
     }
     out_ += "},";

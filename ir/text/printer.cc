@@ -18,6 +18,10 @@ namespace {
 
 using Ranges = std::unordered_map<const Operation*, std::pair<size_t, size_t>>;
 
+// Each slice of a vector shows the vector's type, so a small program can have a quadratic text.
+constexpr size_t kLongPiece = 4096;
+constexpr size_t kMostLongRepeats = size_t{256} << 20;
+
 constexpr size_t kIndent = 4;
 constexpr size_t kTypicalOpBytes = 224;
 
@@ -55,6 +59,11 @@ class Printer {
   template <typename Write>
   bool Once(Piece& piece, const Write& write) {
     if (piece.length != 0) {
+      if (piece.length > kLongPiece && (long_repeats_ += piece.length) > kMostLongRepeats) {
+        throw Error(
+            "as text, the program repeats long types or attributes beyond the limit of 256 MiB; "
+            "convert it to .json instead");
+      }
       out_.Repeat(piece.offset, piece.length);
       return false;
     }
@@ -285,6 +294,7 @@ class Printer {
   std::vector<Piece> interned_;  // Types, attribute sets and op names, by id.
   std::vector<Piece> names_;     // Values, by id.
   Ranges* ranges_;
+  size_t long_repeats_ = 0;
   uint32_t results_ = 0;
   uint32_t arguments_ = 0;
   uint32_t stacks_ = 0;

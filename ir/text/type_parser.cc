@@ -8,6 +8,7 @@
 
 #include <pirkit/ir/block.h>
 
+#include "ir/base/limits.h"
 #include "ir/base/strings.h"
 #include "ir/text/term_parser.h"
 
@@ -42,6 +43,7 @@ Type ParseShaped(Scanner& in, Context& context, TypeKind kind, std::optional<Dev
   in.Expect("<", "after the name of the type");
   absl::InlinedVector<int64_t, 8> dims;
   while (IsDigit(in.Peek()) || in.Peek() == '-') {
+    if (dims.size() == kMaxDimensions) throw Fault{in.Here(), std::string(kTooManyDimensions)};
     dims.push_back(in.Integer<int64_t>("a dimension"));
     in.Expect("x", "after a dimension");
   }

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include <fmt/core.h>
+#include <pirkit/ir/text.h>
 
 #include "translate/model/encode.h"
 
@@ -98,6 +99,14 @@ void OutputOptions::Save(InputOptions& input, const Model& model) const {
                                                    .progress = TerminalProgress()});
   Report(model.notes);
   Report(notes);
+}
+
+std::string PrintModel(const Model& model, bool exact) {
+  try {
+    return Print(model.program, {.exact = exact});
+  } catch (const Error& error) {
+    throw error.InFile(model.file.string());
+  }
 }
 
 std::function<void(uint64_t, uint64_t)> TerminalProgress() {

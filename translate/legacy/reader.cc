@@ -7,6 +7,7 @@
 #include <pirkit/ir/diagnostic.h>
 
 #include "ir/base/file.h"
+#include "ir/base/limits.h"
 #include "ir/base/strings.h"
 #include "translate/legacy/fields.h"
 #include "translate/legacy/wire.h"
@@ -138,6 +139,9 @@ class Reader {
         fields.Skip();
       }
     }
+    if (dims_.size() > kMaxDimensions) {
+      throw Error(std::string(kTooManyDimensions), At(message.data()));
+    }
     var.dims.assign(dims_.begin(), dims_.end());
   }
 
@@ -215,6 +219,21 @@ class Reader {
   std::vector<Attr> attrs_;
 };
 
+// A look-up also climbs from the forward block of each block that it passes.
+void CheckSearchLengths(const Program& program, const std::vector<int>& depths) {
+  constexpr int kMostSearched = 2 * kMaxNesting;
+  for (int32_t index = 0; index < std::ssize(depths); ++index) {
+    int searched = 0;
+    for (int32_t outer = index; outer >= 0; outer = program.blocks[outer].parent) {
+      const int32_t forward = program.blocks[outer].forward;
+      searched += 1 + (forward > 0 ? depths[forward] : 0);
+    }
+    if (searched <= kMostSearched) continue;
+    throw Error(fmt::format("block {} sees the variables of more than the limit of {} blocks",
+                            index, kMostSearched));
+  }
+}
+
 // Every look-up of a variable climbs these links, so they must end.
 void CheckBlockLinks(Program& program) {
   const auto count = static_cast<int32_t>(program.blocks.size());
@@ -229,8 +248,9 @@ void CheckBlockLinks(Program& program) {
       }
     }
   }
+  std::vector<int> depths(count);
   for (int32_t index = 0; index < count; ++index) {
-    int depth = 0;
+    int& depth = depths[index];
     for (int32_t outer = program.blocks[index].parent; outer >= 0;
          outer = program.blocks[outer].parent) {
       if (outer == index) throw Error(fmt::format("the parents of block {} form a cycle", index));
@@ -240,6 +260,7 @@ void CheckBlockLinks(Program& program) {
                       index, kMaxNesting));
     }
   }
+  CheckSearchLengths(program, depths);
 }
 
 }  // namespace

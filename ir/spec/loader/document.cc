@@ -16,6 +16,13 @@ namespace {
 
 constexpr std::string_view kFormatVersion = "1";
 
+// yaml-cpp takes hundreds of bytes for a node, and the loaders compare the items of a list in
+// pairs.
+constexpr size_t kMaxYamlBytes = size_t{1} << 20;
+constexpr size_t kMaxValueBytes = 4096;
+constexpr size_t kMaxKeys = 64;
+constexpr size_t kMaxEntries = 10'000;
+
 Location LocationOf(const YAML::Mark& mark) {
   return mark.is_null() ? Location() : Location::Text(mark.line + 1, mark.column + 1);
 }
@@ -29,14 +36,21 @@ class FileReader {
 
   Text At(const YAML::Node& node) const { return {{}, file_, LocationOf(node.Mark())}; }
 
-  Text Scalar(const YAML::Node& node) const {
+  Text Scalar(const YAML::Node& node) {
     if (!node.IsScalar())
       At(node).Fail("expected text here; quote a value that starts with a bracket");
+    if (node.Scalar().size() > kMaxValueBytes) {
+      At(node).Fail(fmt::format("this is longer than the limit of {} bytes", kMaxValueBytes));
+    }
+    text_bytes_ += node.Scalar().size();
+    if (text_bytes_ > kMaxYamlBytes) {
+      At(node).Fail("with its aliases written out, the file is larger than the limit of 1 MiB");
+    }
     return {arena_.Copy(node.Scalar()), file_, LocationOf(node.Mark())};
   }
 
   void ReadSection(const Text& key, const YAML::Node& section, bool allows_lists,
-                   std::vector<Entry>& entries) const {
+                   std::vector<Entry>& entries) {
     if (section.IsNull()) return;
     if (!section.IsMap()) key.Fail(Quote(key.value) + " must be a mapping from names to entries");
     absl::flat_hash_map<std::string_view, Text> seen;
@@ -56,10 +70,16 @@ class FileReader {
   }
 
  private:
-  Entry ReadEntry(const Text& name, const YAML::Node& node) const {
+  Entry ReadEntry(const Text& name, const YAML::Node& node) {
+    if (++entry_count_ > kMaxEntries) {
+      name.Fail(fmt::format("the file has more than the limit of {} entries", kMaxEntries));
+    }
     Entry entry{name, family_, {}};
     if (node.IsNull()) return entry;
     if (!node.IsMap()) name.Fail("the entry " + Quote(name.value) + " must be a mapping");
+    if (node.size() > kMaxKeys) {
+      name.Fail(fmt::format("the entry has more than the limit of {} keys", kMaxKeys));
+    }
     for (const auto& field : node) {
       const Text key = Scalar(field.first);
       if (entry.Find(key.value) != nullptr)
@@ -73,14 +93,23 @@ class FileReader {
   Arena& arena_;
   std::string_view file_;
   std::string_view family_;
+  size_t text_bytes_ = 0;
+  size_t entry_count_ = 0;
 };
 
 YAML::Node Parse(std::string_view yaml, std::string_view file) {
+  if (yaml.size() > kMaxYamlBytes) {
+    throw Error("larger than the limit of 1 MiB; split it into several files", {},
+                std::string(file));
+  }
   try {
     const std::vector<YAML::Node> documents = YAML::LoadAll(std::string(StripBom(yaml)));
     if (documents.size() == 1 && documents[0].IsMap()) return documents[0];
   } catch (const YAML::Exception& fault) {
-    throw Error("not valid YAML: " + fault.msg, LocationOf(fault.mark), std::string(file));
+    // This is all that yaml-cpp says when it reaches its limit of depth.
+    const bool is_deep = fault.msg == YAML::ErrorMsg::BAD_FILE;
+    throw Error(is_deep ? "the YAML is nested too deeply" : "not valid YAML: " + fault.msg,
+                LocationOf(fault.mark), std::string(file));
   }
   throw Error("expected one YAML mapping, with the key 'ops' or 'rules'", Location::Text(1),
               std::string(file));
@@ -108,7 +137,7 @@ void Entry::AllowOnly(std::initializer_list<std::string_view> keys) const {
 }
 
 void Document::Read(std::string_view yaml, std::string_view file, Arena& arena) {
-  const FileReader reader(file, arena);
+  FileReader reader(file, arena);
   const YAML::Node root = Parse(yaml, file);
   std::vector<std::string_view> seen;
   for (const auto& item : root) {

@@ -1,8 +1,6 @@
 #include <memory>
 #include <string>
 
-#include <pirkit/ir/text.h>
-
 #include "tools/cli/command_line.h"
 #include "tools/cli/input.h"
 
@@ -18,7 +16,7 @@ struct PrintArguments {
 int RunPrint(PrintArguments& arguments) {
   const Model model = arguments.input.Load(arguments.file);
   Report(model.notes);
-  WriteOut(Print(model.program, {.exact = arguments.exact}));
+  WriteOut(PrintModel(model, arguments.exact));
   return kSuccess;
 }
 

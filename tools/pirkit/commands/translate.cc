@@ -1,7 +1,5 @@
 #include <memory>
 
-#include <pirkit/ir/text.h>
-
 #include "ir/base/file.h"
 #include "tools/cli/input.h"
 
@@ -29,7 +27,7 @@ void DeclareTranslate(Command& pirkit) {
                   DisplayName(arguments->model));
     }
     Report(model.notes);
-    WriteOut(Print(model.program));
+    WriteOut(PrintModel(model));
     if (arguments->param_map)
       WriteOut("\n" + model.param_map.ToString(model.program.release()) + "\n");
     return kSuccess;
