@@ -1,0 +1,232 @@
+// Every fuzzer, in one libFuzzer program. The variable PIRKIT_FUZZ names the one to run.
+//
+// An input may be refused with `Error`. Any other exception is a finding, and so is an output that
+// pirkit cannot read back.
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <functional>
+#include <sstream>
+#include <string>
+#include <string_view>
+
+#include <fmt/core.h>
+#include <pirkit/analysis/compare.h>
+#include <pirkit/analysis/input_shapes.h>
+#include <pirkit/analysis/verifier.h>
+#include <pirkit/ir/json.h>
+#include <pirkit/ir/text.h>
+#include <pirkit/translate/edit.h>
+#include <pirkit/translate/model.h>
+
+#include "conformance/cases/case.h"
+#include "conformance/protocol/serve.h"
+#include "fuzz/mutate.h"
+#include "ir/base/file.h"
+#include "translate/legacy/text.h"
+#include "translate/legacy/wire.h"
+#include "translate/model/encode.h"
+#include "translate/model/weights.h"
+#include "translate/spec/describe.h"
+
+namespace pir::fuzz {
+namespace {
+
+[[noreturn]] void Report(std::string_view finding, std::string_view detail) {
+  fmt::print(stderr, "finding: {}\n{}\n", finding, detail);
+  std::abort();
+}
+
+template <typename Action>
+void MayRefuse(const Action& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    if (error.diagnostics().at(0).message.empty()) Report("an error without a message", "");
+  }
+}
+
+template <typename Action>
+void MustAccept(std::string_view what, const Action& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    Report(fmt::format("{} is refused", what), error.what());
+  }
+}
+
+// The options follow from the bytes, so that a finding is an ordinary file and repeats.
+LoadOptions OptionsFor(std::string_view bytes) {
+  const size_t hash = std::hash<std::string_view>()(bytes);
+  return {.target = hash % 2 == 0 ? kDefaultRelease
+                                  : AllReleases()[hash / 32 % AllReleases().size()].release,
+          .keep_unknown = hash / 2 % 4 != 0,
+          .like_paddle = hash / 8 % 4 == 0};
+}
+
+void WriteEveryForm(const Program& program, const LoadOptions& options) {
+  for (const Release release : {Release::k2023_06, Release::k2_6, kDefaultRelease}) {
+    Print(program, {.release = release});
+  }
+  const std::string exact = Print(program, {.exact = true});
+  MustAccept("the exact text", [&] {
+    const Program copy = Parse(exact);
+    if (Print(copy, {.exact = true}) != exact) Report("the exact text changes", exact);
+    if (const auto difference = Compare(program, copy)) Report(difference->message, exact);
+  });
+  const SaveOptions saving{.target = options.target,
+                           .keep_unknown = options.keep_unknown,
+                           .definitions = options.definitions};
+  MayRefuse([&] {
+    const std::string json = model::Encode(program, Format::kJson, saving).bytes;
+    MustAccept("the written JSON", [&] { ReadJson(json); });
+  });
+  MayRefuse([&] {
+    const std::string bytes = model::Encode(program, Format::kLegacy, saving).bytes;
+    MustAccept("the written .pdmodel", [&] { legacy::Read(bytes); });
+  });
+}
+
+// What the commands `names`, `extract`, `rename` and `convert --input-shape` do.
+void Edit(Model& model, const LoadOptions& options) {
+  const NameTable names = NamesOf(model);
+  if (names.entries().empty()) return;
+  const NamedValue& first = names.entries().front();
+  const std::string outputs[] = {names.entries().back().name};
+  MayRefuse([&] { Print(Extract(model, {}, outputs).program); });
+  MayRefuse([&] {
+    if (!first.value) return;
+    InputShape shape{first.name, {}};
+    for (const int64_t size : first.value.type().dims()) shape.dims.push_back(size < 0 ? 3 : size);
+    SetInputShapes(model.program, {&shape, 1}, options.definitions.specs());
+  });
+  const Renaming renamings[] = {{first.name, "renamed"}};
+  Rename(model, renamings);
+}
+
+void Exercise(Model model, const LoadOptions& options) {
+  Verify(model.program, {.specs = &options.definitions.specs()});
+  model.param_map.ToString(model.program.release());
+  WriteEveryForm(model.program, options);
+  Edit(model, options);
+}
+
+void FuzzLegacy(std::string_view bytes) {
+  const LoadOptions options = OptionsFor(bytes);
+  Exercise(LoadModelFromBytes(bytes, options), options);
+}
+
+void FuzzJson(std::string_view bytes) { Exercise({ReadJson(bytes)}, OptionsFor(bytes)); }
+void FuzzText(std::string_view bytes) { Exercise({Parse(bytes)}, OptionsFor(bytes)); }
+
+// Two targets need a program too. It comes first, as legacy text, and ends at an empty line.
+legacy::Program TakeProgram(std::string_view& bytes) {
+  const std::string_view text = bytes.substr(0, bytes.find("\n\n"));
+  bytes.remove_prefix(std::min(bytes.size(), text.size() + 2));
+  return legacy::ParseText(text);
+}
+
+void FuzzWeights(std::string_view bytes) {
+  struct ScratchFile {
+    std::filesystem::path path =
+        std::filesystem::temp_directory_path() / fmt::format("pirkit-fuzz-{}", getpid());
+    ~ScratchFile() { unlink(path.c_str()); }
+  };
+  const ScratchFile file;
+  const Weights weights{file.path, model::ExpectedWeights(TakeProgram(bytes))};
+  WriteFile(file.path, bytes);
+  const std::vector<model::Extent> plan = model::PlanWeights(weights, weights.tensors);
+  MustAccept("copying the weights", [&] {
+    OutputFile copy(file.path);
+    model::CopyExtents(plan, copy, {});
+    copy.Commit();
+  });
+  if (ReadFile(file.path) != bytes) Report("the weights change when they are copied", "");
+}
+
+void FuzzSpecs(std::string_view bytes) {
+  LoadOptions options = OptionsFor(bytes);
+  const legacy::Program source = TakeProgram(bytes);
+  options.definitions.LoadText(bytes, "ops.yaml");
+  for (const legacy::Op& op : source.blocks.at(0).ops) {
+    for (const Rule& rule : options.definitions.rules().Find(op.type)) {
+      Describe(rule);
+      const OpSpec* const spec = options.definitions.specs().Find(rule.op, kDefaultRelease);
+      if (spec != nullptr) Describe(*spec);
+    }
+  }
+  Exercise(LoadModelFromBytes(legacy::Write(source), options), options);
+}
+
+void CheckAnswer(const conformance::Answer& answer) {
+  if (answer.status == conformance::Answer::Status::kCrashed) Report("a crash", answer.message);
+}
+
+void FuzzCase(std::string_view bytes) {
+  const conformance::Case test = conformance::ParseCase(bytes);
+  conformance::PrintCase(test);
+  MayRefuse([&] { conformance::LegacyOpsOf(test); });
+  MayRefuse([&] { conformance::PirOpsOf(test); });
+  CheckAnswer(conformance::Respond(test.request));
+}
+
+void FuzzProtocol(std::string_view bytes) {
+  MayRefuse([&] { conformance::DecodeHello(bytes); });
+  MayRefuse([&] { conformance::DecodeAnswer(bytes, 1); });
+  std::istringstream in{std::string(bytes)};
+  conformance::Serve(in, [](std::string_view line) {
+    if (line.find(R"("status":"crashed")") != std::string_view::npos) Report("a crash", line);
+  });
+}
+
+struct Target {
+  std::string_view name;
+  void (*run)(std::string_view bytes);
+  bool mutates_structure = false;
+};
+
+constexpr Target kTargets[] = {
+    {"legacy", FuzzLegacy}, {"structure", FuzzLegacy, true}, {"json", FuzzJson},
+    {"text", FuzzText},     {"weights", FuzzWeights},        {"specs", FuzzSpecs},
+    {"case", FuzzCase},     {"protocol", FuzzProtocol},
+};
+
+const Target& ChosenTarget() {
+  const char* const name = std::getenv("PIRKIT_FUZZ");  // NOLINT(concurrency-mt-unsafe)
+  std::string names;
+  for (const Target& target : kTargets) {
+    if (name != nullptr && target.name == name) return target;
+    names += fmt::format(" {}", target.name);
+  }
+  fmt::print(stderr, "set PIRKIT_FUZZ to one of:{}\n", names);
+  std::_Exit(2);
+}
+
+}  // namespace
+}  // namespace pir::fuzz
+
+// NOLINTBEGIN(readability-identifier-naming): libFuzzer's interface.
+extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t max_size);
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  using namespace pir::fuzz;
+  MayRefuse([&] { ChosenTarget().run({reinterpret_cast<const char*>(data), size}); });
+  return 0;
+}
+
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size,
+                                          unsigned seed) {
+  using namespace pir::fuzz;
+  std::string mutant;
+  if (ChosenTarget().mutates_structure) {
+    MayRefuse([&] { mutant = MutateProgram({reinterpret_cast<const char*>(data), size}, seed); });
+  }
+  if (mutant.empty() || mutant.size() > max_size) return LLVMFuzzerMutate(data, size, max_size);
+  std::ranges::copy(mutant, data);
+  return mutant.size();
+}
+// NOLINTEND(readability-identifier-naming)
