@@ -1,6 +1,7 @@
 #include "conformance/cases/case.h"
 
 #include <algorithm>
+#include <cctype>
 #include <set>
 
 #include <fmt/core.h>
@@ -41,7 +42,9 @@ void AddPirOps(const Field& field, std::set<std::string>& ops) {
     std::string_view name = line.substr(equals + 4);
     name.remove_prefix(name.starts_with('"') ? 1 : 0);
     name = name.substr(0, name.find_first_of("\" ("));
-    if (name.find('.') != std::string_view::npos) ops.emplace(name);
+    if (name.find('.') != std::string_view::npos &&
+        std::isalpha(static_cast<unsigned char>(name[0])) != 0)
+      ops.emplace(name);
   }
 }
 

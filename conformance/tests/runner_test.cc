@@ -236,6 +236,24 @@ TEST_F(RunnerProgram, ExportWritesRealFiles) {
   EXPECT_THAT(output, HasSubstr("not empty"));
 }
 
+TEST_F(RunnerProgram, TheManualsAdapterGetsAScore) {
+  if (Shell("python3 --version") != 0) GTEST_SKIP() << "there is no python3";
+  const std::string manual = ReadFile(PIRKIT_SOURCE_DIR "/docs/conformance.md");
+  const size_t start = manual.find("```python\n") + 10;
+  Put("adapter.py", manual.substr(start, manual.find("```", start) - start));
+  PutCase("bad/c", CaseText("--- error\n", kSpecial, "--- input model hex\n0a 80\n"));
+  ASSERT_EQ(Shell("pirkit-regen suite --filter good/a"), 0);
+  EXPECT_EQ(Shell("pirkit-conformance suite --impl 'python3 adapter.py pirkit translate -'"), 1);
+  EXPECT_THAT(output, HasSubstr("mine 0.1: 2 of 3 passed, 1 wrong output"));
+}
+
+TEST_F(RunnerProgram, AnInstalledRunnerFindsItsSuite) {
+  ASSERT_EQ(Shell("mkdir -p bin share/pirkit && mv suite share/pirkit/golden && "
+                  "cp \"$(command -v pirkit-conformance)\" bin && bin/pirkit-conformance --list"),
+            0);
+  EXPECT_EQ(output, "bad/c\ngood/a\ngood/b\n");
+}
+
 // The grandchild holds a pipe open, so `cat` returns only once it is gone.
 TEST_F(RunnerProgram, NoChildOutlivesTheRun) {
   ASSERT_EQ(Shell("mkfifo alive started"), 0);
