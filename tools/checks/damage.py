@@ -66,7 +66,7 @@ class Runner:
         self.outcomes: Counter[str] = Counter()
         self.slowest = (0.0, "")
 
-    def run(self, title: str, files: dict[str, bytes], arguments: list[str]) -> str:
+    def run(self, title: str, files: dict[str, bytes], arguments: list[str]) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
         (self.folder / "out").mkdir(parents=True)
         for name, data in files.items():
@@ -80,7 +80,6 @@ class Runner:
             print(f"{title}: pirkit {' '.join(arguments)}: {outcome}; see {kept}", flush=True)
             outcome = "failed"
         self.outcomes[outcome] += 1
-        return outcome
 
     def judge(self, files: dict[str, bytes], arguments: list[str]) -> str:
         try:
@@ -147,9 +146,7 @@ def check_extremes(args: argparse.Namespace) -> bool:
             runner.run(name, files, ["ops", "relu", "--ops", name])
             continue
         for command in COMMANDS:
-            outcome = runner.run(name, files, [*command, name, "--keep-unknown"])
-            if outcome != "accepted" and command == COMMANDS[0]:
-                break  # The other commands read it in the same way.
+            runner.run(name, files, [*command, name, "--keep-unknown"])
     return runner.report(f"runs on extreme inputs of size {args.size}")
 
 
