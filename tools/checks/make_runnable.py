@@ -4,8 +4,12 @@ Usage, under Paddle 2.6: make_runnable.py SHARED OUT PROGRAM.pdmodel...
 
 OUT/NAME/ gets model.pdmodel, model.pdiparams, feeds.npz and outputs.npz, or else `skipped`, which
 says why the program is no oracle. A folder that has either result is left alone.
+
+A program that says it is from Paddle 1 runs in the Python that $PADDLE1 names, if that is set.
 """
 
+import os
+import subprocess
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -19,6 +23,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from sweep.isolate import JobError, isolated
 
 TENSOR, FEED_HOLDER, FETCH_HOLDER = 7, 9, 10
+PADDLE_2 = 2_000_000
 # Outputs that only serve a gradient, and whose contents no release promises.
 SCRATCH = {"XShape", "ReserveSpace", "Reserve", "DropoutState", "SavedMean", "SavedVariance"}
 
@@ -75,17 +80,29 @@ def _feeds(judge: ModuleType, tensors: list[Any], size: int, positive: bool) -> 
     return feeds
 
 
-def _attempt(judge: ModuleType, folder: Path, size: int, positive: bool) -> None:
+def _run_in_paddle1(folder: Path) -> list[Any]:
+    script = Path(__file__).with_name("run_in_paddle1.py")
+    command = [os.environ["PADDLE1"], str(script), str(folder)]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        raise JobError(done.stderr[-600:])
+    return list(np.load(folder / "outputs.npz").values())
+
+
+def _attempt(judge: ModuleType, folder: Path, size: int, positive: bool, old: bool) -> None:
     model, params = folder / "model.pdmodel", folder / "model.pdiparams"
     inputs, weights = judge.describe(model)
     judge.write_params(weights, 1.0, 0, params)
     feeds = _feeds(judge, inputs, size, positive)
-    first, second = (judge.run(model, params, [feeds])[0] for _ in range(2))
+    np.savez(folder / "feeds.npz", **feeds)
+    if old:
+        first = second = _run_in_paddle1(folder)
+    else:
+        first, second = (judge.run(model, params, [feeds])[0] for _ in range(2))
     if not first or not all(np.isfinite(output).all() for output in first):
         raise ValueError("no outputs, or outputs that are not finite")
     if differences(judge, first, second):
         raise ValueError("the outputs are random")
-    np.savez(folder / "feeds.npz", **feeds)
     np.savez(folder / "outputs.npz", *first)
 
 
@@ -95,16 +112,22 @@ def prepare(judge: ModuleType, source: Path, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "model.pdmodel").write_bytes(program.SerializeToString())
 
+    old = 0 < program.version.version < PADDLE_2
+    if old and "PADDLE1" not in os.environ:
+        return
+
     def search() -> None:
         # A dynamic size may have to equal a fixed one, and an op may need positive inputs.
         tensors = [var.type.lod_tensor.tensor for var in program.blocks[0].vars]
         dims = [dim for tensor in tensors for dim in tensor.dims]
         sizes = [3, *sorted({dim for dim in dims if 0 < dim < 10 and -1 in dims} - {3})]
         errors = []
+        if old:  # Each attempt would import Paddle 1 anew.
+            return _attempt(judge, folder, sizes[0], False, old)
         for size in sizes:
             for positive in (False, True):
                 try:
-                    return _attempt(judge, folder, size, positive)
+                    return _attempt(judge, folder, size, positive, old)
                 except Exception as error:
                     errors.append(error)
         raise errors[0]
@@ -112,6 +135,7 @@ def prepare(judge: ModuleType, source: Path, folder: Path) -> None:
     try:
         isolated(search)
     except JobError as error:
+        (folder / "outputs.npz").unlink(missing_ok=True)
         (folder / "skipped").write_text(f"{error}\n")
 
 

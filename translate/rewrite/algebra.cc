@@ -244,8 +244,9 @@ Name Gather(Rewriter& r, Name x, Name rows) {
 
 Name WithOffsets(Rewriter& r, Name x, Name source) {
   const Name out = r.TempLike(x);
+  // Paddle 3 insists on a target_lod, which it does not read.
   r.Emit("lod_reset", {{"X", x}, {"Y", source}}, {{"Out", out}},
-         {{"target_lod", Dims{}}, {"append", false}});
+         {{"target_lod", Dims{0}}, {"append", false}});
   return out;
 }
 
@@ -258,6 +259,7 @@ Name OffsetsOf(Rewriter& r, Name lengths) {
 
 Name ForwardInput(Rewriter& r, Name xshape) {
   Workspace& workspace = r.workspace();
+  const Dims dims = r.DimsOf(xshape, 1);
   const std::span<const Site> writers = workspace.Writers(xshape);
   if (writers.size() != 1) return {};
   const auto [forward, block] = writers[0];
@@ -265,7 +267,6 @@ Name ForwardInput(Rewriter& r, Name xshape) {
   const Name x = forward->OnlyInput("X");
   if (workspace.Writers(x).size() <= 1) return x;
   // The variable is written again, perhaps with another shape, so keep a copy.
-  const Dims dims = r.DimsOf(xshape, 1);
   const Name copy = workspace.Declare(block, r.TypeOf(x), Dims(dims.begin() + 1, dims.end()));
   workspace.InsertBefore(*forward, r.MakeOp("assign", {{"X", x}}, {{"Out", copy}}));
   return copy;

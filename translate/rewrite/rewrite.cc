@@ -46,8 +46,10 @@ const Catalogue& TheCatalogue() {
 
 class Driver {
  public:
-  Driver(legacy::Program& program, bool like_paddle)
-      : workspace_(program), like_paddle_(like_paddle), tallies_(catalogue_.infos.size()) {}
+  Driver(legacy::Program& program, const TranslateOptions& options)
+      : workspace_(program, options),
+        like_paddle_(options.like_paddle),
+        tallies_(catalogue_.infos.size()) {}
 
   void Run() {
     std::vector<legacy::Block>& blocks = workspace_.program().blocks;
@@ -124,7 +126,7 @@ const Info* FindUpgrade(std::string_view type) {
 
 void Before(legacy::Program& program, const TranslateOptions& options,
             std::vector<Diagnostic>& notes) {
-  Driver driver(program, options.like_paddle);
+  Driver driver(program, options);
   driver.Run();
   driver.Report(notes);
 }

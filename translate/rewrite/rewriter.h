@@ -59,9 +59,11 @@ struct Site {
 /// What lasts from one op to the next. The blocks keep the file's ops until every op has been seen.
 class Workspace {
  public:
-  explicit Workspace(legacy::Program& program) : program_(program) {}
+  Workspace(legacy::Program& program, const TranslateOptions& options)
+      : program_(program), options_(options) {}
 
   legacy::Program& program() const { return program_; }
+  const TranslateOptions& options() const { return options_; }
   /// The ops of the file that write or read a variable. The first call indexes the program.
   std::span<const Site> Writers(Name name) { return Lookup(writers_, name); }
   std::span<const Site> Readers(Name name) { return Lookup(readers_, name); }
@@ -84,6 +86,7 @@ class Workspace {
   std::span<const Site> Lookup(const Index& index, Name name);
 
   legacy::Program& program_;
+  const TranslateOptions& options_;
   Index writers_;
   Index readers_;
   absl::flat_hash_map<const Op*, Edit> edits_;

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "ir/base/strings.h"
+#include "translate/releases/rewrites.h"
 #include "translate/rewrite/algebra.h"
 #include "translate/rewrite/families.h"
 
@@ -173,20 +174,45 @@ bool FusedConvolution(Rewriter& r) {
   return true;
 }
 
-// The legacy kernel multiplies the whole loss by pos_weight; that of Paddle 3 only one term of it.
-bool PositiveWeight(Rewriter& r) {
-  const Name weight = r.MaybeIn("pos_weight");
-  if (!weight) return false;
-  r.op().SetInput("pos_weight", {});
-  if (r.IsGradient()) {
-    r.op().SetInput("Out@GRAD", {Mul(r, r.In("Out@GRAD"), weight)});
+// Paddle 3 has a check the wrong way round: it needs both Y and target_lod, and reads only Y.
+bool OffsetsSource(Rewriter& r) {
+  const Dims offsets = r.op().GetInts("target_lod");
+  if (static_cast<bool>(r.MaybeIn("Y")) != offsets.empty()) return false;
+  if (offsets.empty()) {
+    r.Set({{"target_lod", Dims{0}}});
+  } else {
+    r.op().SetInput("Y", {Int32s(r, offsets)});
     r.EmitSelf();
-    return true;
   }
-  const Name out = r.Out("Out");
-  r.op().SetOutput("Out", {r.TempLike(out)});
-  r.EmitSelf();
-  r.Store(Mul(r, r.Out("Out"), weight), out);
+  return true;
+}
+
+bool TensorExponent(Rewriter& r) {
+  const Name factor = r.MaybeIn("FactorTensor");
+  if (!factor) return false;
+  const Name x = r.In("X");
+  const Name exponent = Cast(r, Reshape(r, factor, {}), r.TypeOf(x));
+  if (r.IsGradient()) {
+    const Name slope = Mul(r, Binary(r, "elementwise_pow", x, Scale(r, exponent, 1, -1)), exponent);
+    r.Store(Mul(r, r.In("Out@GRAD"), slope), r.Out("X@GRAD"));
+  } else {
+    r.Store(Binary(r, "elementwise_pow", x, exponent), r.Out("Out"));
+  }
+  return true;
+}
+
+// The legacy kernel takes halves away from zero, and later ones to the even neighbour.
+bool RoundHalves(Rewriter& r) {
+  if (releases::FindChangeOfMeaning("pd_op.round", Release::k2_6, r.workspace().options().target) ==
+      nullptr) {
+    return false;
+  }
+  const Name x = r.In("X");
+  const Name size = Unary(r, "abs", x);
+  const Name fraction = Sub(r, size, Unary(r, "floor", size));
+  const Name is_half = Compare(r, "equal", fraction, FullLike(r, x, 0.5));
+  const Name away = Add(r, x, Scale(r, Unary(r, "sign", x), 0.5));
+  r.Store(Where(r, is_half, away, Unary(r, "round", x)), r.Out("Out"));
   return true;
 }
 
@@ -206,17 +232,22 @@ std::span<const Rewrite> AttributeCorrections() {
         "a flag that the file lacks gets its legacy default, true"},
        MissingFlag},
       {{"missing-dtype", Level::kCorrection,
-        "cummax cummin empty eye fill_constant_batch_size_like gaussian_random linspace randperm "
-        "uniform_random uniform_random_batch_size_like unique",
+        "arg_max arg_min cummax cummin empty eye fill_constant_batch_size_like gaussian_random "
+        "linspace randperm uniform_random uniform_random_batch_size_like unique",
         "a dtype that the file lacks is that of the result"},
        MissingDtype},
       {{"fused-convolution", Level::kCorrection, "conv2d conv2d_transpose conv3d depthwise_conv2d",
         "a bias, residual or activation that oneDNN fused into a convolution becomes an op again"},
        FusedConvolution},
-      {{"positive-weight", Level::kCorrection,
-        "sigmoid_cross_entropy_with_logits sigmoid_cross_entropy_with_logits_grad",
-        "pos_weight multiplies the whole loss, as in Paddle 2"},
-       PositiveWeight},
+      {{"offsets-source", Level::kCorrection, "lod_reset",
+        "lod_reset gets both an input and an attribute with offsets, as Paddle 3 demands"},
+       OffsetsSource},
+      {{"tensor-exponent", Level::kCorrection, "pow pow_grad",
+        "pow reads its exponent from FactorTensor"},
+       TensorExponent},
+      {{"round-halves", Level::kCorrection, "round",
+        "round takes halves away from zero, as in Paddle 2"},
+       RoundHalves},
   };
   return rewrites;
 }

@@ -86,7 +86,7 @@ bool IntegerFunction(Rewriter& r) {
   return IsInteger(r.TypeOf(r.In("X"))) && Retype(r, r.Out("Out"), kFloat32);
 }
 
-// Releases differ in the width of the rank, so no type is true for all. Their casts take either.
+// The kernel widens such a sum to int64 unless it is told otherwise.
 bool NarrowSum(Rewriter& r) {
   if (r.TypeOf(r.In("X")) != kInt32 || r.TypeOf(r.Out("Out")) != kInt32) return false;
   if (r.op().GetInt("out_dtype", -1) >= 0) return false;

@@ -46,7 +46,15 @@ bool GenerateProposals(Rewriter& r) {
   op.SetOutput("RpnRoisLod", {});
   if (!r.MaybeOut("RpnRoisNum")) op.SetOutput("RpnRoisNum", {r.Temp(DataType::kInt32, {kDynamic})});
   r.Set({{"pixel_offset", true}});
+  const Name boxes = r.Out("RpnRois");
+  const Name scores = r.Out("RpnRoiProbs");
+  op.SetOutput("RpnRois", {r.TempLike(boxes)});
+  op.SetOutput("RpnRoiProbs", {r.TempLike(scores)});
   r.EmitSelf();
+  // The ops that follow find each image's boxes by sequence offsets, which the new op does not set.
+  const Name by_image = OffsetsOf(r, r.Out("RpnRoisNum"));
+  r.Store(WithOffsets(r, r.Out("RpnRois"), by_image), boxes);
+  r.Store(WithOffsets(r, r.Out("RpnRoiProbs"), by_image), scores);
   return true;
 }
 

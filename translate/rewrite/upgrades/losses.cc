@@ -22,7 +22,7 @@ Name PerExample(Rewriter& r, Name column, Name x) {
 
 // The gradient for `y`, where one example of it may have stood for all.
 void StoreBroadcastGradient(Rewriter& r, Name gradient, Name y, Name target) {
-  r.Emit("elementwise_add_grad", {{"X", gradient}, {"Y", y}, {"Out@GRAD", gradient}},
+  r.Emit("elementwise_add_grad", {{"X", r.In("X")}, {"Y", y}, {"Out@GRAD", gradient}},
          {{"X@GRAD", Name()}, {"Y@GRAD", target}}, {{"axis", -1}});
 }
 

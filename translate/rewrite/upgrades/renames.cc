@@ -9,6 +9,7 @@
 #include "translate/rewrite/algebra.h"
 #include "translate/rewrite/families.h"
 #include "translate/rewrite/retype.h"
+#include "translate/spec/rule.h"
 
 namespace pir::rewrite {
 namespace {
@@ -39,6 +40,11 @@ bool Expand(Rewriter& r) {
 bool TopK(Rewriter& r) {
   Become(r, "top_k_v2");
   r.Set({{"k", r.op().GetInt("k", 1)}, {"axis", -1}, {"largest", true}, {"sorted", true}});
+  if (!r.IsGradient()) return true;
+  // The old gradient has no k, and goes by the number of indices.
+  const Name indices = r.In("Indices");
+  r.op().SetInput("K", {Shape(r, indices, r.RankOf(indices) - 1, r.RankOf(indices))});
+  r.EmitSelf();
   return true;
 }
 
@@ -93,6 +99,14 @@ bool Collective(Rewriter& r) {
   // In the order of their codes.
   constexpr std::string_view kReductions[] = {"_sum", "_max", "_min", "_prod"};
   const std::string_view type = r.op().type;
+  // An old target still has the op, and may lack its successor.
+  const TranslateOptions& options = r.workspace().options();
+  for (const Rule& rule : options.definitions.rules().Find(type)) {
+    if (rule.releases.contains(options.target) &&
+        options.definitions.specs().Find(rule.op, options.target) != nullptr) {
+      return false;
+    }
+  }
   for (int code = 0; code < std::ssize(kReductions); ++code) {
     if (type.ends_with(kReductions[code])) r.Set({{"reduce_type", code}});
   }

@@ -62,39 +62,49 @@ bool DenseGradient(Rewriter& r) {
   return true;
 }
 
-// The op whose gradient this is. A gradient is named after its variable.
-const Op* ForwardOp(Rewriter& r) {
+// The input of the forward op, which its gradient is named after. Null if there is no such
+// variable.
+Name Differentiated(Rewriter& r) {
+  const Name gradient = r.MaybeOut("X@GRAD");
+  if (!gradient) return {};
+  const Name x = r.program().FindName(gradient.str().substr(0, gradient.str().rfind("@GRAD")));
+  return x != gradient ? x : Name();
+}
+
+Name ForwardOutput(Rewriter& r, std::string_view slot) {
   const std::string_view type = r.op().type.substr(0, r.op().type.rfind('_'));
-  for (const legacy::Slot& slot : r.op().inputs) {
-    if (!slot.name.ends_with("@GRAD") || slot.args.empty()) continue;
-    const std::string_view gradient = slot.args[0].str();
-    const Name result = r.program().FindName(gradient.substr(0, gradient.find("@GRAD")));
-    if (!result) continue;
-    for (const Site& writer : r.workspace().Writers(result)) {
-      if (writer.op->type == type && (writer.block == r.block() || writer.block == 0))
-        return writer.op;
-    }
+  const Name x = r.MaybeIn("X");
+  if (!x) return {};
+  for (const Site& reader : r.workspace().Readers(x)) {
+    if (reader.op->type == type && !reader.op->Output(slot).empty())
+      return reader.op->OnlyOutput(slot);
   }
-  return nullptr;
+  return {};
 }
 
 // Gradient ops have come to read more of their forward ops' variables.
 bool ForwardVariables(Rewriter& r) {
   const std::string_view type = r.op().type;
   bool changed = false;
-  for (const std::string_view slot :
-       {type == "elu_grad" ? "Out" : "X", type == "group_norm_grad" ? "Mean" : "X"}) {
-    if (r.MaybeIn(slot)) continue;
-    // A broadcast went only one way then, so X had the shape of the result, which is all they need.
-    std::span<const Name> names = r.op().Input("Out@GRAD");
-    if (!type.starts_with("elementwise_")) {
-      const Op* const forward = ForwardOp(r);
-      if (forward == nullptr) return changed;
-      names = slot == "X" ? forward->Input(slot) : forward->Output(slot);
-    }
-    r.op().SetInput(slot, {names.begin(), names.end()});
-    changed = true;
+  const auto supply = [&](std::string_view slot, const auto& find) {
+    const Name name = r.MaybeIn(slot) ? Name() : find();
+    if (name) r.op().SetInput(slot, {name});
+    changed = changed || name;
+  };
+  if (type == "affine_channel_grad") {
+    supply("Bias", [&] { return r.MaybeIn("Scale"); });  // Only for its shape.
+    return changed;
   }
+  supply("X", [&] {
+    // These two kinds need only the shape of X, which one of their gradients has. It cannot stand
+    // in itself, because Paddle frees an operand early if only its shape is needed.
+    if (type.starts_with("elementwise_")) return FullLike(r, r.In("Out@GRAD"), 0);
+    return type == "pool2d_double_grad" ? FullLike(r, r.In("grad_x@GRAD"), 0) : Differentiated(r);
+  });
+  if (type == "elu_grad" || type == "nanmedian_grad")
+    supply("Out", [&] { return ForwardOutput(r, "Out"); });
+  if (type == "group_norm_grad") supply("Mean", [&] { return ForwardOutput(r, "Mean"); });
+  if (r.replaces()) r.EmitSelf();
   return changed;
 }
 
@@ -131,7 +141,8 @@ Name ApplyAlike(Rewriter& r, std::string_view type, Name x, Name y, Name model) 
 
 // A product f is linear in each factor. So DDOut is f(DDX, Y) + f(X, DDY), and the gradients of X
 // and Y are those of f at DDX and DDY.
-void ProductSecondGradient(Rewriter& r) {
+bool ProductSecondGradient(Rewriter& r) {
+  r.Drop();
   const std::string_view first_gradient = r.op().type.substr(0, r.op().type.rfind('_'));
   const std::string_view product = first_gradient.substr(0, first_gradient.rfind('_'));
   const Name ddx = OrZeros(r, "DDX", r.In("X"));
@@ -147,44 +158,19 @@ void ProductSecondGradient(Rewriter& r) {
     const Name by_x = ApplyAlike(r, product, ddx, r.In("Y"), ddout);
     r.Store(Add(r, by_x, ApplyAlike(r, product, r.In("X"), ddy, ddout)), ddout);
   }
-}
-
-void QuotientSecondGradient(Rewriter& r) {
-  const Name y = r.In("Y");
-  const Name out = r.In("Out");
-  const Name ddy = OrZeros(r, "DDY", y);
-  const Name ddx = OrZeros(r, "DDX", out);
-  const Name change = Sub(r, ddx, ApplyAlike(r, "elementwise_mul", out, ddy, out));
-  const Name ddout = ApplyAlike(r, "elementwise_div", change, y, out);
-  if (r.MaybeOut("DOut") || r.MaybeOut("Y@GRAD")) {
-    const Name back = Scale(r, r.In("DX"), -1);
-    if (const Name target = r.MaybeOut("DOut")) {
-      r.Store(ApplyAlike(r, "elementwise_mul", back, ddy, out), target);
-    }
-    if (const Name target = r.MaybeOut("Y@GRAD")) {
-      EmitAlike(r, "elementwise_add_grad",
-                {{"X", out}, {"Y", y}, {"Out@GRAD", Mul(r, ddout, back)}},
-                {{"X@GRAD", Name()}, {"Y@GRAD", target}});
-    }
-  }
-  r.Store(ddout, r.MaybeOut("DDOut"));
-}
-
-bool SecondGradient(Rewriter& r) {
-  const std::string_view type = r.op().type;
-  r.Drop();
-  if (type == "elementwise_div_grad_grad") {
-    QuotientSecondGradient(r);
-  } else if (type == "elementwise_sub_grad_grad") {
-    const Name ddx = OrZeros(r, "DDX", r.In("DOut"));
-    const Name ddy = OrZeros(r, "DDY", r.In("Y"));
-    r.Store(ApplyAlike(r, "elementwise_sub", ddx, ddy, r.In("DOut")), r.MaybeOut("DDOut"));
-  } else if (type == "reshape2_grad_grad") {
-    r.Store(ReshapeLike(r, r.In("DDX"), r.In("DOut")), r.MaybeOut("DDOut"));
-  } else {
-    ProductSecondGradient(r);
-  }
   return true;
+}
+
+// A third gradient leaves out the second gradients that nothing produced.
+bool AbsentGradient(Rewriter& r) {
+  const bool is_sum = r.op().type == "elementwise_add_triple_grad";
+  const std::string_view slots[][2] = {{is_sum ? "DDX" : "grad_grad_x", is_sum ? "D_DDOut" : "X"},
+                                       {is_sum ? "DDY" : "grad_grad_y", is_sum ? "D_DDOut" : "Y"}};
+  for (const auto& [slot, model] : slots) {
+    if (!r.MaybeIn(slot)) r.op().SetInput(slot, {FullLike(r, r.In(model), 0)});
+  }
+  if (r.replaces()) r.EmitSelf();
+  return r.replaces();
 }
 
 constexpr Rewrite kTrainingUpgrades[] = {
@@ -200,8 +186,9 @@ constexpr Rewrite kTrainingUpgrades[] = {
       "the sparse gradient of an embedding becomes dense, so a lazy optimizer updates every row"},
      DenseGradient},
     {{"forward-variables", Level::kUpgrade,
-      "elementwise_add_grad elementwise_div_grad elementwise_sub_grad elu_grad group_norm_grad "
-      "leaky_relu_grad pad_grad",
+      "add_position_encoding_grad affine_channel_grad elementwise_add_grad elementwise_div_grad "
+      "elementwise_sub_grad elu_grad group_norm_grad "
+      "leaky_relu_grad nanmedian_grad pad_grad pool2d_double_grad soft_relu_grad",
       "a gradient op gets the variables of its forward op that it has come to need"},
      ForwardVariables},
     {{"adadelta-rate", Level::kUpgrade, "adadelta",
@@ -210,11 +197,12 @@ constexpr Rewrite kTrainingUpgrades[] = {
     {{"straight-through", Level::kUpgrade, "stright_throuth_estimator_grad",
       "the gradient of a fake quantisation becomes assign"},
      StraightThrough},
-    {{"second-gradient", Level::kUpgrade,
-      "elementwise_div_grad_grad elementwise_mul_grad_grad elementwise_sub_grad_grad "
-      "matmul_grad_grad mul_grad_grad reshape2_grad_grad",
-      "a second gradient becomes forward ops and first gradients"},
-     SecondGradient},
+    {{"second-gradient", Level::kUpgrade, "matmul_grad_grad mul_grad_grad",
+      "the second gradient of an old matrix product becomes products and a first gradient"},
+     ProductSecondGradient},
+    {{"absent-gradient", Level::kUpgrade, "elementwise_add_triple_grad matmul_v2_triple_grad",
+      "a second gradient that a third one lacks is zero"},
+     AbsentGradient},
 };
 
 }  // namespace

@@ -1,0 +1,141 @@
+#include "translate/rewrite/rewrite.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <functional>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "translate/legacy/text.h"
+#include "translate/legacy/wire.h"
+
+namespace pir::rewrite {
+namespace {
+
+using ::testing::HasSubstr;
+
+std::string Contents(const std::filesystem::path& relative) {
+  std::ostringstream text;
+  text << std::ifstream(PIRKIT_SOURCE_DIR / relative).rdbuf();
+  return text.str();
+}
+
+// The input of the golden case that is named after a rewrite.
+std::string GoldenInput(const Info& info) {
+  const std::filesystem::path folder = info.level == Level::kUpgrade ? "upgrade" : "correction";
+  const std::string text = Contents("golden" / folder / (std::string(info.name) + ".case"));
+  constexpr std::string_view kHeading = "--- input model legacy\n";
+  const size_t heading = text.find(kHeading);
+  if (heading == std::string::npos) return {};
+  const size_t start = heading + kHeading.size();
+  return text.substr(start, text.find("\n--- ", start) - start);
+}
+
+Translation TranslateText(const std::string& text, const TranslateOptions& options = {}) {
+  return Translate(legacy::Write(legacy::ParseText(text)), options);
+}
+
+bool Applied(const Translation& translation, const Info& info) {
+  return std::ranges::count(translation.notes, info.name, &Diagnostic::rule) == 1;
+}
+
+TEST(Rewrite, EachHasAGoldenCaseAndIsDocumented) {
+  const std::string page = Contents("docs/differences.md");
+  for (const Info& info : All()) {
+    SCOPED_TRACE(info.name);
+    EXPECT_NE(page.find("| `" + std::string(info.name) + "` |"), std::string::npos);
+    const std::string input = GoldenInput(info);
+    ASSERT_FALSE(input.empty());
+    EXPECT_TRUE(Applied(TranslateText(input), info));
+    EXPECT_EQ(Applied(TranslateText(input, {.like_paddle = true}), info),
+              info.level == Level::kUpgrade);
+  }
+}
+
+TEST(Rewrite, KeepsLocationsAndHidesItsVariables) {
+  const Translation translation = TranslateText(R"(
+    var x: f32[2,3,4,5]
+    var y, z: f32[6,20]
+    flatten(X=x) -> (Out=y) {axis=2}
+    flatten(X=y) -> (Out=z) {axis=1})");
+  std::vector<std::string_view> names;
+  for (const ParamMap::Entry& entry : translation.param_map.entries()) names.push_back(entry.name);
+  EXPECT_THAT(names, ::testing::ElementsAre("x", "y", "z"));
+  EXPECT_EQ(translation.program.block()->last()->location(), Location::Legacy(0, 1));
+  ASSERT_EQ(translation.notes.size(), 1);
+  EXPECT_THAT(translation.notes[0].message, HasSubstr("upgraded 2 ops"));
+}
+
+TEST(Rewrite, NamesTheMalformedOp) {
+  try {
+    TranslateText(
+        "var x, y: f32[1,1,2,2]\nrelu(X=x) -> (Out=y)\npad2d(X=x) -> (Out=y) {paddings=[1]}");
+    FAIL();
+  } catch (const Error& error) {
+    EXPECT_EQ(error.diagnostics()[0].location, Location::Legacy(0, 1));
+    EXPECT_THAT(error.what(), HasSubstr("'pad2d': the attribute 'paddings' must have four items"));
+  }
+}
+
+TEST(Rewrite, LeavesProposalsThatWouldDifferUnknown) {
+  std::string input = GoldenInput(*FindUpgrade("generate_proposals"));
+  input.replace(input.find("min_size=0.0"), 12, "min_size=4.0");
+  EXPECT_THAT([&] { TranslateText(input); },
+              ::testing::ThrowsMessage<Error>(HasSubstr("'generate_proposals': 1 op")));
+}
+
+// Each kind of damage, at each place in turn, gives a program or an `Error`.
+TEST(Rewrite, SurvivesDamagedPrograms) {
+  using Damage = std::function<bool(legacy::Program&, size_t)>;
+  const auto nth_slot = [](legacy::Program& program, size_t n) {
+    for (legacy::Op& op : program.blocks[0].ops) {
+      for (auto* const slots : {&op.inputs, &op.outputs}) {
+        if (n < slots->size()) return (*slots)[n].args.clear(), true;
+        n -= slots->size();
+      }
+    }
+    return false;
+  };
+  const auto nth_attribute = [](const legacy::AttrValue& value) -> Damage {
+    return [value](legacy::Program& program, size_t n) {
+      for (legacy::Op& op : program.blocks[0].ops) {
+        if (n < op.attrs.size()) return program.SetAttr(op, op.attrs[n].name, value), true;
+        n -= op.attrs.size();
+      }
+      return false;
+    };
+  };
+  const auto nth_rank = [](legacy::Program& program, size_t n) {
+    if (n >= program.blocks[0].vars().size()) return false;
+    program.FindVar(0, program.blocks[0].vars()[n].name)->dims.clear();
+    return true;
+  };
+  const Damage damages[] = {nth_slot, nth_rank, nth_attribute(legacy::AttrValue::Long(INT64_MIN)),
+                            nth_attribute(legacy::AttrValue::Int(99))};
+  int refused = 0;
+  for (const Info& info : All()) {
+    const std::string bytes = legacy::Write(legacy::ParseText(GoldenInput(info)));
+    for (const Damage& damage : damages) {
+      for (size_t place = 0;; ++place) {
+        legacy::Program program = legacy::Read(bytes);
+        if (!damage(program, place)) break;
+        std::vector<Diagnostic> notes;
+        try {
+          Before(program, {}, notes);
+        } catch (const Error& error) {
+          EXPECT_EQ(error.diagnostics()[0].location.kind(), Location::Kind::kLegacy) << info.name;
+          ++refused;
+        }
+      }
+    }
+  }
+  EXPECT_GT(refused, 100);
+}
+
+}  // namespace
+}  // namespace pir::rewrite
