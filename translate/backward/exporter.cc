@@ -102,7 +102,7 @@ legacy::Name Exporter::NameOf(VarId id) {
   const Operation* const maker = variable.origin.defining_op();
   const Role role = maker != nullptr ? plans_.For(*maker).role : Role::kRule;
   var.persistable = variable.persistable;
-  var.is_parameter = role == Role::kParameter;
+  var.is_parameter = role == Role::kParameter && var.persistable;
   var.need_check_feed = role == Role::kInput;
   var.stop_gradient = StopsGradient(variable.origin);
   return variable.name = name;
