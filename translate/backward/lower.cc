@@ -1,6 +1,8 @@
 #include "translate/backward/lower.h"
 
-#include <algorithm>
+#include <optional>
+
+#include "translate/releases/rewrites.h"
 
 namespace pir::backward {
 namespace {
@@ -8,92 +10,99 @@ namespace {
 // The release whose kernels give legacy ops their meaning.
 constexpr Release kOldRelease = Release::k2_6;
 
-// Whether no op from `first` up to `last` can overwrite a tensor. It looks only a short way.
-bool IsQuietBetween(const Operation* first, const Operation* last) {
-  constexpr int kReach = 64;
-  for (int i = 0; i < kReach && first != nullptr && first != last; ++i, first = first->next()) {
-    if (first->name().ends_with('_') || first->num_regions() != 0) return false;
+template <typename Entry>
+const Entry* FindFor(std::span<const Entry> entries, std::string_view name) {
+  constexpr std::string_view kDialect = "pd_op.";
+  if (!name.starts_with(kDialect)) return nullptr;
+  name.remove_prefix(kDialect.size());
+  if (name.ends_with('_')) name.remove_suffix(1);
+  for (const Entry& entry : entries) {
+    for (const std::string_view op : Split(entry.ops, " ")) {
+      if (op == name) return &entry;
+    }
   }
-  return first == last;
-}
-
-// Paddle 3 stacks a list of sizes into one tensor. A legacy op takes the list itself, which shows
-// its readers the constant items.
-void PassListsUnstacked(Operation& op, const Plan& plan) {
-  for (size_t i = 0; i < std::min<size_t>(plan.operands.size(), op.num_operands()); ++i) {
-    Operation* const stack = op.operand(i).defining_op();
-    if (plan.operands[i].list_slot.empty() || stack == nullptr || stack->name() != "pd_op.stack")
-      continue;
-    const Value list = stack->operand(0);
-    if (!list.type().is(TypeKind::kVector) ||
-        !std::ranges::all_of(list.type().elements(), HasOneElement) || !IsQuietBetween(stack, &op))
-      continue;
-    op.set_operand(i, list);
-    if (stack->use_empty()) stack->Erase();
-  }
-}
-
-// Paddle 3 makes a constant by filling a tensor that it has just made for the purpose.
-bool MakeConstantDirectly(Operation& op) {
-  if (op.name() != "pd_op.assign_value_") return false;
-  Operation* const blank = op.operand(0).defining_op();
-  if (blank == nullptr || blank->name() != "pd_op.full" ||
-      op.operand(0).first_use()->next() != nullptr)
-    return false;
-  const Operation* const constant =
-      Builder::Before(op).Create("pd_op.assign_value", {}, op.result_types(), op.attributes());
-  op.result(0).ReplaceAllUsesWith(constant->result(0));
-  op.Erase();
-  blank->Erase();
-  return true;
+  return nullptr;
 }
 
 class Lowerer {
  public:
   Lowerer(Release release, Plans& plans, Faults& faults)
-      : release_(release), plans_(plans), faults_(faults) {
-    for (const Lowering& lowering : AllLowerings()) lowerings_[lowering.rewrite.op] = &lowering;
+      : release_(release), plans_(plans), faults_(faults) {}
+
+  // What an op turns into is simpler than it, so this ends.
+  void Visit(Operation& op) {
+    // Inner ops go first, since they may move out.
+    for (size_t i = 0; i < op.num_regions(); ++i) VisitAll(op.region(i).block());
+    faults_.Guard(op, [&] { Replace(op); });
   }
 
-  // The parts of a rewrite are simpler than its op, so this ends.
-  void Visit(Operation& op) {
-    faults_.Guard(op, [&] {
-      if (MakeConstantDirectly(op)) return;
-      const releases::Rewrite* const rewrite = RewriteFor(op);
-      if (rewrite == nullptr) return PassListsUnstacked(op, plans_.For(op));
-      const releases::Parts parts = Apply(*rewrite, op, release_, release_, plans_.specs());
-      for (Operation* const part : parts.pending) Visit(*part);
-    });
+  void VisitAll(Block& block) {
+    for (Operation& op : block) Visit(op);
   }
 
  private:
-  const releases::Rewrite* RewriteFor(const Operation& op) {
-    const Plan& plan = plans_.For(op);
-    std::string_view name = op.name();
-    if (plan.spec == nullptr || !name.starts_with("pd_op.")) return nullptr;
-    name.remove_prefix(name.find('.') + 1);
-    if (name.ends_with('_')) name.remove_suffix(1);
-    if (const auto* const changed = releases::FindChangeOfMeaning(op.name(), release_, kOldRelease))
-      return changed;
-    if (const auto own = lowerings_.find(name); own != lowerings_.end()) {
-      const Lowering& lowering = *own->second;
-      if (!plan.Obstacle(op).empty() || (lowering.is_needed != nullptr && lowering.is_needed(op)))
-        return &lowering.rewrite;
+  struct Remedies {
+    const Adjustment* adjustment = nullptr;
+    const Lowering* lowering = nullptr;
+    const releases::Rewrite* rewrite = nullptr;
+  };
+
+  Remedies RemediesFor(const Operation& op, const Plan& plan) {
+    const auto [entry, is_new] = remedies_.try_emplace(op.op_name().id());
+    if (is_new && plan.spec != nullptr) {
+      entry->second = {FindFor(AllAdjustments(), op.name()), FindFor(AllLowerings(), op.name()),
+                       plan.role == Role::kUnwritable
+                           ? releases::FindRewrite(*plan.spec, nullptr)
+                           : releases::FindChangeOfMeaning(op.name(), release_, kOldRelease)};
     }
-    return plan.role == Role::kUnwritable ? releases::FindRewrite(*plan.spec, nullptr) : nullptr;
+    return entry->second;
+  }
+
+  void Replace(Operation& op) {
+    if (op.name() == "pd_op.pylayer") return InlineLayer(op);
+    const Plan& plan = plans_.For(op);
+    const auto [adjustment, lowering, rewrite] = RemediesFor(op, plan);
+    if (adjustment == nullptr && lowering == nullptr && rewrite == nullptr)
+      return PassListsUnstacked(op, plan);
+    const std::vector<Value> operands = op.operands();
+    if (adjustment != nullptr) {
+      releases::Expansion expansion(op, release_, release_, plans_.specs());
+      adjustment->adjust(expansion, op);
+    }
+    if (op.erased()) {
+      // Its replacements need nothing more.
+    } else if (lowering != nullptr && (!plan.Obstacle(op).empty() ||
+                                       (lowering->is_needed != nullptr && lowering->is_needed(op)))) {
+      Expand({.name = "", .op = "", .result = "", .expand = lowering->expand}, op);
+    } else if (rewrite != nullptr) {
+      Expand(*rewrite, op);
+    } else {
+      PassListsUnstacked(op, plan);
+    }
+    for (const Value operand : operands) {
+      Operation* const maker = operand.defining_op();
+      if (maker != nullptr && !maker->erased() && maker->use_empty() &&
+          plans_.For(*maker).role == Role::kConstant)
+        maker->Erase();
+    }
+  }
+
+  void Expand(const releases::Rewrite& rewrite, Operation& op) {
+    for (Operation* const part : Apply(rewrite, op, release_, release_, plans_.specs()).pending) {
+      if (!part->erased()) Visit(*part);
+    }
   }
 
   Release release_;
   Plans& plans_;
   Faults& faults_;
-  absl::flat_hash_map<std::string_view, const Lowering*> lowerings_;
+  absl::flat_hash_map<uint32_t, Remedies> remedies_;
 };
 
 }  // namespace
 
 void Lower(Program& program, Plans& plans, Faults& faults) {
-  Lowerer lowerer(program.release(), plans, faults);
-  program.block()->Walk([&](Operation& op) { lowerer.Visit(op); });
+  Lowerer(program.release(), plans, faults).VisitAll(*program.block());
 }
 
 }  // namespace pir::backward

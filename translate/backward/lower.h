@@ -1,27 +1,45 @@
-// Replaces the ops that no rule can write by ops that one can.
+// Brings a program to the ops, and the uses of them, that the rules can write.
 #pragma once
 
+#include <span>
 #include <string_view>
+#include <vector>
 
 #include <pirkit/ir/program.h>
 
 #include "translate/backward/faults.h"
 #include "translate/backward/plan.h"
-#include "translate/releases/rewrites.h"
+#include "translate/releases/expansion.h"
 
 namespace pir::backward {
 
 /// An op that has no replacement stays as it is.
 void Lower(Program& program, Plans& plans, Faults& faults);
 
-/// A rewrite that only the legacy format needs. The others are those between releases.
+// These two are what only the legacy format needs; translate/releases has the other rewrites. They
+// name ops without "pd_op.", separated by spaces, and serve the in-place forms too.
+
+/// Replaces an op by others.
 struct Lowering {
-  releases::Rewrite rewrite;
-  /// Tells the uses that the op's rule would get wrong. Without it, the rewrite serves those that
-  /// the rule refuses.
+  std::string_view ops;
+  std::vector<Value> (*expand)(releases::Expansion& e);
+  /// Tells the uses that the op's rule would get wrong. Those that it refuses are always replaced.
   bool (*is_needed)(const Operation& op) = nullptr;
 };
-
 std::span<const Lowering> AllLowerings();
+
+/// Changes an op's operands if they need it, or puts ops with the same effects in its place.
+struct Adjustment {
+  std::string_view ops;
+  void (*adjust)(releases::Expansion& e, Operation& op);
+};
+std::span<const Adjustment> AllAdjustments();
+
+/// Puts the forward ops of a `pylayer` in its place.
+void InlineLayer(Operation& op);
+
+/// Paddle 3 stacks a list of sizes into one tensor. A legacy op takes the list itself, which shows
+/// its readers the constant items.
+void PassListsUnstacked(Operation& op, const Plan& plan);
 
 }  // namespace pir::backward

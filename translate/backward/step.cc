@@ -292,6 +292,11 @@ class Step {
         return Attribute::Bool(
             context_,
             given && releases::Coerce(context_, given, AttrType::kI64s).as_array().empty());
+      case kOnes: {
+        if (!given) return {};
+        const size_t count = releases::Coerce(context_, given, AttrType::kI64s).as_array().size();
+        return Attribute::IntArray(context_, std::vector<int64_t>(count, 1));
+      }
       case kText: return Attribute::String(context_, given ? NumberText(given) : "");
       case kOnCpu:
         return Attribute::Bool(context_, given && given.as_place().device == Device::kCPU);

@@ -36,6 +36,7 @@ rules:
     forward: nll_loss
   sigmoid_cross_entropy_with_logits:
     slots: pos_weight=pos_weight
+    needs: pos_weight=none
   sigmoid_cross_entropy_with_logits_grad:
     forward: sigmoid_cross_entropy_with_logits
   softmax_with_cross_entropy:

@@ -6,6 +6,8 @@ rules:
   as_strided_grad:
     forward: as_strided
   assign:
+    - op: assign_array
+      export: only
     - op: assign_out_
       when: defined Out
       releases: 3.0..
@@ -314,7 +316,7 @@ rules:
     slots: x=Input
     tensors: starts=StartsTensorList|StartsTensor, ends=EndsTensorList|EndsTensor,
       strides=StridesTensorList|StridesTensor
-    adds: infer_flags=[], decrease_axis=[]
+    adds: infer_flags=ones(axes), decrease_axis=[]
     clamps: starts, ends
   strided_slice_grad:
     forward: strided_slice

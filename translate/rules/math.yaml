@@ -14,6 +14,7 @@ rules:
   angle:
   angle_grad:
   argsort:
+    needs: stable=false
   argsort_grad:
   asin:
   asin_grad:
@@ -224,6 +225,9 @@ rules:
   less_than:
     adds: axis=-1, force_cpu=false
   lgamma:
+    - op: gammaln
+      export: only
+    - op: lgamma
   lgamma_grad:
   log:
   log10:

@@ -50,9 +50,11 @@ rules:
   share_buffer:
     op: share_data_
   share_data:
-    op: share_data_
-    export: true
-    inplace: false
+    - op: share_data
+      export: only
+    - op: share_data_
+      export: true
+      inplace: false
   tdm_child:
   tdm_sampler:
     attributes: layer_offset=layer_offset_lod

@@ -20,7 +20,7 @@ constexpr std::string_view kLegacyKinds[] = {
     "int",  "float",  "string", "ints",    "floats", "strings", "bool",   "bools",  "block",
     "long", "blocks", "longs",  "doubles", "var",    "vars",    "double", "scalar", "scalars"};
 
-constexpr std::string_view kFunctions[] = {"dtype", "dims", "empty", "text", "on_cpu"};
+constexpr std::string_view kFunctions[] = {"dtype", "dims", "empty", "ones", "text", "on_cpu"};
 constexpr BindingList kBindingLists[] = {
     {"slots", &Rule::slots},       {"attributes", &Rule::attributes}, {"tensors", &Rule::tensors},
     {"defaults", &Rule::defaults}, {"constants", &Rule::constants},   {"kinds", &Rule::kinds},

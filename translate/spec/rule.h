@@ -80,6 +80,7 @@ struct Derivation {
     kDtype,  ///< The dtype of an operand or result.
     kDims,   ///< Its sizes.
     kEmpty,  ///< Whether a constant list has no items.
+    kOnes,   ///< A 1 for each of its items.
     kText,   ///< A constant number with all its digits, as a string.
     kOnCpu,  ///< Whether a place is the CPU.
   };

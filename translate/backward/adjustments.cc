@@ -1,0 +1,169 @@
+// Ops that Paddle 2 has too, but that Paddle 3 uses in ways that it does not take.
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <vector>
+
+#include "translate/backward/lower.h"
+#include "translate/backward/variables.h"
+#include "translate/releases/constants.h"
+
+namespace pir::backward {
+namespace {
+
+using releases::Expansion;
+
+// The same op under another name, or with other operands.
+void Rebuild(Operation& op, std::string_view name, std::span<const Value> operands) {
+  const Operation* const made =
+      Builder::Before(op).Create(name, operands, op.result_types(), op.attributes());
+  for (size_t i = 0; i < op.num_results(); ++i) op.result(i).ReplaceAllUsesWith(made->result(i));
+  op.Erase();
+}
+
+// Paddle 3 makes a constant by filling a tensor that it has just made for the purpose.
+void MakeConstantDirectly(Expansion& /*e*/, Operation& op) {
+  if (op.num_operands() == 0) return;
+  const Operation* const blank = op.operand(0).defining_op();
+  if (blank != nullptr && blank->name() == "pd_op.full" &&
+      op.operand(0).first_use()->next() == nullptr)
+    Rebuild(op, "pd_op.assign_value", {});
+}
+
+// With fixed statistics there is nothing to synchronise, and only GPU builds have that op.
+void DropSynchronisation(Expansion& e, Operation& op) {
+  if (e.Get("is_test").as_bool() && !e.Get("trainable_statistics").as_bool())
+    Rebuild(op, "pd_op.batch_norm_", op.operands());
+}
+
+void SupplyScaleAndBias(Expansion& e, Operation& op) {
+  const Value mean = e.Input("mean");
+  if (!e.Optional("scale").type()) op.set_operand(3, e.FullLike(mean, 1, mean.type().dtype()));
+  if (!e.Optional("bias").type()) op.set_operand(4, e.FullLike(mean, 0, mean.type().dtype()));
+}
+
+// Every `step`th element from `start` to `end`, of which there are `count`.
+Value Cut(Expansion& e, Value x, int64_t axis, int64_t start, int64_t end, int64_t step,
+          int64_t count) {
+  std::vector<int64_t> dims(x.type().dims().begin(), x.type().dims().end());
+  dims[static_cast<size_t>(axis)] = count;
+  const auto one = [&](int64_t item) { return e.Integers({&item, 1}); };
+  return e.Emit("strided_slice", {x, one(start), one(end), one(step)},
+                Type::Tensor(e.context(), x.type().dtype(), dims),
+                {{"axes", Attribute::IntArray(e.context(), {&axis, 1})}});
+}
+
+// The mask has one channel for each pair of offsets.
+void SupplyMask(Expansion& e, Operation& op) {
+  if (e.Optional("mask").type()) return;
+  const Value offset = e.Input("offset");
+  const auto dims = offset.type().dims();
+  if (dims.size() < 2) throw Error("'offset' has no channels");
+  const Value halved = Cut(e, offset, 1, 0, INT32_MAX, 2, dims[1] < 0 ? kDynamic : dims[1] / 2);
+  op.set_operand(3, e.FullLike(halved, 1, offset.type().dtype()));
+}
+
+// With one operand, its halves along the last axis take the place of two.
+void SplitOperand(Expansion& e, Operation& op) {
+  if (e.Optional("y").type()) return;
+  const Value x = e.Input("x");
+  const auto dims = x.type().dims();
+  if (dims.empty() || dims.back() < 0) throw Error("its last size must be known");
+  const int64_t bounds[] = {0, dims.back() / 2, dims.back()};
+  for (const size_t i : {0, 1})
+    op.set_operand(i, Cut(e, x, std::ssize(dims) - 1, bounds[i], bounds[i + 1], 1, bounds[1]));
+}
+
+// The number in a constant that nothing can overwrite.
+std::optional<double> NumberIn(Value value) {
+  const Attribute number = releases::ConstantOf(value);
+  if (!number.is_real()) return std::nullopt;
+  constexpr int kMostUses = 64;
+  int uses = 0;
+  for (const Use& use : value.uses()) {
+    if (++uses > kMostUses || use.owner()->name().ends_with('_')) return std::nullopt;
+  }
+  return number.as_double();
+}
+
+void CountAxisFromFront(Expansion& e, Operation& op) {
+  const auto rank = static_cast<double>(e.Input("x").type().dims().size());
+  if (const auto axis = NumberIn(e.Optional("axis")); axis && *axis < 0)
+    op.set_operand(2, e.Number(*axis + rank, DataType::kInt32));
+}
+
+// The legacy op computes in the dtype of its bounds, which Paddle 3 gives as float64.
+void MatchBounds(Expansion& e, Operation& op) {
+  using enum DataType;
+  const DataType dtype = e.ResultType().dtype();
+  const std::vector<Value> bounds = {e.Input("start"), e.Input("end"), e.Input("step")};
+  if (std::ranges::all_of(bounds, [&](Value v) { return v.type().dtype() == dtype; })) return;
+  // Narrower bounds could change the count, unless they are whole.
+  const auto is_exact = [&](Value bound) {
+    const auto number = NumberIn(bound);
+    if (!number) return bound.type().dtype() <= kInt64 || bound.type().dtype() == dtype;
+    return *number == std::trunc(*number) && (dtype != kFloat32 || std::abs(*number) <= 0x1p24);
+  };
+  const bool has_kernel = dtype == kInt32 || dtype == kInt64 || dtype == kFloat32;
+  const DataType inner = has_kernel && std::ranges::all_of(bounds, is_exact) ? dtype : kFloat64;
+  for (size_t i = 0; i < bounds.size(); ++i) {
+    const auto number = NumberIn(bounds[i]);
+    Builder before = Builder::Before(op);
+    op.set_operand(i, number ? releases::MakeScalar(before, *number, inner, bounds[i].type().dims())
+                             : e.Cast(bounds[i], inner));
+  }
+  if (inner == dtype) return;
+  const Value wide = e.Emit("arange", {op.operand(0), op.operand(1), op.operand(2)},
+                            e.WithDtype(e.ResultType(), inner));
+  op.result(0).ReplaceAllUsesWith(e.Cast(wide, dtype));
+  op.Erase();
+}
+
+constexpr Adjustment kAdjustments[] = {
+    {"arange", MatchBounds},        {"assign_value", MakeConstantDirectly},
+    {"batch_norm", SupplyScaleAndBias}, {"deformable_conv", SupplyMask},
+    {"gather", CountAxisFromFront}, {"swiglu", SplitOperand},
+    {"sync_batch_norm", DropSynchronisation},
+};
+
+// Whether no op from `first` up to `last` can overwrite a tensor. It looks only a short way.
+bool IsQuietBetween(const Operation* first, const Operation* last) {
+  constexpr int kReach = 64;
+  for (int i = 0; i < kReach && first != nullptr && first != last; ++i, first = first->next()) {
+    if (first->name().ends_with('_') || first->num_regions() != 0) return false;
+  }
+  return first == last;
+}
+
+}  // namespace
+
+std::span<const Adjustment> AllAdjustments() { return kAdjustments; }
+
+void InlineLayer(Operation& op) {
+  Block& body = op.region(0).block();
+  const std::vector<Value> yielded = Yielded(op, 0);
+  if (yielded.size() != op.num_results() || !body.args().empty() || !body.kwargs().empty()) return;
+  for (Operation& inner : body) {
+    if (inner.name() != "cf.yield") inner.MoveTo(*op.parent(), &op);
+  }
+  for (size_t i = 0; i < yielded.size(); ++i) op.result(i).ReplaceAllUsesWith(yielded[i]);
+  op.Erase();
+}
+
+void PassListsUnstacked(Operation& op, const Plan& plan) {
+  for (size_t i = 0; i < std::min<size_t>(plan.operands.size(), op.num_operands()); ++i) {
+    const Plan::Operand& operand = plan.operands[i];
+    const bool takes_list = plan.spec->operands[i].kind == ValueKind::kInts &&
+                            (!operand.list_slot.empty() || operand.tensor_slot.empty());
+    Operation* const stack = op.operand(i).defining_op();
+    if (!takes_list || stack == nullptr || stack->name() != "pd_op.stack") continue;
+    const Value list = stack->operand(0);
+    if (!list.type().is(TypeKind::kVector) ||
+        !std::ranges::all_of(list.type().elements(), HasOneElement) || !IsQuietBetween(stack, &op))
+      continue;
+    op.set_operand(i, list);
+    if (stack->use_empty()) stack->Erase();
+  }
+}
+
+}  // namespace pir::backward
