@@ -92,6 +92,60 @@ void CountAxisFromFront(Expansion& e, Operation& op) {
     op.set_operand(2, e.Number(*axis + rank, DataType::kInt32));
 }
 
+// Paddle 2 reads a negative item of these lists wrongly, or not at all.
+void CountAxesFromFront(Expansion& e, Operation& op) {
+  const std::string_view name = op.attribute("perm") ? "perm" : "axes";
+  std::vector<int64_t> axes = e.GetIntegers(name);
+  if (!op.operand(0).type().is(TypeKind::kTensor)) return;
+  for (int64_t& axis : axes) axis += axis < 0 ? std::ssize(op.operand(0).type().dims()) : 0;
+  op.set_attribute(name, Attribute::IntArray(e.context(), axes));
+}
+
+// The items of a list of integers, as far as they are constant. `combine` gets the op that lists
+// them, if one does.
+std::vector<std::optional<int64_t>> ItemsOf(Value list, Operation*& combine) {
+  std::vector<std::optional<int64_t>> items;
+  if (const Attribute known = releases::ConstantOf(list); known.is(AttrKind::kArray)) {
+    for (const Attribute item : known.as_array()) items.emplace_back(item.as_int());
+    return items;
+  }
+  Operation* maker = list.defining_op();
+  if (maker != nullptr && maker->name() == "pd_op.stack") maker = maker->operand(0).defining_op();
+  if (maker == nullptr || maker->name() != "builtin.combine") return items;
+  combine = maker;
+  for (const Value item : maker->operands()) {
+    const auto number = NumberIn(item);
+    items.push_back(number ? std::optional(legacy::Number::Real(*number).integer) : std::nullopt);
+  }
+  return items;
+}
+
+// Going backward, Paddle 2 reaches the first element only if the end is -1. Paddle 3 does so for
+// any end before that element.
+void EndBackwardSlices(Expansion& e, Operation& op) {
+  CountAxesFromFront(e, op);
+  const auto dims = op.operand(0).type().dims();
+  const std::vector<int64_t> axes = e.GetIntegers("axes");
+  Operation* combine = nullptr;
+  const auto strides = ItemsOf(e.Optional("strides"), combine);
+  combine = nullptr;
+  const auto ends = ItemsOf(e.Optional("ends"), combine);
+  if (strides.size() != axes.size() || ends.size() != axes.size()) return;
+  std::vector<int64_t> changed;
+  for (size_t i = 0; i < axes.size(); ++i) {
+    const bool is_known = axes[i] >= 0 && axes[i] < std::ssize(dims) && dims[axes[i]] >= 0;
+    const int64_t size = is_known ? dims[axes[i]] : INT32_MAX - 1;
+    const int64_t end = ends[i].value_or(0);
+    const bool reaches_first = strides[i].value_or(1) < 0 && end < -size;
+    changed.push_back(reaches_first ? -1 : end);
+    if (!reaches_first || combine == nullptr) continue;
+    const Type type = combine->operand(i).type();
+    Builder before = Builder::Before(*combine);
+    combine->set_operand(i, releases::MakeScalar(before, -1, type.dtype(), type.dims()));
+  }
+  if (combine == nullptr) op.set_operand(2, e.Integers(changed));
+}
+
 // The legacy op computes in the dtype of its bounds, which Paddle 3 gives as float64.
 void MatchBounds(Expansion& e, Operation& op) {
   using enum DataType;
@@ -120,9 +174,14 @@ void MatchBounds(Expansion& e, Operation& op) {
 }
 
 constexpr Adjustment kAdjustments[] = {
-    {"arange", MatchBounds},        {"assign_value", MakeConstantDirectly},
-    {"batch_norm", SupplyScaleAndBias}, {"deformable_conv", SupplyMask},
-    {"gather", CountAxisFromFront}, {"swiglu", SplitOperand},
+    {"arange", MatchBounds},
+    {"assign_value", MakeConstantDirectly},
+    {"batch_norm", SupplyScaleAndBias},
+    {"deformable_conv", SupplyMask},
+    {"gather", CountAxisFromFront},
+    {"swiglu", SplitOperand},
+    {"strided_slice", EndBackwardSlices},
+    {"transpose", CountAxesFromFront},
     {"sync_batch_norm", DropSynchronisation},
 };
 
@@ -139,13 +198,32 @@ bool IsQuietBetween(const Operation* first, const Operation* last) {
 
 std::span<const Adjustment> AllAdjustments() { return kAdjustments; }
 
+void KeepSequences(Program& program, Plans& plans) {
+  bool has_sequences = false;
+  std::vector<Operation*> products;
+  program.block()->Walk([&](Operation& op) {
+    const OpSpec* const spec = plans.For(op).spec;
+    has_sequences = has_sequences || (spec != nullptr && spec->family == "sequence") ||
+                    op.name() == "pd_op.gru" || op.name() == "pd_op.lstm" ||
+                    op.name().starts_with("legacy.sequence_");
+    const auto is_matrix = [](Value value) {
+      const Type type = value.type();
+      return type && type.dims().size() == 2 &&
+             (type.dtype() == DataType::kFloat32 || type.dtype() == DataType::kFloat64);
+    };
+    if (op.name() == "pd_op.matmul" && std::ranges::all_of(op.operands(), is_matrix))
+      products.push_back(&op);
+  });
+  if (!has_sequences) return;
+  for (Operation* const op : products) Rebuild(*op, "pd_op.legacy_matmul", op->operands());
+}
+
 void InlineLayer(Operation& op) {
   Block& body = op.region(0).block();
   const std::vector<Value> yielded = Yielded(op, 0);
   if (yielded.size() != op.num_results() || !body.args().empty() || !body.kwargs().empty()) return;
-  for (Operation& inner : body) {
-    if (inner.name() != "cf.yield") inner.MoveTo(*op.parent(), &op);
-  }
+  while (!body.empty() && body.first()->name() != "cf.yield")
+    body.first()->MoveTo(*op.parent(), &op);
   for (size_t i = 0; i < yielded.size(); ++i) op.result(i).ReplaceAllUsesWith(yielded[i]);
   op.Erase();
 }

@@ -50,7 +50,7 @@ Attribute Plain(Context& context, Attribute value) {
     return Attribute::Int32(context, -1);
   if (value.is(AttrKind::kPlace))
     return Attribute::Int32(context, static_cast<int32_t>(value.as_place().device));
-  if (value.is(AttrKind::kLayout)) return Attribute::String(context, Name(value.as_layout()));
+  if (value.is(AttrKind::kLayout)) return Attribute::String(context, pir::Name(value.as_layout()));
   return value;
 }
 

@@ -1,4 +1,6 @@
 // The ops that the translator carried through as `legacy.TYPE`, which list their own slots.
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "translate/backward/attributes.h"
@@ -30,13 +32,21 @@ void WriteCarried(Exporter& exporter, const Operation& op) {
   const auto outputs = SlotNames(op, "output_slots", op.num_results());
   legacy::Op made = exporter.MakeOp(out.Keep(op.name().substr(kCarriedDialect.size())), {}, {});
   if (made.type.empty()) throw Error("it has no type");
-  for (size_t i = 0; i < inputs.size(); ++i)
-    made.SetInput(out.Keep(inputs[i].as_string()), names(op.operand(i)));
-  for (size_t i = 0; i < outputs.size(); ++i)
-    made.SetOutput(out.Keep(outputs[i].as_string()), names(op.result(i)));
+  // The setters search their lists, which here may be of any length.
+  const auto fill = [&](auto& slots, std::span<const Attribute> keys, const auto& values) {
+    for (size_t i = 0; i < keys.size(); ++i) {
+      const Names args = names(values[i]);
+      slots.push_back({out.Keep(keys[i].as_string()), {args.begin(), args.end()}});
+    }
+    std::ranges::stable_sort(slots, {}, &legacy::Slot::name);
+  };
+  fill(made.inputs, inputs, op.operands());
+  fill(made.outputs, outputs, op.results());
   for (const auto& [name, value] : op.attributes()) {
-    if (!IsAddedByTranslator(name.str()))
-      out.SetAttr(made, name.str(), Convert(exporter.context(), value));
+    if (IsAddedByTranslator(name.str())) continue;
+    legacy::Op single;
+    out.SetAttr(single, name.str(), Convert(exporter.context(), value));
+    made.attrs.push_back(single.attrs[0]);
   }
   exporter.Append(std::move(made));
 }

@@ -71,8 +71,9 @@ class Lowerer {
     }
     if (op.erased()) {
       // Its replacements need nothing more.
-    } else if (lowering != nullptr && (!plan.Obstacle(op).empty() ||
-                                       (lowering->is_needed != nullptr && lowering->is_needed(op)))) {
+    } else if (lowering != nullptr &&
+               (!plan.Obstacle(op).empty() ||
+                (lowering->is_needed != nullptr && lowering->is_needed(op)))) {
       Expand({.name = "", .op = "", .result = "", .expand = lowering->expand}, op);
     } else if (rewrite != nullptr) {
       Expand(*rewrite, op);
@@ -103,6 +104,7 @@ class Lowerer {
 
 void Lower(Program& program, Plans& plans, Faults& faults) {
   Lowerer(program.release(), plans, faults).VisitAll(*program.block());
+  KeepSequences(program, plans);
 }
 
 }  // namespace pir::backward

@@ -35,6 +35,10 @@ struct Adjustment {
 };
 std::span<const Adjustment> AllAdjustments();
 
+/// Of Paddle 2's matrix products only the first keeps the offsets of sequences, so a program that
+/// works on sequences gets that one.
+void KeepSequences(Program& program, Plans& plans);
+
 /// Puts the forward ops of a `pylayer` in its place.
 void InlineLayer(Operation& op);
 

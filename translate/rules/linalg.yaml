@@ -63,9 +63,12 @@ rules:
   lu_unpack_grad:
     forward: lu_unpack
   matmul:
-    attributes: transpose_x=transpose_X, transpose_y=transpose_Y
-    inplace: false
-    handler: matmul
+    - op: legacy_matmul
+      attributes: transpose_x=transpose_X, transpose_y=transpose_Y
+      export: only
+    - attributes: transpose_x=transpose_X, transpose_y=transpose_Y
+      inplace: false
+      handler: matmul
   matmul_grad:
     op: legacy_matmul_grad
     attributes: transpose_x=transpose_X, transpose_y=transpose_Y

@@ -8,13 +8,13 @@ rules:
   assign:
     - op: assign_array
       export: only
+    - op: assign_array_
+      when: array X
+      inplace: false
     - op: assign_out_
       when: defined Out
       releases: 3.0..
       slots: output=old:Out
-    - op: assign_array_
-      when: array X
-      inplace: false
     - op: assign
   assign_value:
     - op: full_int_array

@@ -63,9 +63,10 @@ std::string Describe(const Rule& rule) {
   }
   for (const auto& [key, member] : BindingLists()) {
     if ((rule.*member).empty()) continue;
-    text += fmt::format("; {}: {}", key, Joined(rule.*member, [](const Binding& b) {
-                          return fmt::format("{}{}{}", b.field, b.value.empty() ? "" : "=", b.value);
-                        }));
+    text +=
+        fmt::format("; {}: {}", key, Joined(rule.*member, [](const Binding& b) {
+                      return fmt::format("{}{}{}", b.field, b.value.empty() ? "" : "=", b.value);
+                    }));
   }
   if (rule.plain_slots) text += "; plain slots";
   if (rule.handler != Handler::kNone)

@@ -111,13 +111,14 @@ struct Rule {
   Bindings kinds = {};  ///< The kind of its legacy attribute, where that is not the evident one.
 
   // These serve writing alone. An item that is a bare name has an empty value.
-  Bindings adds = {};     ///< Legacy attributes that PIR lacks: a literal, or a `Derivation`.
-  Bindings outputs = {};  ///< Output slots that are always filled, and the operand that each updates.
-  Bindings needs = {};    ///< The only literal that the legacy op can stand for, or `kAbsent`.
-  Bindings omits = {};    ///< Fields that get no attribute, or no slot if they are plain operands.
-  Bindings lists = {};    ///< Slots of `tensors` that take a list, though their name does not say so.
-  Bindings casts = {};    ///< The dtype that an operand's tensors must have.
-  Bindings clamps = {};   ///< Fields whose values are clamped to the range of their kind.
+  Bindings adds = {};  ///< Legacy attributes that PIR lacks: a literal, or a `Derivation`.
+  Bindings outputs =
+      {};               ///< Output slots that are always filled, and the operand that each updates.
+  Bindings needs = {};  ///< The only literal that the legacy op can stand for, or `kAbsent`.
+  Bindings omits = {};  ///< Fields that get no attribute, or no slot if they are plain operands.
+  Bindings lists = {};  ///< Slots of `tensors` that take a list, though their name does not say so.
+  Bindings casts = {};  ///< The dtype that an operand's tensors must have.
+  Bindings clamps = {};  ///< Fields whose values are clamped to the range of their kind.
 
   /// The regular slot of `out_grad` is `out@GRAD`, instead of `Out@GRAD`.
   bool plain_slots = false;

@@ -98,9 +98,10 @@ class Loader {
       : entries_(entries), specs_(specs), base_(base), arena_(arena) {}
 
   Rule Load(const Entry& entry) const {
-    entry.AllowOnly({"op", "releases", "when", "forward", "slots", "attributes", "tensors",
-                     "defaults", "constants", "kinds", "plain_slots", "inplace", "handler",
-                     "export", "adds", "outputs", "needs", "omits", "lists", "casts", "clamps"});
+    entry.AllowOnly({"op",      "releases", "when",      "forward", "slots",       "attributes",
+                     "tensors", "defaults", "constants", "kinds",   "plain_slots", "inplace",
+                     "handler", "export",   "adds",      "outputs", "needs",       "omits",
+                     "lists",   "casts",    "clamps"});
     const Text& op = entry.Find("op") != nullptr ? *entry.Find("op") : entry.name;
     Rule rule = Inherited(entry);
     rule.type = entry.name.value;
