@@ -36,6 +36,12 @@ void DropSynchronisation(Expansion& e, Operation& op) {
     Rebuild(op, "pd_op.batch_norm_", op.operands());
 }
 
+// Paddle's translator fills in the name that Python has for the mode. No legacy op knows it.
+void RenameMode(Expansion& e, Operation& op) {
+  if (e.Get("mode").as_string() == "downscale_in_infer")
+    op.set_attribute("mode", Attribute::String(e.context(), "downgrade_in_infer"));
+}
+
 void SupplyScaleAndBias(Expansion& e, Operation& op) {
   const Value mean = e.Input("mean");
   if (!e.Optional("scale").type()) op.set_operand(3, e.FullLike(mean, 1, mean.type().dtype()));
@@ -173,11 +179,36 @@ void MatchBounds(Expansion& e, Operation& op) {
   op.Erase();
 }
 
+// Paddle 2's op counts each image's proposals, but does not mark them as sequences.
+void MarkProposals(Operation& op) {
+  Context& context = op.context();
+  Builder after = Builder::After(op);
+  const int64_t unknown[] = {kDynamic};
+  const int64_t one[] = {1};
+  const Type counts = Type::Tensor(context, DataType::kInt32, unknown);
+  op.result(2).set_type(counts);
+  const Value zero = releases::MakeScalar(after, 0, DataType::kInt32, one);
+  const Value list = after.Combine(std::vector<Value>{zero, op.result(2)});
+  const Value joined = after.Create("pd_op.concat", {list, zero}, {counts})->result(0);
+  const Value offsets = after.Create("pd_op.cumsum", {joined, zero}, {counts})->result(0);
+  const AttributeSet attributes = AttributeSet::Get(
+      context,
+      {{"append", Attribute::Bool(context, false)}, {"target_lod", Attribute::Array(context, {})}});
+  for (const Value result : {op.result(0), op.result(1)}) {
+    if (result.use_empty()) continue;
+    Operation* const marked =
+        after.Create("pd_op.lod_reset", {Value(), offsets}, {result.type()}, attributes);
+    result.ReplaceAllUsesWith(marked->result(0));
+    marked->set_operand(0, result);
+  }
+}
+
 constexpr Adjustment kAdjustments[] = {
     {"arange", MatchBounds},
     {"assign_value", MakeConstantDirectly},
     {"batch_norm", SupplyScaleAndBias},
     {"deformable_conv", SupplyMask},
+    {"dropout", RenameMode},
     {"gather", CountAxisFromFront},
     {"swiglu", SplitOperand},
     {"strided_slice", EndBackwardSlices},
@@ -201,6 +232,7 @@ std::span<const Adjustment> AllAdjustments() { return kAdjustments; }
 void KeepSequences(Program& program, Plans& plans) {
   bool has_sequences = false;
   std::vector<Operation*> products;
+  std::vector<Operation*> proposals;
   program.block()->Walk([&](Operation& op) {
     const OpSpec* const spec = plans.For(op).spec;
     has_sequences = has_sequences || (spec != nullptr && spec->family == "sequence") ||
@@ -213,8 +245,10 @@ void KeepSequences(Program& program, Plans& plans) {
     };
     if (op.name() == "pd_op.matmul" && std::ranges::all_of(op.operands(), is_matrix))
       products.push_back(&op);
+    if (op.name() == "pd_op.generate_proposals" && op.num_results() == 3) proposals.push_back(&op);
   });
   if (!has_sequences) return;
+  for (Operation* const op : proposals) MarkProposals(*op);
   for (Operation* const op : products) Rebuild(*op, "pd_op.legacy_matmul", op->operands());
 }
 

@@ -35,8 +35,8 @@ struct Adjustment {
 };
 std::span<const Adjustment> AllAdjustments();
 
-/// Of Paddle 2's matrix products only the first keeps the offsets of sequences, so a program that
-/// works on sequences gets that one.
+/// In a program that works on sequences, keeps their offsets where Paddle 2 would lose them: in
+/// `matmul_v2` and `generate_proposals_v2`.
 void KeepSequences(Program& program, Plans& plans);
 
 /// Puts the forward ops of a `pylayer` in its place.

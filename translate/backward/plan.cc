@@ -45,17 +45,21 @@ Plan::Operand PlanOperand(const Rule& rule, const ValueSpec& spec) {
   return operand;
 }
 
-// An in-place op says by its names what it overwrites: `mean_out` stands for `mean`. Without such
-// a pair, the first result overwrites the main operand.
+// An in-place op says by its names what it overwrites: `mean_out` stands for `mean`, and
+// `out_scale` for `in_scale`. Without such a pair, the first result overwrites the main operand.
 void PairByName(Plan& plan) {
   const OpSpec& spec = *plan.spec;
   bool is_paired = false;
   for (size_t i = 0; i < spec.results.size(); ++i) {
     std::string stem(spec.results[i].name);
-    if (!stem.ends_with("_out")) continue;
-    stem.resize(stem.rfind('_'));
-    std::optional<size_t> operand = spec.FindOperand(stem);
-    if (!operand) operand = spec.FindOperand(stem + "_in");
+    std::optional<size_t> operand;
+    if (stem.starts_with("out_")) {
+      operand = spec.FindOperand("in" + stem.substr(stem.find('_')));
+    } else if (stem.ends_with("_out")) {
+      stem.resize(stem.rfind('_'));
+      operand = spec.FindOperand(stem);
+      if (!operand) operand = spec.FindOperand(stem + "_in");
+    }
     plan.results[i].updates = operand;
     is_paired = is_paired || operand;
   }
