@@ -5,9 +5,10 @@
 #include <span>
 #include <string_view>
 
-#include <absl/container/flat_hash_map.h>
 #include <absl/container/inlined_vector.h>
 #include <pirkit/ir/operation.h>
+
+#include "ir/base/hash.h"
 
 namespace pir::detail {
 
@@ -34,10 +35,10 @@ class NameIndex {
     return sizeof(*this) + (ops_.capacity() * (sizeof(decltype(ops_)::value_type) + 1));
   }
 
-  absl::flat_hash_map<std::string_view, Value> kwargs;
+  TextMap<Value> kwargs;
 
  private:
-  absl::flat_hash_map<std::string_view, absl::InlinedVector<Operation*, 1>> ops_;
+  TextMap<absl::InlinedVector<Operation*, 1>> ops_;
 };
 
 }  // namespace pir::detail

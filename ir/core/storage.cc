@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <limits>
 
-#include <absl/hash/hash.h>
-
 namespace pir {
 namespace {
 
@@ -33,7 +31,7 @@ const Node* Storage::Intern(Family family, uint8_t kind, std::string_view bytes)
   if (bytes.size() > std::numeric_limits<uint32_t>::max()) {
     throw Error("a name, type or attribute is larger than the limit of 4 GiB");
   }
-  const auto hash = static_cast<uint32_t>(absl::Hash<std::string_view>()(bytes) + kind);
+  const auto hash = static_cast<uint32_t>(TextHash()(bytes) + kind);
   const Key key{hash, static_cast<uint8_t>(family), kind, bytes};
   const auto id = static_cast<uint32_t>(nodes_.size());
   return *nodes_.lazy_emplace(key, [&](const auto& construct) {

@@ -6,11 +6,11 @@
 #include <span>
 #include <string_view>
 
-#include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 #include <pirkit/ir/program.h>
 
 #include "ir/base/arena.h"
+#include "ir/base/hash.h"
 
 namespace pir::detail {
 
@@ -68,7 +68,7 @@ class Storage : public Context {
 
   Arena arena_;
   absl::flat_hash_set<const Node*, NodeHash, NodeEqual> nodes_;
-  absl::flat_hash_map<std::string_view, const OpInfo*> ops_;
+  TextMap<const OpInfo*> ops_;
   std::deque<Region> regions_;
   uint32_t value_count_ = 0;
 };

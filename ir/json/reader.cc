@@ -14,6 +14,7 @@
 #include <pirkit/ir/json.h>
 #include <simdjson.h>
 
+#include "ir/base/hash.h"
 #include "ir/base/strings.h"
 #include "ir/json/term_reader.h"
 #include "ir/json/vocabulary.h"
@@ -406,7 +407,7 @@ class Reader {
   Context& context_;
   TermReader terms_;
   ValueTable values_;
-  absl::flat_hash_map<std::string_view, OpName> names_;
+  TextMap<OpName> names_;
   Symbol parameter_name_ = Symbol::Get(context_, kParameterName);
   std::vector<Symbol> flag_names_;
   Attribute flag_values_[2];

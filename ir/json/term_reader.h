@@ -4,8 +4,9 @@
 #include <memory>
 #include <string_view>
 
-#include <absl/container/flat_hash_map.h>
 #include <pirkit/ir/attribute.h>
+
+#include "ir/base/hash.h"
 
 namespace pir::json {
 
@@ -25,8 +26,8 @@ class TermReader {
   class Parser;
 
   std::unique_ptr<Parser> parser_;
-  absl::flat_hash_map<std::string_view, Type> types_;
-  absl::flat_hash_map<std::string_view, NamedAttribute> attributes_;
+  TextMap<Type> types_;
+  TextMap<NamedAttribute> attributes_;
 };
 
 /// Whether the text of an opaque type or attribute is one that this reader could have made.

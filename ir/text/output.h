@@ -60,10 +60,14 @@ class Output {
   }
 
  private:
-  char* Room(size_t count) {
+  // Kept apart, so that `Room` is small enough to inline.
+  [[gnu::noinline]] void Grow(size_t count) {
     // Small steps, so that reserved memory is touched only as it is filled.
     constexpr size_t kStep = 4096;
-    if (text_.size() - size_ < count) text_.resize(size_ + count + std::min(size_, kStep));
+    text_.resize(size_ + count + std::min(size_, kStep));
+  }
+  char* Room(size_t count) {
+    if (text_.size() - size_ < count) Grow(count);
     return text_.data() + size_;
   }
 

@@ -8,10 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include <absl/container/flat_hash_map.h>
-
 #include <pirkit/ir/block.h>
 
+#include "ir/base/hash.h"
 #include "ir/text/scanner.h"
 
 namespace pir::text {
@@ -72,7 +71,7 @@ class ValueTable {
   size_t most_numbers_;
   std::deque<Entry> numbered_;
   std::deque<Entry> others_;
-  absl::flat_hash_map<std::string_view, Entry*> named_;
+  TextMap<Entry*> named_;
   std::vector<Pending> pending_;
   std::vector<Untyped> untyped_;
   std::vector<Fault>& faults_;

@@ -9,6 +9,7 @@
 #include <absl/container/flat_hash_map.h>
 #include <pirkit/translate/translate.h>
 
+#include "ir/base/hash.h"
 #include "translate/forward/emitter.h"
 #include "translate/forward/plan.h"
 #include "translate/forward/scope.h"
@@ -109,7 +110,7 @@ class Translator {
   Location location_;
   legacy::Name empty_;
   legacy::AttrValue scratch_;
-  absl::flat_hash_map<std::string_view, std::vector<Plan>> plans_;
+  TextMap<std::vector<Plan>> plans_;
   std::vector<bool> claimed_blocks_;
   /// For each name, the last op that read it.
   std::vector<const legacy::Op*> last_reader_;

@@ -38,7 +38,7 @@ class Fields {
   bool Bool() { return Integer() != 0; }
   double Double() { return Expect(kFixed64).RawDouble(); }
 
-  std::string_view Bytes() {
+  [[gnu::always_inline]] std::string_view Bytes() {
     const auto size = static_cast<uint64_t>(Expect(kBytes).RawVarint());
     const auto start = static_cast<size_t>(stream_.CurrentPosition());
     if (size > message_.size() - start) throw WireFault(message_.data() + start, true);

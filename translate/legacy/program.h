@@ -14,6 +14,7 @@
 #include <pirkit/ir/location.h>
 
 #include "ir/base/arena.h"
+#include "ir/base/hash.h"
 #include "translate/legacy/attribute.h"
 
 namespace pir::legacy {
@@ -163,7 +164,7 @@ class Program {
   void SetAttr(Op& op, std::string_view name, const AttrValue& value);
 
  private:
-  absl::flat_hash_map<std::string_view, Name> names_;
+  TextMap<Name> names_;
 };
 
 }  // namespace pir::legacy

@@ -4,9 +4,9 @@
 #include <iterator>
 #include <utility>
 
-#include <absl/container/flat_hash_map.h>
 #include <fmt/core.h>
 
+#include "ir/base/hash.h"
 #include "ir/base/strings.h"
 #include "translate/rewrite/families.h"
 
@@ -36,7 +36,7 @@ struct Catalogue {
 
   std::vector<Info> infos;
   std::vector<const Rewrite*> rewrites;
-  absl::flat_hash_map<std::string_view, std::vector<size_t>> by_type;
+  TextMap<std::vector<size_t>> by_type;
 };
 
 const Catalogue& TheCatalogue() {
