@@ -39,18 +39,6 @@ TEST(Suite, EveryOpHasACase) {
   EXPECT_TRUE(missing.empty()) << "No valid case shows these ops:\n" << Words(missing);
 }
 
-// No translation reaches these, since an upgrade replaces the legacy op first.
-constexpr std::string_view kShadowedRules[] = {"c_allgather",
-                                               "c_allreduce_max",
-                                               "c_broadcast",
-                                               "c_reduce_sum",
-                                               "c_reducescatter",
-                                               "elementwise_div_grad_grad",
-                                               "elementwise_mul_grad_grad",
-                                               "elementwise_sub_grad_grad",
-                                               "lookup_table_grad",
-                                               "reshape2_grad_grad"};
-
 TEST(Suite, EveryRuleHasACase) {
   std::set<std::pair<std::string, std::string>> met;
   for (const Case& test : AllCases()) {
@@ -63,8 +51,7 @@ TEST(Suite, EveryRuleHasACase) {
   std::vector<std::string> missing;
   for (const Rule* const rule : RuleTable::Builtin().All()) {
     // A rule for export alone has no part in a translation.
-    if (rule->direction == Direction::kExport || std::ranges::count(kShadowedRules, rule->type) > 0)
-      continue;
+    if (rule->direction == Direction::kExport) continue;
     if (!met.contains({std::string(rule->type), WithoutInplaceMark(rule->op)})) {
       missing.push_back(Describe(*rule));
     }

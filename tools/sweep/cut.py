@@ -44,15 +44,19 @@ def single_ops(path: Path) -> Iterator[tuple[Any, dict[str, Any]]]:
 
 
 def alone(op: Any, declared: dict[str, Any]) -> bytes:
-    """A program of the one op. The translator makes inputs of the variables that it reads."""
+    """A program of the one op, after a feed for each dense tensor that it reads."""
     program = pb.ProgramDesc()
     block = program.blocks.add(idx=0, parent_idx=-1)
     block.vars.extend(
         declared[name] for name in dict.fromkeys(variables_of(op)) if name in declared
     )
-    # Paddle makes no input of a variable that only an attribute names.
-    in_slots = {name for slot in (*op.inputs, *op.outputs) for name in slot.arguments}
-    for name in (name for name in dict.fromkeys(variables_of(op)) if name not in in_slots):
+    written = {name for slot in op.outputs for name in slot.arguments}
+    read = {name for slot in op.inputs for name in slot.arguments}
+    for var in block.vars:
+        name = var.name
+        is_input = name in read or name not in written
+        if not is_input or var.persistable or var.type.type != pb.VarType.LOD_TENSOR:
+            continue
         feed = block.ops.add(type="feed")
         feed.outputs.add(parameter="Out", arguments=[name])
     block.ops.append(op)
