@@ -23,7 +23,7 @@ using Dims = std::vector<int64_t>;
 #define EXPECT_ERROR(statement, text) \
   EXPECT_THAT([&] { statement; }, testing::ThrowsMessage<Error>(testing::HasSubstr(text)))
 
-std::string Listing(const Block& block) {
+std::string OpNames(const Block& block) {
   std::string names;
   block.Walk([&](const Operation& op) { names += op.name(); });
   return names;
@@ -169,13 +169,13 @@ TEST_F(Ir, OpsAreInsertedMovedAndDetached) {
   c->set_location(Location::Text(4));
   EXPECT_EQ(Builder::Before(*c).Create("b", {}, {})->location(), Location::Text(4));
   Operation* const d = Builder::After(*c).Create("d", {}, {f32});
-  EXPECT_EQ(Listing(top), "abcd");
+  EXPECT_EQ(OpNames(top), "abcd");
   d->MoveTo(top, a);
   a->MoveTo(top, a);
-  EXPECT_EQ(Listing(top), "dabc");
+  EXPECT_EQ(OpNames(top), "dabc");
   a->MoveTo(c->region(0).block());
   d->Detach();
-  EXPECT_EQ(Listing(top), "bca");
+  EXPECT_EQ(OpNames(top), "bca");
   EXPECT_EQ(top.size(), 2);
   EXPECT_EQ(a->parent()->parent_op(), c);
   EXPECT_EQ(d->result(0).block(), nullptr);
@@ -192,7 +192,7 @@ TEST_F(Ir, AWalkMayEraseItsOp) {
   top.Walk([](Operation& op) {
     if (op.name() == "e") op.Erase();
   });
-  EXPECT_EQ(Listing(top), "xk");
+  EXPECT_EQ(OpNames(top), "xk");
   EXPECT_TRUE(x.use_empty() && inner->erased() && inner->result(0).erased() && argument.erased());
 }
 
@@ -274,7 +274,7 @@ TEST_F(Ir, MisuseThrowsAndChangesNothing) {
   EXPECT_ERROR(Value().set_type(f32), "null value");
   EXPECT_ERROR(x->result(0).set_attributes({}), "block argument");
 
-  EXPECT_EQ(Listing(top), "xu");
+  EXPECT_EQ(OpNames(top), "xu");
   EXPECT_EQ(UsesOf(x->result(0)), (UseList{{user, 0}}));
 }
 
