@@ -88,8 +88,10 @@ std::string DidYouMean(std::string_view name, std::span<const std::string_view> 
   std::vector<std::pair<size_t, std::string_view>> near;
   for (const std::string_view candidate : candidates) {
     if (candidate.size() > kLongestCompared) continue;
-    const size_t distance = EditDistance(name, candidate);
     const bool contains = name.size() > 2 && candidate.find(name) != std::string_view::npos;
+    // The distance is at least the difference in length, which spares comparing a long name.
+    if (name.size() > candidate.size() + limit) continue;
+    const size_t distance = EditDistance(name, candidate);
     if (distance <= limit || contains) near.emplace_back(distance, candidate);
   }
   std::sort(near.begin(), near.end());
