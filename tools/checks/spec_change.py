@@ -33,7 +33,7 @@ class Tree:
     def __init__(self, root: Path, cmake_options: list[str]) -> None:
         self.root = root
         shutil.copytree(ROOT, root, ignore=shutil.ignore_patterns("build", ".git"))
-        configure = ["cmake", "-S", root, "-B", root / "build", "-DCMAKE_BUILD_TYPE=None"]
+        configure = ["cmake", f"-S{root}", f"-B{root}/build", "-DCMAKE_BUILD_TYPE=None"]
         subprocess.run([*configure, *cmake_options], check=True, stdout=subprocess.DEVNULL)
         self.build()
 
