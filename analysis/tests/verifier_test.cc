@@ -72,7 +72,8 @@ TEST(Rules, EachHasAStatementACheckAndACaseWithThatFaultAlone) {
   }
   std::set<std::string> broken;
   for (const fs::path& file : FilesIn("golden/verify")) {
-    if (file.parent_path().filename() == "valid") continue;
+    const fs::path folder = file.parent_path().filename();
+    if (folder == "valid" || folder == "signatures") continue;  // These hold no fault.
     const std::string rule = file.filename().string().substr(0, 4);
     EXPECT_THAT(RulesIn(ReadFile(file), "[", ']'), ElementsAre(rule)) << file;
     broken.insert(rule);
