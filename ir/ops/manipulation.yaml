@@ -802,6 +802,7 @@ ops:
   view_shape:
     operands: input
     attributes: i64[] dims=[]
+    releases: ..2.6, 3.3..
   view_shape_double_grad:
     forward: view_shape
     operands: grad_input_grad
@@ -811,6 +812,7 @@ ops:
     forward: view_shape
     operands: input, out_grad
     shape: gradient
+    releases: ..2.6, 3.3..
   view_slice:
     operands: input
     attributes: i64 begin_idx, i64 end_idx

@@ -174,8 +174,14 @@ ReleaseSet ParseReleases(std::string_view range, const Text& where) {
 }
 
 ReleaseSet ReleasesOf(const Entry& entry) {
-  const Text* const range = entry.Find("releases");
-  return range != nullptr ? ParseReleases(range->value, *range) : ReleaseSet();
+  const Text* const ranges = entry.Find("releases");
+  if (ranges == nullptr) return {};
+  ReleaseSet releases{0};
+  for (const std::string_view range : Split(ranges->value, ",")) {
+    releases.bits |= ParseReleases(range, *ranges).bits;
+  }
+  if (releases.bits == 0) ranges->Fail("the list of releases is empty");
+  return releases;
 }
 
 std::string_view QualifiedOpName(const Text& name, Arena& arena) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include <absl/container/flat_hash_map.h>
 #include <fmt/core.h>
@@ -152,12 +153,13 @@ class Loader {
   // Neighbouring releases that agree share one spec.
   void AddForms(const Entry& entry, std::string_view name, ReleaseSet releases,
                 std::vector<OpSpec>& specs) {
+    bool is_present = false;
     for (const ReleaseInfo& info : AllReleases()) {
-      if (!releases.contains(info.release)) continue;
+      const bool follows = std::exchange(is_present, releases.contains(info.release));
+      if (!is_present) continue;
       OpSpec spec = Resolve(entry, info.release);
       spec.name = name;
-      if (specs.empty() || specs.back().name != name ||
-          !Equal(specs.back().operands, spec.operands) ||
+      if (!follows || !Equal(specs.back().operands, spec.operands) ||
           !Equal(specs.back().attributes, spec.attributes) ||
           !Equal(specs.back().results, spec.results)) {
         specs.push_back(spec);
