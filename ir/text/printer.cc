@@ -59,7 +59,8 @@ class Printer {
   template <typename Write>
   bool Once(Piece& piece, const Write& write) {
     if (piece.length != 0) {
-      if (piece.length > kLongPiece && (long_repeats_ += piece.length) > kMostLongRepeats) {
+      if (piece.length > kLongPiece) long_repeats_ += piece.length;
+      if (long_repeats_ > kMostLongRepeats) {
         throw Error(
             "as text, the program repeats long types or attributes beyond the limit of 256 MiB; "
             "convert it to .json instead");

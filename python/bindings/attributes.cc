@@ -72,7 +72,7 @@ AttrKind NaturalKind(nb::handle value) {
 }
 
 // Throws nb::cast_error if the value does not fit.
-Attribute Convert(Context& context, nb::handle value, Form form, int depth) {
+Attribute ToAttributeAt(Context& context, nb::handle value, Form form, int depth) {
   const auto text = [&] { return nb::cast<std::string>(value); };
   switch (form.is_array ? AttrKind::kArray : form.kind.value_or(NaturalKind(value))) {
     case AttrKind::kBool: return Attribute::Bool(context, nb::cast<bool>(value));
@@ -101,7 +101,7 @@ Attribute Convert(Context& context, nb::handle value, Form form, int depth) {
   if (depth >= kMaxNesting) throw nb::value_error("the attribute is nested too deeply");
   std::vector<Attribute> elements;
   for (const nb::object& element : nb::cast<std::vector<nb::object>>(value)) {
-    elements.push_back(Convert(context, element, {form.kind}, depth + 1));
+    elements.push_back(ToAttributeAt(context, element, {form.kind}, depth + 1));
   }
   return Attribute::Array(context, elements);
 }
@@ -122,7 +122,7 @@ Attribute ToAttribute(const Document& document, std::string_view op_name, std::s
     form = FormOf(current);
   }
   try {
-    return Convert(program.context(), value, form, 0);
+    return ToAttributeAt(program.context(), value, form, 0);
   } catch (const nb::cast_error&) {
     std::string wanted = "an attribute";
     if (form.kind) wanted = std::ranges::find(kKinds, *form.kind, &KindEntry::second)->first;

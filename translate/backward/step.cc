@@ -1,5 +1,6 @@
 // One rule, read backwards.
 #include <algorithm>
+#include <cmath>
 #include <string>
 
 #include <absl/container/inlined_vector.h>
@@ -136,10 +137,10 @@ class Step {
   // Whether an attribute gives the op what the constant would. A tensor keeps every digit.
   bool Fits(std::string_view field, Attribute value, Kind kind) const {
     if (Lookup(rule_.clamps, field)) return true;
-    if (kind == Kind::kFloat)
-      return value.is_real() && !(static_cast<float>(value.as_double()) < value.as_double() ||
-                                  static_cast<float>(value.as_double()) > value.as_double());
-    return true;
+    if (kind != Kind::kFloat) return true;
+    if (!value.is_real()) return false;
+    const double real = value.as_double();
+    return static_cast<float>(real) == real || std::isnan(real);
   }
 
   void WriteMutable(const ValueSpec& spec, const Plan::Operand& operand, const Ids& ids) {
