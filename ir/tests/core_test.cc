@@ -283,17 +283,17 @@ struct Kind {
   std::string_view attribute;
   AttrKind holds = AttrKind::kString;
 };
-constexpr Kind kOps[] = {{"builtin.parameter", "parameter_name"},
-                         {"builtin.set_parameter", "parameter_name"},
-                         {"builtin.shadow_output", "output_name"},
-                         {"builtin.constant", "value", AttrKind::kTensorName},
-                         {"pd_op.data", "name"},
-                         {"pd_op.feed", "name"},
-                         {"pd_op.fetch", "name"},
-                         {"pd_kernel.phi_kernel", "name"},
-                         {"pd_op.relu", ""}};
+constexpr Kind kEditedOps[] = {{"builtin.parameter", "parameter_name"},
+                               {"builtin.set_parameter", "parameter_name"},
+                               {"builtin.shadow_output", "output_name"},
+                               {"builtin.constant", "value", AttrKind::kTensorName},
+                               {"pd_op.data", "name"},
+                               {"pd_op.feed", "name"},
+                               {"pd_op.fetch", "name"},
+                               {"pd_kernel.phi_kernel", "name"},
+                               {"pd_op.relu", ""}};
 constexpr std::string_view kAttributes[] = {"parameter_name", "output_name", "value", "name"};
-constexpr std::string_view kNames[] = {"", "a", "b", "a name too long to be inline"};
+constexpr std::string_view kGivenNames[] = {"", "a", "b", "a name too long to be inline"};
 
 // Makes random edits of every kind, and keeps its own record of what each use list should be.
 class RandomEditor {
@@ -313,7 +313,7 @@ class RandomEditor {
         if (Block& block = *Pick(blocks_); !op->Holds(block)) op->MoveTo(block, PickPlace(block));
         break;
       case 6:
-        if (op->naming() != Naming::kNone) op->set_given_name(Pick(kNames));
+        if (op->naming() != Naming::kNone) op->set_given_name(Pick(kGivenNames));
         break;
       case 7: op->set_attribute(Pick(kAttributes), PickAttribute()); break;
       case 8:
@@ -337,12 +337,12 @@ class RandomEditor {
     for (const Operation& op : block) {
       ASSERT_TRUE(op.prev() == std::exchange(previous, &op) && op.parent() == &block);
       ++size;
-      const auto* const kind = std::ranges::find(kOps, op.name(), &Kind::op);
+      const auto* const kind = std::ranges::find(kEditedOps, op.name(), &Kind::op);
       const Attribute name = op.attribute(kind->attribute);
       if (name.is(kind->holds)) scanned[name.as_string()].push_back(&op);
     }
     ASSERT_TRUE(block.size() == size && block.last() == previous);
-    for (const std::string_view name : kNames) {
+    for (const std::string_view name : kGivenNames) {
       const auto indexed = block.OpsNamed(name);
       ASSERT_TRUE(std::ranges::is_permutation(indexed, scanned[name])) << name;
     }
@@ -361,7 +361,7 @@ class RandomEditor {
   }
   Attribute PickAttribute() {
     Context& context = program_.context();
-    const std::string_view name = Pick(kNames);
+    const std::string_view name = Pick(kGivenNames);
     const Attribute text = Attribute::String(context, name);
     return Pick(std::vector<Attribute>{text, text, Attribute::TensorName(context, name),
                                        Attribute::Int32(context, 1), Attribute()});
@@ -376,7 +376,7 @@ class RandomEditor {
   }
   void Create() {
     Block& block = *Pick(blocks_);
-    const Kind kind = Pick(kOps);
+    const Kind kind = Pick(kEditedOps);
     const auto attributes = AttributeSet::Get(
         program_.context(), {{Pick(kAttributes), PickAttribute()},
                              {kind.attribute.empty() ? "name" : kind.attribute, PickAttribute()}});
