@@ -1,11 +1,9 @@
 #include "ir/json/term_writer.h"
 
-#include <charconv>
-#include <cmath>
-#include <iterator>
-
 #include <fmt/core.h>
 #include <pirkit/ir/diagnostic.h>
+#include <charconv>
+#include <cmath>
 
 #include "ir/base/json_writer.h"
 #include "ir/base/strings.h"
@@ -33,7 +31,7 @@ void AppendList(std::string& out, const Range& items, const Append& append) {
 void AppendReal(std::string& out, double value) {
   if (!std::isfinite(value)) Refuse("a complex number that is not finite");
   const size_t start = out.size();
-  fmt::format_to(std::back_inserter(out), "{}", value);
+  out += fmt::format("{}", value);
   if (out.find_first_of(".e", start) == std::string::npos) out += ".0";
 }
 

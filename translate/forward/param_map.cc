@@ -1,4 +1,4 @@
-#include <iterator>
+#include <algorithm>
 
 #include <fmt/core.h>
 #include <pirkit/ir/text.h>
@@ -36,10 +36,9 @@ void AppendQuoted(std::string& out, std::string_view text) {
 void AppendValue(std::string& out, Value value, Syntax syntax) {
   const Operation* const op = value.defining_op();
   if (op != nullptr) {
-    fmt::format_to(std::back_inserter(out), "Value(define_op_name={}, index={}", op->name(),
-                   value.index());
+    out += fmt::format("Value(define_op_name={}, index={}", op->name(), value.index());
   } else if (value) {
-    fmt::format_to(std::back_inserter(out), "Value(block_args, index={}", value.index());
+    out += fmt::format("Value(block_args, index={}", value.index());
   } else {
     out += "Value(null";
   }
