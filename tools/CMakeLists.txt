@@ -32,4 +32,6 @@ endif()
 if(BUILD_TESTING)
   find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
   add_test(NAME layers COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tests/layers_test.py)
+  add_test(NAME docs COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tests/docs_test.py
+    ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 endif()
