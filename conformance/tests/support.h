@@ -15,6 +15,7 @@
 
 #include "conformance/runner/grade.h"
 #include "ir/base/file.h"
+#include "ir/tests/error_of.h"
 
 namespace pir::conformance {
 
@@ -48,16 +49,6 @@ done)",
 
 inline constexpr std::string_view kYes = "--- output text\nyes\n";
 inline constexpr std::string_view kSpecial = "origin: pirkit\noptions: like-paddle\n";
-
-template <typename Action>
-std::string ErrorOf(const Action& action) {
-  try {
-    action();
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "no error";
-}
 
 /// Runs the programs in a folder of its own, whose `suite/` holds the cases.
 class ScratchTest : public testing::Test {

@@ -7,22 +7,13 @@
 #include <pirkit/ir/json.h>
 #include <pirkit/ir/text.h>
 
+#include "ir/tests/error_of.h"
 #include "ir/tests/random_program.h"
 
 namespace pir {
 namespace {
 
 using testing::HasSubstr;
-
-template <typename Action>
-std::string ErrorOf(const Action& action) {
-  try {
-    action();
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "no error";
-}
 
 std::string Region(std::string_view ops) {
   return fmt::format(R"({{"#":"region_0","blocks":[{{"#":"block_0","args":[],"ops":[{}]}}]}})",
