@@ -2,6 +2,8 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <map>
+#include <utility>
 
 #include <fmt/core.h>
 #include <pirkit/ir/diagnostic.h>
@@ -110,7 +112,12 @@ std::span<const std::string_view> Shapes() {
   return kShapes;
 }
 
-std::string Generate(std::string_view shape, size_t ops) {
+const std::string& Generate(std::string_view shape, size_t ops) {
+  // Each repetition of a benchmark asks again, and making a program takes longer than reading it.
+  static std::map<std::pair<std::string, size_t>, std::string> made;
+  std::string& bytes = made[{std::string(shape), ops}];
+  if (!bytes.empty()) return bytes;
+
   constexpr int kNestDepth = 10;
   Generator generator;
   while (generator.size() < ops) {
@@ -128,7 +135,7 @@ std::string Generate(std::string_view shape, size_t ops) {
       throw Error("there is no shape " + Quote(shape));
     }
   }
-  return generator.Finish();
+  return bytes = generator.Finish();
 }
 
 }  // namespace pir::bench

@@ -22,6 +22,6 @@ const std::vector<Model>& Models();
 std::span<const std::string_view> Shapes();
 
 /// A valid program of that shape with about `ops` legacy ops.
-std::string Generate(std::string_view shape, size_t ops);
+const std::string& Generate(std::string_view shape, size_t ops);
 
 }  // namespace pir::bench

@@ -28,7 +28,7 @@ void StageOnModels(benchmark::State& state, Stage stage, std::span<const Model> 
 }
 
 void StageOnShape(benchmark::State& state, Stage stage, std::string_view shape) {
-  const std::string bytes = Generate(shape, static_cast<size_t>(state.range(0)));
+  const std::string& bytes = Generate(shape, static_cast<size_t>(state.range(0)));
   while (state.KeepRunning()) stage(bytes);
   state.SetItemsProcessed(state.range(0) * static_cast<int64_t>(state.iterations()));
   if (stage != ReadAndTranslate) return;

@@ -110,7 +110,7 @@ class Mutator {
     block.Declare(std::move(var));
   }
 
-  void ChangeOps(std::vector<legacy::Op>& ops) {
+  void ChangeOps(SideTable<legacy::Op>& ops) {
     auto& others = Pick(program_.blocks).ops;
     if (others.empty()) return;
     switch (Below(4)) {

@@ -1,7 +1,6 @@
 // A bump allocator.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <memory_resource>
@@ -10,10 +9,12 @@
 #include <utility>
 #include <vector>
 
+#include "ir/base/memory.h"
+
 namespace pir {
 
 /// Hands out memory aligned to 8 bytes, and releases it only as a whole. It runs no destructors.
-/// Unlike the standard monotonic resource, it stops doubling its chunks, so little is left unused.
+/// Unlike the standard monotonic resource, it grows in small steps, so little is left unused.
 class Arena final : public std::pmr::memory_resource {
  public:
   void* Allocate(size_t bytes) {
@@ -41,31 +42,27 @@ class Arena final : public std::pmr::memory_resource {
     return {Copy(std::span<const char>(text)).data(), text.size()};
   }
 
+  /// Makes room for what is known to follow, in one piece.
+  void Reserve(size_t bytes);
   size_t capacity() const { return capacity_; }
 
  private:
   static constexpr size_t kAlignment = 8;
 
-  void* AllocateSlowly(size_t bytes) {
-    constexpr size_t kSmallestChunk = size_t{4} << 10;
-    constexpr size_t kLargestChunk = size_t{64} << 10;
-    const size_t chunk = std::clamp(capacity_, kSmallestChunk, kLargestChunk);
-    if (bytes > chunk / 4) return AddChunk(bytes);
-    std::byte* const memory = AddChunk(chunk);
-    next_ = memory + bytes;
-    left_ = chunk - bytes;
-    return memory;
-  }
-  std::byte* AddChunk(size_t bytes) {
-    capacity_ += bytes;
-    return chunks_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(bytes)).get();
-  }
+  struct FreeChunk {
+    size_t bytes;
+    void operator()(std::byte* memory) const { FreeTable(memory, bytes); }
+  };
+  using Chunk = std::unique_ptr<std::byte, FreeChunk>;
+
+  void* AllocateSlowly(size_t bytes);
+  std::byte* AddChunk(size_t bytes);
 
   void* do_allocate(size_t bytes, size_t /*alignment*/) override { return Allocate(bytes); }
   void do_deallocate(void* /*memory*/, size_t /*bytes*/, size_t /*alignment*/) override {}
   bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 
-  std::vector<std::unique_ptr<std::byte[]>> chunks_;
+  std::vector<Chunk> chunks_;
   std::byte* next_ = nullptr;
   size_t left_ = 0;
   size_t capacity_ = 0;

@@ -22,4 +22,30 @@ struct TextHash {
 template <typename T>
 using TextMap = absl::flat_hash_map<std::string_view, T, TextHash, std::equal_to<>>;
 
+/// For a set whose items keep their hashes, which is looked up by text.
+struct HashedText {
+  HashedText() = default;
+  explicit HashedText(std::string_view of) : text(of), hash(TextHash()(of)) {}
+  std::string_view text;
+  size_t hash = 0;
+};
+
+struct StoredHash {
+  using is_transparent = void;
+  template <typename T>
+  size_t operator()(const T& item) const {
+    return item.hash;
+  }
+  template <typename T>
+  size_t operator()(const T* item) const {
+    return item->hash;
+  }
+};
+
+/// The memory of an Abseil table's slots, each of which has a control byte.
+template <typename Table>
+size_t TableBytes(const Table& table) {
+  return table.capacity() * (sizeof(typename Table::value_type) + 1);  // NOLINT(bugprone-sizeof-*)
+}
+
 }  // namespace pir

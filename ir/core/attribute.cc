@@ -170,6 +170,12 @@ Attribute Attribute::CopyTo(Context& context) const {
 }
 
 AttributeSet AttributeSet::Get(Context& context, std::span<const NamedAttribute> entries) {
+  bool is_canonical = !entries.empty();
+  for (size_t i = 0; i < entries.size() && is_canonical; ++i) {
+    is_canonical = entries[i].value && (i == 0 || ByName(entries[i - 1], entries[i]));
+  }
+  if (is_canonical) return Wrap(Storage::Of(context).Intern(Family::kAttributeSet, 0, entries));
+
   Entries sorted(entries.begin(), entries.end());
   if (sorted.size() > kFewEntries) {
     std::stable_sort(sorted.begin(), sorted.end(), ByName);

@@ -18,7 +18,7 @@ detail::NameIndex& Block::index() {
 }
 
 size_t Block::memory_bytes() const {
-  return sizeof(*this) + ((args_.capacity() + kwargs_.capacity()) * sizeof(Value)) +
+  return ((args_.capacity() + kwargs_.capacity()) * sizeof(Value)) +
          (index_ ? index_->memory_bytes() : 0);
 }
 

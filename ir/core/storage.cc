@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <memory>
 
 namespace pir {
 namespace {
@@ -26,6 +27,14 @@ constexpr NamingOp kNamingOps[] = {
 }  // namespace
 
 namespace detail {
+
+Storage::~Storage() {
+  for (Region* const region : regions_) std::destroy_at(region);
+}
+
+Region& Storage::NewRegion(Operation* parent_op) {
+  return *regions_.emplace_back(new (arena_.Allocate(sizeof(Region))) Region(*this, parent_op));
+}
 
 const Node* Storage::Intern(Family family, uint8_t kind, std::string_view bytes) {
   if (bytes.size() > std::numeric_limits<uint32_t>::max()) {
@@ -76,8 +85,9 @@ uint32_t Context::value_count() const { return Storage::Of(*this).value_count_; 
 
 size_t Context::memory_bytes() const {
   const Storage& storage = Storage::Of(*this);
-  size_t bytes = storage.arena_.capacity() + (storage.nodes_.capacity() * (sizeof(void*) + 1));
-  for (const Region& region : storage.regions_) bytes += region.block().memory_bytes();
+  size_t bytes = storage.arena_.capacity() + TableBytes(storage.nodes_) +
+                 (storage.regions_.capacity() * sizeof(void*));
+  for (const Region* const region : storage.regions_) bytes += region->block().memory_bytes();
   return bytes;
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <span>
 #include <string_view>
 
@@ -11,6 +10,7 @@
 
 #include "ir/base/arena.h"
 #include "ir/base/hash.h"
+#include "ir/base/memory.h"
 
 namespace pir::detail {
 
@@ -25,6 +25,7 @@ struct ArgumentImpl : ValueImpl {
 class Storage : public Context {
  public:
   Storage() = default;
+  ~Storage();
   static Storage& Of(Context& context) { return static_cast<Storage&>(context); }
   static const Storage& Of(const Context& context) { return static_cast<const Storage&>(context); }
 
@@ -37,9 +38,11 @@ class Storage : public Context {
   }
 
   const OpInfo* InternOp(std::string_view name);
-  Region& NewRegion(Operation* parent_op) { return regions_.emplace_back(*this, parent_op); }
+  Region& NewRegion(Operation* parent_op);
   uint32_t NewValueId() { return value_count_++; }
   Arena& arena() { return arena_; }
+  /// Makes room for this many interned nodes in all.
+  void ReserveNodes(size_t count) { nodes_.reserve(count); }
 
  private:
   friend class pir::Context;
@@ -67,9 +70,9 @@ class Storage : public Context {
   };
 
   Arena arena_;
-  absl::flat_hash_set<const Node*, NodeHash, NodeEqual> nodes_;
+  absl::flat_hash_set<const Node*, NodeHash, NodeEqual, TableAllocator<const Node*>> nodes_;
   TextMap<const OpInfo*> ops_;
-  std::deque<Region> regions_;
+  SideTable<Region*> regions_;  // They lie in the arena, which runs no destructors.
   uint32_t value_count_ = 0;
 };
 

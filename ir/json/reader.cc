@@ -1,7 +1,6 @@
-// Reads the structure of PIR JSON: regions, blocks, ops and values. It walks simdjson's index of
-// the text without building a tree, and takes keys in any order.
+// Reads the structure of PIR JSON: regions, blocks, ops and values. It builds no tree of the text,
+// and takes keys in any order.
 #include <algorithm>
-#include <new>
 #include <optional>
 #include <string>
 #include <utility>
@@ -12,39 +11,18 @@
 #include <fmt/core.h>
 #include <pirkit/ir/builder.h>
 #include <pirkit/ir/json.h>
-#include <simdjson.h>
 
 #include "ir/base/hash.h"
+#include "ir/base/memory.h"
 #include "ir/base/strings.h"
+#include "ir/json/cursor.h"
+#include "ir/json/spellings.h"
 #include "ir/json/term_reader.h"
 #include "ir/json/vocabulary.h"
 
 namespace pir {
 namespace json {
 namespace {
-
-using Json = simdjson::ondemand::value;
-using Object = simdjson::ondemand::object;
-using Array = simdjson::ondemand::array;
-
-// A region lies six levels of JSON below the one that holds it, and a term two.
-constexpr size_t kMaxDepth = size_t{8} * (kMaxNesting + 16);
-constexpr int kUsualNesting = 4;
-
-size_t BracketDepth(std::string_view text) {
-  size_t depth = 0;
-  size_t deepest = 0;
-  bool in_string = false;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
-    if (c == '\\') ++i;
-    if (c == '"') in_string = !in_string;
-    if (in_string) continue;
-    if (c == '[' || c == '{') deepest = std::max(deepest, ++depth);
-    if ((c == ']' || c == '}') && depth > 0) --depth;
-  }
-  return deepest;
-}
 
 // From the numbers of a file to values. Paddle counts results from 1, but any numbering is valid.
 class ValueTable {
@@ -60,7 +38,7 @@ class ValueTable {
 
  private:
   size_t dense_limit_;
-  std::vector<Value> dense_;
+  SideTable<Value> dense_;
   absl::flat_hash_map<int64_t, Value> sparse_;
 };
 
@@ -75,7 +53,7 @@ struct Definition {
 struct OpParts {
   std::string_view tag;
   bool has_results = false;
-  size_t num_regions = 0;
+  absl::InlinedVector<const char*, 2> regions;  // Where each starts.
   absl::InlinedVector<Value, 8> operands;
   absl::InlinedVector<int64_t, 8> numbers;
   absl::InlinedVector<Type, 8> types;
@@ -88,7 +66,7 @@ class Reader {
   Reader(std::string_view text, size_t offset, Program& program)
       : text_(text),
         offset_(offset),
-        position_(text_.data()),
+        in_(text),
         program_(program),
         context_(program.context()),
         terms_(context_),
@@ -103,9 +81,6 @@ class Reader {
   }
 
   void Read() {
-    if (text_.data() == nullptr || parser_.allocate(text_.size(), kMaxDepth) != simdjson::SUCCESS) {
-      throw std::bad_alloc();
-    }
     try {
       ReadFile();
     } catch (const Error& error) {
@@ -115,91 +90,57 @@ class Reader {
 
  private:
   Location Here() const {
-    return Location::Byte(offset_ + static_cast<size_t>(position_ - text_.data()));
+    return Location::Byte(offset_ + static_cast<size_t>(in_.mark() - text_.data()));
   }
 
-  [[noreturn]] static void Fail(simdjson::error_code error, std::string_view expected) {
-    switch (error) {
-      case simdjson::INCORRECT_TYPE:
-      case simdjson::NUMBER_ERROR:
-      case simdjson::NO_SUCH_FIELD: throw Error(fmt::format("expected {}", expected));
-      case simdjson::UNCLOSED_STRING:
-      case simdjson::INCOMPLETE_ARRAY_OR_OBJECT:
-        throw Error("the JSON is cut short, or a bracket or a quote is unmatched");
-      case simdjson::UTF8_ERROR: throw Error("the JSON is not valid UTF-8");
-      case simdjson::UNESCAPED_CHARS: throw Error("a JSON string holds a control character");
-      default: throw Error(fmt::format("malformed JSON where {} should be", expected));
-    }
-  }
-
-  template <typename T>
-  static T Need(simdjson::simdjson_result<T> result, std::string_view expected) {
-    if (result.error() != simdjson::SUCCESS) Fail(result.error(), expected);
-    return std::move(result).value_unsafe();
-  }
-
-  // Also remembers the place, for errors.
-  Json Visit(simdjson::simdjson_result<Json> result, std::string_view expected) {
-    Json json = Need(result, expected);
-    position_ = json.raw_json_token().data();
-    return json;
-  }
-
-  template <typename Take>
-  void ForEachItem(Json json, const Take& take) {
-    for (auto item : Need(json.get_array(), "an array")) take(Visit(item, "a value"));
-  }
-
-  template <typename Take>
-  void ForEachField(Object& object, const Take& take) {
-    for (auto result : object) {
-      simdjson::ondemand::field field = Need(std::move(result), "a key");
-      take(Key(field), Visit(Json(field.value()), "a value"));
-    }
-  }
-
-  // The format's keys need no escapes, so they are read in place.
-  static std::string_view Key(const simdjson::ondemand::field& field) {
-    const char* const first = field.key().raw();
-    const char* last = first;
-    for (; *last != '"'; ++last) {
-      if (*last == '\\') throw Error("a key holds an escape");
-    }
-    return {first, last};
-  }
-
-  static std::string_view TextOf(Json json, std::string_view expected) {
-    return Need(Need(json.get_object(), expected).raw_json(), expected);
+  // Goes back for a value that needed others to be read first.
+  template <typename Read>
+  void Revisit(const char* start, const Read& read) {
+    const char* const end = in_.Rest().data();
+    in_.Seek(start);
+    in_.set_mark(start);
+    read();
+    in_.Seek(end);
   }
 
   void ReadFile() {
-    simdjson::ondemand::document document = Need(parser_.iterate(text_), "a program");
-    Object file = Need(document.get_object(), "an object");
-    auto header = file.find_field_unordered("base_code");
-    if (header.error() == simdjson::NO_SUCH_FIELD) {
-      throw Error("this JSON is no PIR program: it lacks the key \"base_code\"");
-    }
-    ReadHeader(Visit(header, "the key \"base_code\""));
-    Need(file.reset(), "an object");
-    int programs = 0;
-    ForEachField(file, [&](std::string_view key, Json json) {
-      if (key != "program") return;
-      if (++programs > 1) throw Error("the key \"program\" appears twice");
-      ReadOnlyItem(json, "regions", [&](Json region) { ReadRegion(region, *program_.block(), 0); });
+    if (!IsUtf8(text_)) throw Error("the JSON is not valid UTF-8");
+    const auto read_program = [&] {
+      ReadOnlyItem("regions", [&] { ReadRegion(*program_.block(), 0); });
+    };
+    bool has_header = false;
+    bool has_program = false;
+    const char* postponed = nullptr;
+    in_.ForEachField("an object", [&](std::string_view key) {
+      if (key == "base_code" && !std::exchange(has_header, true)) return ReadHeader();
+      if (key == "program") {
+        if (std::exchange(has_program, true)) throw Error("the key \"program\" appears twice");
+        if (has_header) return read_program();
+        postponed = in_.mark();
+      }
+      in_.Skip();
     });
-    if (programs == 0) throw Error("expected the key \"program\"");
-    if (document.current_location().get(position_) == simdjson::SUCCESS) {
+    in_.set_mark(text_.data());
+    if (!has_header) throw Error("this JSON is no PIR program: it lacks the key \"base_code\"");
+    if (!has_program) throw Error("expected the key \"program\"");
+    if (postponed != nullptr) Revisit(postponed, read_program);
+    if (!in_.Rest().empty()) {
+      in_.set_mark(in_.Rest().data());
       throw Error("text follows the end of the program");
     }
   }
 
-  void ReadHeader(Json json) {
-    Object header = Need(json.get_object(), "an object");
+  void ReadHeader() {
     std::string_view magic;
     std::optional<int64_t> version;
-    ForEachField(header, [&](std::string_view key, Json value) {
-      if (key == "magic") magic = Need(value.get_string(), "a string");
-      if (key == "version") version = Need(value.get_int64(), "a version number");
+    in_.ForEachField("an object", [&](std::string_view key) {
+      if (key == "magic") {
+        magic = in_.String("a string");
+      } else if (key == "version") {
+        version = in_.Integer("a version number");
+      } else {
+        in_.Skip();
+      }
     });
     if (magic != "pir") throw Error("this JSON is no PIR program: its \"magic\" is not \"pir\"");
     if (!version) throw Error("expected the key \"version\"");
@@ -215,83 +156,77 @@ class Reader {
         std::ranges::find(AllReleases(), *version, &ReleaseInfo::json_version)->release);
   }
 
-  // Takes the one item of the array under `wanted`.
-  template <typename Take>
-  void ReadOnlyItem(Json json, std::string_view wanted, const Take& take) {
-    Object object = Need(json.get_object(), "an object");
+  // Reads the one item of the array under `wanted`.
+  template <typename Read>
+  void ReadOnlyItem(std::string_view wanted, const Read& read) {
     int count = 0;
     const auto refuse = [&] { throw Error(fmt::format("\"{}\" must have one item", wanted)); };
-    ForEachField(object, [&](std::string_view key, Json items) {
-      if (key != wanted) return;
-      ForEachItem(items, [&](Json item) {
+    in_.ForEachField("an object", [&](std::string_view key) {
+      if (key != wanted) {
+        in_.Skip();
+        return;
+      }
+      in_.ForEachItem([&] {
         if (++count > 1) refuse();
-        take(item);
+        read();
       });
     });
     if (count == 0) refuse();
   }
 
-  void ReadRegion(Json json, Block& block, int depth) {
-    // Each level skips over those inside it, so a file that nests far is measured once, early.
-    const bool is_suspect = depth == kUsualNesting && !std::exchange(is_measured_, true);
-    if (depth > kMaxNesting || (is_suspect && BracketDepth(text_) > kMaxDepth)) {
+  void ReadRegion(Block& block, int depth) {
+    if (depth > kMaxNesting) {
       throw Error(fmt::format("regions are nested more than {} deep", kMaxNesting));
     }
-    ReadOnlyItem(json, "blocks", [&](Json item) { ReadBlock(item, block, depth); });
+    ReadOnlyItem("blocks", [&] { ReadBlock(block, depth); });
   }
 
-  void ReadBlock(Json json, Block& block, int depth) {
-    Object object = Need(json.get_object(), "a block");
+  void ReadBlock(Block& block, int depth) {
+    Builder builder(block);
+    const auto read_ops = [&] { in_.ForEachItem([&] { ReadOp(builder, depth); }); };
     bool has_args = false;
     bool has_ops = false;
-    bool is_postponed = false;
-    ForEachField(object, [&](std::string_view key, Json value) {
+    const char* postponed = nullptr;
+    in_.ForEachField("a block", [&](std::string_view key) {
       if (key == "args" || key == "kwargs") {
         has_args = has_args || key == "args";
-        ForEachItem(value, [&](Json item) { ReadArgument(item, block); });
-      } else if (key == "ops") {
-        if (std::exchange(has_ops, true)) throw Error("the key \"ops\" appears twice");
-        is_postponed = !has_args;
-        if (!is_postponed) ReadOps(value, block, depth);
+        return in_.ForEachItem([&] { ReadArgument(block); });
       }
+      if (key == "ops") {
+        if (std::exchange(has_ops, true)) throw Error("the key \"ops\" appears twice");
+        if (has_args) return read_ops();
+        postponed = in_.mark();
+      }
+      in_.Skip();
     });
     if (!has_ops) throw Error("a block lacks the key \"ops\"");
-    if (is_postponed) Revisit(object, "ops", [&](Json ops) { ReadOps(ops, block, depth); });
+    if (postponed != nullptr) Revisit(postponed, read_ops);
   }
 
-  // Goes back for a field that needs the others to be read first.
-  template <typename Take>
-  void Revisit(Object& object, std::string_view wanted, const Take& take) {
-    Need(object.reset(), "an object");
-    ForEachField(object, [&](std::string_view key, Json value) {
-      if (key == wanted) take(value);
-    });
-  }
-
-  void ReadArgument(Json json, Block& block) {
-    const auto [number, type, keyword] = ReadDefinition(json, "#");
+  void ReadArgument(Block& block) {
+    const auto [number, type, keyword] = ReadDefinition('#');
     Define(number, keyword ? block.AddKwarg(*keyword, type) : block.AddArg(type));
   }
 
-  Definition ReadDefinition(Json json, std::string_view number_key) {
-    Object object = Need(json.get_object(), "a value");
+  Definition ReadDefinition(char number_key) {
     Definition definition;
     bool has_number = false;
     bool has_type = false;
-    ForEachField(object, [&](std::string_view key, Json value) {
-      if (key == number_key) {
-        definition.number = Need(value.get_int64(), "a value's number");
+    in_.ForEachField("a value", [&](std::string_view key) {
+      if (key.size() == 1 && key[0] == number_key) {
+        definition.number = in_.Integer("a value's number");
         has_number = true;
       } else if (key == "TT") {
-        definition.type = terms_.ReadType(TextOf(value, "a type"));
+        definition.type = terms_.ReadType(in_);
         has_type = true;
       } else if (key == "key") {
-        definition.keyword = Need(value.get_string(), "a keyword");
+        definition.keyword = in_.String("a keyword");
+      } else {
+        in_.Skip();
       }
     });
-    if (!has_number || !has_type) {
-      throw Error(fmt::format("a value lacks the key \"{}\"", has_type ? number_key : "TT"));
-    }
+    if (!has_type) throw Error("a value lacks the key \"TT\"");
+    if (!has_number) throw Error(fmt::format("a value lacks the key \"{}\"", number_key));
     return definition;
   }
 
@@ -302,18 +237,12 @@ class Reader {
     }
   }
 
-  void ReadOps(Json json, Block& block, int depth) {
-    Builder builder(block);
-    ForEachItem(json, [&](Json item) { ReadOp(item, builder, depth); });
-  }
-
-  void ReadOp(Json json, Builder& builder, int depth) {
-    const char* const start = position_;
+  void ReadOp(Builder& builder, int depth) {
+    const char* const start = in_.mark();
     builder.set_location(Here());
-    Object object = Need(json.get_object(), "an op");
     OpParts parts;
-    ForEachField(object, [&](std::string_view key, Json value) { ReadPart(key, value, parts); });
-    position_ = start;
+    in_.ForEachField("an op", [&](std::string_view key) { ReadPart(key, parts); });
+    in_.set_mark(start);
     if (parts.tag.empty()) throw Error("an op lacks its name, under the key \"#\"");
     if (!parts.has_results) throw Error("an op lacks its results, under the key \"O\"");
     if (parts.has_bare_attributes != (parts.tag == kParameterTag)) {
@@ -321,43 +250,44 @@ class Reader {
     }
     const Operation* op =
         builder.Create(NameOf(parts.tag), parts.operands, parts.types,
-                       AttributeSet::Get(context_, parts.attributes), parts.num_regions);
-    if (parts.num_regions > 0) {
-      size_t index = 0;
-      Revisit(object, "regions", [&](Json regions) {
-        ForEachItem(regions,
-                    [&](Json item) { ReadRegion(item, op->region(index++).block(), depth + 1); });
-      });
-      position_ = start;
+                       AttributeSet::Get(context_, parts.attributes), parts.regions.size());
+    for (size_t i = 0; i < parts.regions.size(); ++i) {
+      Revisit(parts.regions[i], [&] { ReadRegion(op->region(i).block(), depth + 1); });
     }
+    in_.set_mark(start);
     for (size_t i = 0; i < parts.numbers.size(); ++i) Define(parts.numbers[i], op->result(i));
   }
 
-  void ReadPart(std::string_view key, Json json, OpParts& parts) {
-    const auto read_result = [&](Json item) {
-      const Definition result = ReadDefinition(item, "%");
+  void ReadPart(std::string_view key, OpParts& parts) {
+    const auto read_result = [&] {
+      const Definition result = ReadDefinition('%');
       parts.numbers.push_back(result.number);
       parts.types.push_back(result.type);
     };
     if (key == "#") {
-      parts.tag = Need(json.get_string(), "an op's name");
+      parts.tag = in_.String("an op's name");
     } else if (key == "A" || key == "OA" || key == "DA" || key == "QA") {
-      ReadAttributes(json, key == "A" ? 0 : kFlagsPerList, parts);
+      ReadAttributes(key == "A" ? 0 : kFlagsPerList, parts);
     } else if (key == "I") {
-      ForEachItem(json, [&](Json item) { parts.operands.push_back(ReadOperand(item)); });
+      in_.ForEachItem([&] { parts.operands.push_back(ReadOperand()); });
     } else if (key == "O") {
       parts.has_results = true;
-      *position_ == '{' ? read_result(json) : ForEachItem(json, read_result);
+      in_.Peek() == '{' ? read_result() : in_.ForEachItem(read_result);
     } else if (key == "regions") {
-      parts.num_regions += Need(json.count_elements(), "an array");
+      in_.ForEachItem([&] { parts.regions.push_back(in_.Skip().data()); });
+    } else {
+      in_.Skip();
     }
   }
 
-  Value ReadOperand(Json json) {
-    Object object = Need(json.get_object(), "an operand");
+  Value ReadOperand() {
     std::optional<int64_t> number;
-    ForEachField(object, [&](std::string_view key, Json value) {
-      if (key == "%") number = Need(value.get_int64(), "a value's number");
+    in_.ForEachField("an operand", [&](std::string_view key) {
+      if (key == "%") {
+        number = in_.Integer("a value's number");
+      } else {
+        in_.Skip();
+      }
     });
     if (!number) throw Error("an operand lacks the key \"%\"");
     const Value value = values_[*number];
@@ -367,18 +297,32 @@ class Reader {
     return value;
   }
 
-  // The op's name may come later, so an item's own form tells whether it is a parameter's.
-  void ReadAttributes(Json json, size_t first_flag, OpParts& parts) {
+  // Most ops repeat the whole list of an earlier one. A parameter's is short, and its own.
+  void ReadAttributes(size_t first_flag, OpParts& parts) {
+    const std::string_view rest = in_.Rest();
+    if (rest.starts_with("[]")) return in_.Seek(rest.data() + 2);
+    if (const auto* const known = lists_.Take(in_)) {
+      for (const NamedAttribute& attribute : *known) parts.attributes.push_back(attribute);
+      return;
+    }
+    const size_t first = parts.attributes.size();
+    if (ReadNewAttributes(first_flag, parts) > 0) return;
+    lists_.Add(in_.Since(rest.data()), {parts.attributes.begin() + first, parts.attributes.end()});
+  }
+
+  // The op's name may come later, so an item's own form tells whether it is a parameter's. Gives
+  // the number of those.
+  size_t ReadNewAttributes(size_t first_flag, OpParts& parts) {
     size_t bare = 0;
-    ForEachItem(json, [&](Json item) {
-      if (*position_ == '{') {
-        parts.attributes.push_back(terms_.ReadAttribute(TextOf(item, "an attribute")));
+    in_.ForEachItem([&] {
+      if (in_.Peek() == '{') {
+        parts.attributes.push_back(terms_.ReadAttribute(in_));
       } else if (bare < kFlagsPerList) {
-        const bool flag = Need(item.get_int64(), "an attribute") != 0;
+        const bool flag = in_.Integer("an attribute") != 0;
         parts.attributes.push_back({flag_names_[first_flag + bare++], flag_values_[flag ? 1 : 0]});
       } else {
         ++bare;
-        const std::string_view name = Need(item.get_string(), "a parameter's name");
+        const std::string_view name = in_.String("a parameter's name");
         parts.attributes.push_back({parameter_name_, Attribute::String(context_, name)});
         parts.has_bare_attributes = true;
       }
@@ -386,6 +330,7 @@ class Reader {
     if (bare != 0 && bare != kFlagsPerList + (first_flag == 0 ? 1 : 0)) {
       throw Error("a parameter has the wrong number of flags");
     }
+    return bare;
   }
 
   OpName NameOf(std::string_view tag) {
@@ -398,16 +343,15 @@ class Reader {
     return name;
   }
 
-  simdjson::padded_string text_;
+  std::string_view text_;
   size_t offset_;  // Of the text in the file.
-  const char* position_;
-  bool is_measured_ = false;
-  simdjson::ondemand::parser parser_;
+  Cursor in_;
   Program& program_;
   Context& context_;
   TermReader terms_;
   ValueTable values_;
   TextMap<OpName> names_;
+  Spellings<std::vector<NamedAttribute>> lists_;
   Symbol parameter_name_ = Symbol::Get(context_, kParameterName);
   std::vector<Symbol> flag_names_;
   Attribute flag_values_[2];

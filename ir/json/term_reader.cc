@@ -138,14 +138,20 @@ class TermReader::Parser {
     if (dom_.allocate(1 << 10, kMaxTermDepth) != simdjson::SUCCESS) throw std::bad_alloc();
   }
 
-  element Parse(std::string_view text) {
+  // Takes an object from the cursor, and gives its text too.
+  std::pair<std::string_view, element> Parse(Cursor& cursor, std::string_view what) {
+    const bool is_object = cursor.Peek() == '{';
+    const std::string_view text = cursor.Skip();
+    if (!is_object) throw Error(fmt::format("expected {}", what));
+    padded_.assign(text).append(simdjson::SIMDJSON_PADDING, ' ');
     element json;
-    const auto error = dom_.parse(text.data(), text.size(), /*realloc_if_needed=*/false).get(json);
+    const auto error =
+        dom_.parse(padded_.data(), text.size(), /*realloc_if_needed=*/false).get(json);
     if (error == simdjson::DEPTH_ERROR) {
       throw Error(fmt::format("a type or an attribute is nested more than {} deep", kMaxNesting));
     }
     if (error != simdjson::SUCCESS) throw Error("malformed JSON in " + Quote(text));
-    return json;
+    return {text, json};
   }
 
   Type ReadType(element json) {
@@ -249,21 +255,33 @@ class TermReader::Parser {
 
   Context& context_;
   simdjson::dom::parser dom_;
+  std::string padded_;
 };
 
 TermReader::TermReader(Context& context) : parser_(std::make_unique<Parser>(context)) {}
 TermReader::~TermReader() = default;
 
-Type TermReader::ReadType(std::string_view text) {
-  const auto [entry, is_new] = types_.try_emplace(text);
-  if (is_new) entry->second = parser_->ReadType(parser_->Parse(text));
-  return entry->second;
+Type TermReader::ReadType(Cursor& cursor) {
+  if (const Type* const known = types_.Take(cursor)) return *known;
+  const auto [text, json] = parser_->Parse(cursor, "a type");
+  return types_.Add(text, parser_->ReadType(json));
 }
 
-NamedAttribute TermReader::ReadAttribute(std::string_view text) {
-  const auto [entry, is_new] = attributes_.try_emplace(text);
-  if (is_new) entry->second = parser_->ReadNamed(parser_->Parse(text));
-  return entry->second;
+NamedAttribute TermReader::ReadAttribute(Cursor& cursor) {
+  if (const NamedAttribute* const known = attributes_.Take(cursor)) return *known;
+  const auto [text, json] = parser_->Parse(cursor, "an attribute");
+  return attributes_.Add(text, parser_->ReadNamed(json));
+}
+
+bool IsUtf8(std::string_view text) { return simdjson::validate_utf8(text); }
+
+std::string Unescape(std::string_view quoted) {
+  simdjson::dom::parser parser;
+  std::string_view text;
+  if (parser.parse(quoted.data(), quoted.size()).get(text) != simdjson::SUCCESS) {
+    throw Error("malformed JSON in " + Quote(quoted));
+  }
+  return std::string(text);
 }
 
 bool IsTerm(std::string_view text) {

@@ -8,19 +8,24 @@
 #include <string_view>
 #include <utility>
 
+#include "ir/base/memory.h"
+
 namespace pir::text {
 
 /// Growing text. Unlike those of `std::string`, its appends are inlined.
 class Output {
  public:
-  explicit Output(size_t capacity = 0) { text_.reserve(capacity); }
+  explicit Output(size_t capacity = 0) {
+    text_.reserve(capacity);
+    PreferHugePages(text_.data(), capacity);
+  }
 
   Output& operator<<(char c) {
     *Room(1) = c;
     ++size_;
     return *this;
   }
-  Output& operator<<(std::string_view piece) {
+  [[gnu::always_inline]] Output& operator<<(std::string_view piece) {
     std::copy(piece.begin(), piece.end(), Room(piece.size()));
     size_ += piece.size();
     return *this;

@@ -4,10 +4,10 @@
 #include <string>
 #include <unordered_map>
 #include <utility>
-#include <vector>
 
 #include <pirkit/ir/text.h>
 
+#include "ir/base/memory.h"
 #include "ir/text/output.h"
 #include "ir/text/syntax.h"
 #include "ir/text/term_printer.h"
@@ -23,7 +23,7 @@ constexpr size_t kLongPiece = 4096;
 constexpr size_t kMostLongRepeats = size_t{256} << 20;
 
 constexpr size_t kIndent = 4;
-constexpr size_t kTypicalOpBytes = 224;
+constexpr size_t kTypicalValueBytes = 256;
 
 class Printer {
  public:
@@ -32,7 +32,7 @@ class Printer {
         style_(options.exact
                    ? Style::kExact
                    : StyleOf(Describe(options.release.value_or(program.release())).syntax)),
-        out_(program.block()->size() * kTypicalOpBytes),
+        out_(size_t{program.context().value_count()} * kTypicalValueBytes),
         interned_(program.context().interned_count()),
         names_(program.context().value_count()),
         ranges_(ranges) {}
@@ -292,8 +292,8 @@ class Printer {
   const Program& program_;
   Style style_;
   Output out_;
-  std::vector<Piece> interned_;  // Types, attribute sets and op names, by id.
-  std::vector<Piece> names_;     // Values, by id.
+  SideTable<Piece> interned_;  // Types, attribute sets and op names, by id.
+  SideTable<Piece> names_;     // Values, by id.
   Ranges* ranges_;
   size_t long_repeats_ = 0;
   uint32_t results_ = 0;

@@ -4,6 +4,7 @@
 #include <pirkit/ir/text.h>
 #include <pirkit/translate/translate.h>
 
+#include "ir/base/memory.h"
 #include "ir/base/strings.h"
 #include "ir/core/storage.h"
 
@@ -64,6 +65,11 @@ std::span<const Value> ParamMap::Find(std::string_view name) const {
 void ParamMap::Add(Context& context, std::string_view name, std::span<const Value> values) {
   Arena& arena = detail::Storage::Of(context).arena();
   entries_.push_back({arena.Copy(name), arena.Copy(values)});
+}
+
+void ParamMap::Reserve(size_t count) {
+  entries_.reserve(count);
+  PreferHugePages(entries_.data(), count * sizeof(Entry));
 }
 
 std::string ParamMap::Show(Value value, Release release) {

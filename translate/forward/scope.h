@@ -20,7 +20,7 @@ struct Definition {
 /// One table for all blocks: a sub-block logs what it overwrites, and undoes that as it ends.
 class Scope {
  public:
-  explicit Scope(size_t name_count) : current_(name_count) {}
+  explicit Scope(size_t name_count) : current_(name_count) { history_.reserve(name_count); }
 
   /// Its value is null if the variable has none.
   const Definition& Find(legacy::Name name) const { return current_[name.id()]; }
@@ -45,13 +45,13 @@ class Scope {
   }
 
   /// Every definition made in the top block, oldest first.
-  const std::vector<std::pair<legacy::Name, Value>>& history() const { return history_; }
+  const SideTable<std::pair<legacy::Name, Value>>& history() const { return history_; }
 
  private:
-  std::vector<Definition> current_;
+  SideTable<Definition> current_;
   std::vector<std::pair<legacy::Name, Definition>> undo_;
   std::vector<size_t> marks_;
-  std::vector<std::pair<legacy::Name, Value>> history_;
+  SideTable<std::pair<legacy::Name, Value>> history_;
 };
 
 }  // namespace pir::forward

@@ -118,11 +118,14 @@ AttributeSet Step::ReadAttributes() {
   for (AttributeSource& source : plan_.attributes) {
     const auto given = std::find_if(given_.begin(), given_.end(),
                                     [&](const auto& entry) { return entry.first == source.name; });
-    attributes.push_back({source.symbol, given != given_.end()
-                                             ? given->second
-                                             : ReadAttribute(source, FindAttr(source))});
+    const Attribute value =
+        given != given_.end() ? given->second : ReadAttribute(source, FindAttr(source));
+    if (value) attributes.push_back({source.symbol, value});
   }
-  return AttributeSet::Get(context(), attributes);
+  if (!std::ranges::equal(attributes, plan_.last_attributes)) {
+    plan_.last_attributes = AttributeSet::Get(context(), attributes);
+  }
+  return plan_.last_attributes;
 }
 
 Type Step::ResultType(const ValueSpec& spec, Names names) const {

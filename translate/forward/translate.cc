@@ -5,6 +5,8 @@
 #include <tuple>
 #include <vector>
 
+#include "ir/base/memory.h"
+#include "ir/core/storage.h"
 #include "translate/forward/handlers.h"
 #include "translate/forward/translator.h"
 #include "translate/legacy/wire.h"
@@ -18,6 +20,20 @@ namespace {
 const legacy::Var* DataVar(const legacy::Block& top, legacy::Name name) {
   const legacy::Var* const var = top.Find(name);
   return var != nullptr && HoldsData(var->kind) ? var : nullptr;
+}
+
+// Asks at once for the memory that the program will need at the least.
+void Reserve(const legacy::Program& source, Context& context) {
+  constexpr size_t kOpBytes = sizeof(Operation) + sizeof(Use) + sizeof(detail::ValueImpl);
+  constexpr size_t kMapEntryBytes = 16;
+  const auto vars = source.blocks[0].vars();
+  const auto parameters =
+      static_cast<size_t>(std::ranges::count(vars, true, &legacy::Var::persistable));
+  size_t ops = parameters;
+  for (const legacy::Block& block : source.blocks) ops += block.ops.size();
+  detail::Storage& storage = detail::Storage::Of(context);
+  storage.arena().Reserve((ops * kOpBytes) + (vars.size() * kMapEntryBytes));
+  storage.ReserveNodes(2 * parameters);  // A name and a set of attributes.
 }
 
 // A variable that is read before it is written is a parameter if it is persistable, or else an
@@ -78,9 +94,8 @@ void StoreParameters(Translator& translator, std::vector<bool> done) {
 
 // An op that defines a variable of the top block lists, for each result, its variable's two flags.
 void SetFlags(Translator& translator, Block& top) {
-  Context& context = translator.context();
   const legacy::Program& source = translator.source();
-  std::vector<const legacy::Var*> var_of(context.value_count());
+  SideTable<const legacy::Var*> var_of(translator.context().value_count());
   for (const auto& [name, value] : translator.scope().history()) {
     // Paddle applies what each block sees in turn, so the last block has the last word.
     const legacy::Var* var = source.FindVar(source.blocks.size() - 1, name);
@@ -88,47 +103,25 @@ void SetFlags(Translator& translator, Block& top) {
     if (var != nullptr) var_of[value.id()] = var;
   }
 
-  const Attribute truth[] = {Attribute::Bool(context, false), Attribute::Bool(context, true)};
-  const Symbol stop_name = Symbol::Get(context, "stop_gradient");
-  const Symbol persistable_name = Symbol::Get(context, "persistable");
-  std::vector<Attribute> stop;
-  std::vector<Attribute> persistable;
-  std::vector<NamedAttribute> entries;
+  std::vector<const legacy::Var*> vars;
   for (Operation& op : top) {
-    stop.clear();
-    persistable.clear();
-    bool defines_variable = false;
-    for (size_t i = 0; i < op.num_results(); ++i) {
-      const legacy::Var* const var = var_of[op.result(i).id()];
-      defines_variable = defines_variable || var != nullptr;
-      stop.push_back(truth[var != nullptr ? var->stop_gradient
-                                          : static_cast<bool>(op.attribute("stop_gradient"))]);
-      persistable.push_back(truth[var != nullptr && var->persistable]);
-    }
-    if (!defines_variable) continue;
-    entries.assign(op.attributes().begin(), op.attributes().end());
-    for (const NamedAttribute& flags :
-         {NamedAttribute{persistable_name, Attribute::Array(context, persistable)},
-          NamedAttribute{stop_name, Attribute::Array(context, stop)}}) {
-      const auto is_later = [&](const NamedAttribute& entry) {
-        return entry.name.str() > flags.name.str();
-      };
-      entries.insert(std::find_if(entries.begin(), entries.end(), is_later), flags);
-    }
-    op.set_attributes(AttributeSet::Get(context, entries));
+    vars.clear();
+    for (size_t i = 0; i < op.num_results(); ++i) vars.push_back(var_of[op.result(i).id()]);
+    translator.flags().Set(op, vars);
   }
 }
 
 ParamMap MapVariables(Translator& translator) {
   const auto& history = translator.scope().history();
   // Threads the definitions of each variable, from its first to its last.
-  constexpr size_t kEnd = ~size_t{0};
-  std::vector<size_t> first(translator.source().name_count(), kEnd);
-  std::vector<size_t> next(history.size());
-  for (size_t i = history.size(); i-- > 0;)
+  constexpr uint32_t kEnd = ~uint32_t{0};
+  SideTable<uint32_t> first(translator.source().name_count(), kEnd);
+  SideTable<uint32_t> next(history.size());
+  for (auto i = static_cast<uint32_t>(history.size()); i-- > 0;)
     next[i] = std::exchange(first[history[i].first.id()], i);
 
   ParamMap map;
+  map.Reserve(std::min(first.size(), history.size()));
   std::vector<Value> values;
   for (size_t start = 0; start < history.size(); ++start) {
     const legacy::Name name = history[start].first;
@@ -156,6 +149,7 @@ Translation Translate(std::string_view bytes, const TranslateOptions& options) {
   Translation translation{Program(options.target)};
   rewrite::Before(source, options, translation.notes);
 
+  forward::Reserve(source, translation.program.context());
   forward::Translator translator(source, options, translation.program);
   if (!options.keep_unknown) forward::RefuseUnknownOps(translator);
   if (source.blocks.size() > 1) forward::FindBranchStacks(translator);

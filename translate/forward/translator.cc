@@ -75,6 +75,7 @@ Translator::Translator(const legacy::Program& source, const TranslateOptions& op
       program_(program),
       scope_(source.name_count()),
       emitter_(program.context(), options.definitions.specs(), options.target),
+      flags_(program.context()),
       builder_(*program.block()),
       empty_(source.FindName(legacy::kEmptyName)),
       claimed_blocks_(source.blocks.size()),
@@ -247,11 +248,14 @@ void Translator::EnsureDefined(legacy::Name name) {
 }
 
 void Translator::DefineParameter(const legacy::Var& var, Builder& where) {
-  const NamedAttribute name[] = {{parameter_name_, Attribute::String(context(), var.name.str())}};
+  const auto [persistable, stop_gradient] = flags_.Of(var);
+  const NamedAttribute entries[] = {
+      {parameter_name_, Attribute::String(context(), var.name.str())}, persistable, stop_gradient};
+  // Each has attributes of its own, so it gets its flags at once and leaves no unused set behind.
+  const size_t count = source_.blocks[0].Find(var.name) == &var ? std::size(entries) : 1;
   const Type type[] = {TypeOf(var)};
-  scope_.DefineInTop(
-      var.name,
-      {where.Create(parameter_op_, {}, type, AttributeSet::Get(context(), name))->result(0)});
+  const AttributeSet attributes = AttributeSet::Get(context(), std::span(entries, count));
+  scope_.DefineInTop(var.name, {where.Create(parameter_op_, {}, type, attributes)->result(0)});
 }
 
 void Translator::MarkInputs(const legacy::Op& op) {

@@ -11,6 +11,7 @@
 
 #include "ir/base/hash.h"
 #include "translate/forward/emitter.h"
+#include "translate/forward/flags.h"
 #include "translate/forward/plan.h"
 #include "translate/forward/scope.h"
 #include "translate/legacy/program.h"
@@ -36,6 +37,7 @@ class Translator {
   Context& context() const { return program_.context(); }
   Scope& scope() { return scope_; }
   Emitter& emit() { return emitter_; }
+  Flags& flags() { return flags_; }
   /// At the end of the block being filled, with the location of the op being translated.
   Builder& builder() { return builder_; }
   void SetLocation(Location location) { builder_.set_location(location_ = location); }
@@ -104,6 +106,7 @@ class Translator {
   Program& program_;
   Scope scope_;
   Emitter emitter_;
+  Flags flags_;
   Builder builder_;
   size_t block_ = 0;
   int depth_ = 0;
@@ -113,7 +116,7 @@ class Translator {
   TextMap<std::vector<Plan>> plans_;
   std::vector<bool> claimed_blocks_;
   /// For each name, the last op that read it.
-  std::vector<const legacy::Op*> last_reader_;
+  SideTable<const legacy::Op*> last_reader_;
   OpName parameter_op_;
   Symbol parameter_name_;
 };

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <exception>
 #include <string_view>
-
-#include <google/protobuf/io/coded_stream.h>
+#include <utility>
 
 namespace pir::legacy {
 
@@ -17,18 +17,17 @@ struct WireFault : std::exception {
   bool truncated;
 };
 
-/// After `Next`, call exactly one of the readers or `Skip`.
+/// After `Next`, call exactly one of the readers or `Skip`. Most messages are a few bytes long, and
+/// setting up protobuf's own stream for each would cost more than reading it.
 class Fields {
  public:
   explicit Fields(std::string_view message)
-      : message_(message),
-        stream_(reinterpret_cast<const uint8_t*>(message.data()),
-                static_cast<int>(message.size())) {}
+      : next_(message.data()), end_(message.data() + message.size()) {}
 
   /// The next field's number, or 0 at the end.
-  uint32_t Next() {
+  [[gnu::always_inline]] uint32_t Next() {
     if (AtEnd()) return 0;
-    tag_ = stream_.ReadTagNoLastTag();
+    tag_ = static_cast<uint32_t>(RawVarint());
     if (tag_ >> 3 == 0) Fail();
     return tag_ >> 3;
   }
@@ -40,10 +39,8 @@ class Fields {
 
   [[gnu::always_inline]] std::string_view Bytes() {
     const auto size = static_cast<uint64_t>(Expect(kBytes).RawVarint());
-    const auto start = static_cast<size_t>(stream_.CurrentPosition());
-    if (size > message_.size() - start) throw WireFault(message_.data() + start, true);
-    stream_.Skip(static_cast<int>(size));
-    return {message_.data() + start, size};
+    if (size > left()) Fail(true);
+    return {std::exchange(next_, next_ + size), size};
   }
 
   /// These call `take` with each item of a repeated field, packed or not.
@@ -74,31 +71,41 @@ class Fields {
   static constexpr uint32_t kFixed64 = 1;
   static constexpr uint32_t kBytes = 2;
   static constexpr uint32_t kFixed32 = 5;
+  static constexpr size_t kLongestVarint = 10;
 
-  bool AtEnd() const { return static_cast<size_t>(stream_.CurrentPosition()) == message_.size(); }
-  [[noreturn]] void Fail() const {
-    throw WireFault(message_.data() + stream_.CurrentPosition(), false);
-  }
+  size_t left() const { return static_cast<size_t>(end_ - next_); }
+  bool AtEnd() const { return next_ == end_; }
+  [[noreturn]] void Fail(bool truncated = false) const { throw WireFault(next_, truncated); }
   Fields& Expect(uint32_t wire_type) {
     if ((tag_ & 7) != wire_type) Fail();
     return *this;
   }
 
-  int64_t RawVarint() {
+  // Seven bits to a byte, lowest first. The top bit says that more follow.
+  [[gnu::always_inline]] int64_t RawVarint() {
+    if (AtEnd() || static_cast<uint8_t>(*next_) >= 0x80) return LongVarint();
+    return *next_++;
+  }
+  int64_t LongVarint() {
     uint64_t value = 0;
-    if (!stream_.ReadVarint64(&value)) Fail();
-    return static_cast<int64_t>(value);
+    for (size_t i = 0; i < kLongestVarint && i < left(); ++i) {
+      const auto byte = static_cast<uint8_t>(next_[i]);
+      value |= uint64_t{byte & 0x7FU} << (7 * i);
+      if (byte >= 0x80) continue;
+      next_ += i + 1;
+      return static_cast<int64_t>(value);
+    }
+    Fail();
   }
-  float RawFloat() {
-    uint32_t bits = 0;
-    if (!stream_.ReadLittleEndian32(&bits)) Fail();
-    return std::bit_cast<float>(bits);
+  template <typename Bits>
+  Bits LittleEndian() {
+    if (left() < sizeof(Bits)) Fail();
+    Bits bits = 0;
+    for (size_t i = 0; i < sizeof(Bits); ++i) bits |= Bits{static_cast<uint8_t>(*next_++)} << 8 * i;
+    return bits;
   }
-  double RawDouble() {
-    uint64_t bits = 0;
-    if (!stream_.ReadLittleEndian64(&bits)) Fail();
-    return std::bit_cast<double>(bits);
-  }
+  float RawFloat() { return std::bit_cast<float>(LittleEndian<uint32_t>()); }
+  double RawDouble() { return std::bit_cast<double>(LittleEndian<uint64_t>()); }
 
   template <typename Item, typename Take>
   void Repeated(uint32_t wire_type, Item (Fields::*read)(), const Take& take) {
@@ -109,8 +116,8 @@ class Fields {
     for (Fields packed(Bytes()); !packed.AtEnd();) take((packed.*read)());
   }
 
-  std::string_view message_;
-  google::protobuf::io::CodedInputStream stream_;
+  const char* next_;
+  const char* end_;
   uint32_t tag_ = 0;
 };
 

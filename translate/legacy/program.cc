@@ -120,31 +120,39 @@ void Op::RemoveAttr(std::string_view name) {
 }
 
 Var& Block::Declare(Var var) {
-  const auto [position, is_new] = positions_.emplace(var.name.id(), vars_.size());
-  if (is_new) return vars_.emplace_back(std::move(var));
-  return vars_[position->second] = std::move(var);
+  if (const Var* const known = Find(var.name)) return vars_[known - vars_.data()] = std::move(var);
+  const uint32_t id = var.name.id();
+  if (vars_.empty()) first_id_ = id;
+  if (in_order_ == vars_.size() && id == first_id_ + in_order_) {
+    ++in_order_;
+  } else {
+    positions_.emplace(id, vars_.size());
+  }
+  return vars_.emplace_back(std::move(var));
 }
 
-const Var* Block::Find(Name name) const {
+const Var* Block::FindOutOfOrder(Name name) const {
+  if (positions_.empty()) return nullptr;
   const auto found = positions_.find(name.id());
   return found == positions_.end() ? nullptr : &vars_[found->second];
 }
 
 Name Program::FindName(std::string_view text) const {
-  const auto found = names_.find(text);
-  return found == names_.end() ? Name() : found->second;
+  Name name;
+  if (const auto found = names_.find(HashedText(text)); found != names_.end()) name.entry_ = *found;
+  return name;
 }
 
-Name Program::Intern(std::string_view text) {
+Name Program::Intern(const HashedText& text) {
   const uint32_t id = name_count();
-  return names_
-      .lazy_emplace(text,
-                    [&](const auto& construct) {
-                      Name name;
-                      name.entry_ = arena_->New(Name::Entry{Keep(text), id});
-                      construct(name.str(), name);
-                    })
-      ->second;
+  Name name;
+  name.entry_ = *names_.lazy_emplace(text, [&](const auto& construct) {
+    auto* const entry = new (arena_->Allocate(sizeof(Name::Entry) + text.text.size()))
+        Name::Entry{text.hash, id, static_cast<uint32_t>(text.text.size())};
+    std::ranges::copy(text.text, reinterpret_cast<char*>(entry + 1));
+    construct(entry);
+  });
+  return name;
 }
 
 const Var* Program::FindVar(size_t block, Name name) const {

@@ -10,11 +10,13 @@
 #include <vector>
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 #include <pirkit/ir/enums.h>
 #include <pirkit/ir/location.h>
 
 #include "ir/base/arena.h"
 #include "ir/base/hash.h"
+#include "ir/base/memory.h"
 #include "translate/legacy/attribute.h"
 
 namespace pir::legacy {
@@ -53,15 +55,18 @@ class Name {
   Name() = default;
   explicit operator bool() const { return entry_ != nullptr; }
   bool operator==(const Name&) const = default;
-  std::string_view str() const { return entry_->text; }
+  std::string_view str() const { return entry_->text(); }
   /// Below `Program::name_count()`.
   uint32_t id() const { return entry_->id; }
 
  private:
   friend class Program;
+  // The text follows it.
   struct Entry {
-    std::string_view text;
+    size_t hash;
     uint32_t id;
+    uint32_t size;
+    std::string_view text() const { return {reinterpret_cast<const char*>(this + 1), size}; }
   };
   const Entry* entry_ = nullptr;
 };
@@ -121,16 +126,26 @@ class Block {
   int32_t parent = -1;
   /// For a gradient block, the block whose variables it also sees.
   int32_t forward = -1;
-  std::vector<Op> ops;
+  SideTable<Op> ops;
 
   std::span<const Var> vars() const { return vars_; }
   /// Adds a declaration, or replaces that of the same name. Pointers to declarations go stale.
   Var& Declare(Var var);
   /// In this block only.
-  const Var* Find(Name name) const;
+  const Var* Find(Name name) const {
+    const uint32_t position = name.id() - first_id_;
+    return position < in_order_ ? &vars_[position] : FindOutOfOrder(name);
+  }
+  void ReserveVars(size_t count) { vars_.reserve(count); }
 
  private:
-  std::vector<Var> vars_;
+  const Var* FindOutOfOrder(Name name) const;
+
+  SideTable<Var> vars_;
+  // Names are numbered as they first appear, so a file's declarations mostly have consecutive ids.
+  // Only those after the first `in_order_` need an entry in `positions_`.
+  uint32_t first_id_ = 0;
+  uint32_t in_order_ = 0;
   absl::flat_hash_map<uint32_t, uint32_t> positions_;
 };
 
@@ -144,11 +159,15 @@ class Program {
   Program(Program&&) = default;
   Program& operator=(Program&&) = delete;  // It would free the arena before the blocks.
 
-  std::vector<Block> blocks;
+  SideTable<Block> blocks;
   /// Of the Paddle that saved the file, as 2006002 for 2.6.2; 0 if it does not say.
   int64_t version = 0;
 
-  Name Intern(std::string_view text);
+  Name Intern(std::string_view text) { return Intern(HashedText(text)); }
+  Name Intern(const HashedText& text);
+  /// Starts to fetch from memory what `Intern` will need, which in a large program takes longest.
+  void Prefetch(const HashedText& text) const { names_.prefetch(text); }
+  void ReserveNames(size_t count) { names_.reserve(count); }
   /// Null if nothing has that name.
   Name FindName(std::string_view text) const;
   uint32_t name_count() const { return static_cast<uint32_t>(names_.size()); }
@@ -164,7 +183,19 @@ class Program {
   void SetAttr(Op& op, std::string_view name, const AttrValue& value);
 
  private:
-  TextMap<Name> names_;
+  struct SameName {
+    using is_transparent = void;
+    bool operator()(const Name::Entry* a, const Name::Entry* b) const { return a == b; }
+    bool operator()(const Name::Entry* entry, const HashedText& text) const {
+      return entry->text() == text.text;
+    }
+    bool operator()(const HashedText& text, const Name::Entry* entry) const {
+      return (*this)(entry, text);
+    }
+  };
+
+  absl::flat_hash_set<const Name::Entry*, StoredHash, SameName, TableAllocator<const Name::Entry*>>
+      names_;
 };
 
 }  // namespace pir::legacy

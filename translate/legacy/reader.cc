@@ -1,5 +1,7 @@
 // Reads a legacy program. The case labels are the field numbers of program.proto.
 #include <algorithm>
+#include <array>
+#include <initializer_list>
 #include <utility>
 
 #include <fmt/core.h>
@@ -15,11 +17,29 @@
 namespace pir::legacy {
 namespace {
 
+// How many of each repeated field a message has, so that no list is moved as it grows. An item too
+// short to be valid is not counted, and so the counts are bounded by the size of the file.
+std::array<size_t, 5> CountItems(std::string_view message, std::initializer_list<uint32_t> wanted) {
+  std::array<size_t, 5> counts = {};
+  Fields fields(message);
+  while (const uint32_t field = fields.Next()) {
+    if (std::ranges::find(wanted, field) == wanted.end()) {
+      fields.Skip();
+    } else if (fields.Bytes().size() >= 2) {
+      ++counts[field];
+    }
+  }
+  return counts;
+}
+
 class Reader {
  public:
-  Reader(std::string_view bytes, Program& program) : bytes_(bytes), program_(program) {}
+  Reader(std::string_view bytes, Program& program) : bytes_(bytes), program_(program) {
+    vars_.reserve(kBatch);
+  }
 
   void ReadProgram() {
+    program_.blocks.reserve(CountItems(bytes_, {1})[1]);
     Fields fields(bytes_);
     while (const uint32_t field = fields.Next()) {
       switch (field) {
@@ -35,6 +55,22 @@ class Reader {
   }
 
  private:
+  static constexpr size_t kBatch = 32;
+  static constexpr size_t kLeastOpBytes = 2 * (sizeof(Slot) + sizeof(Name));
+  static constexpr size_t kLeastVarBytes = 40;
+
+  // Names are interned in batches, so that their look-ups wait for memory together.
+  void InternLater(std::string_view text, Name& name) {
+    program_.Prefetch(names_.emplace_back(HashedText(text), &name).first);
+    if (names_.size() == kBatch) FinishBatch();
+  }
+  void FinishBatch() {
+    for (const auto& [text, name] : names_) *name = program_.Intern(text);
+    for (Var& var : vars_) program_.blocks.back().Declare(std::move(var));
+    names_.clear();
+    vars_.clear();
+  }
+
   void ReadVersion(std::string_view message) {
     Fields fields(message);
     while (const uint32_t field = fields.Next()) {
@@ -49,6 +85,14 @@ class Reader {
   void ReadBlock(std::string_view message) {
     const auto index = static_cast<uint32_t>(program_.blocks.size());
     Block& block = program_.blocks.emplace_back();
+    const auto counts = CountItems(message, {3, 4});
+    block.ReserveVars(counts[3]);
+    block.ops.reserve(counts[4]);
+    if (index == 0) {
+      program_.ReserveNames(counts[3]);
+      program_.arena().Reserve((counts[3] * kLeastVarBytes) + (counts[4] * kLeastOpBytes));
+    }
+
     bool has_index = false;
     Fields fields(message);
     while (const uint32_t field = fields.Next()) {
@@ -58,7 +102,7 @@ class Reader {
           has_index = true;
           break;
         case 2: block.parent = fields.Int32(); break;
-        case 3: block.Declare(ReadVar(fields.Bytes())); break;
+        case 3: ReadVar(fields.Bytes()); break;
         case 4:
           block.ops.push_back(ReadOp(
               fields.Bytes(), Location::Legacy(index, static_cast<uint32_t>(block.ops.size()))));
@@ -67,15 +111,17 @@ class Reader {
         default: fields.Skip();
       }
     }
+    FinishBatch();
     if (!has_index) throw WireFault(message.data(), false);
   }
 
-  Var ReadVar(std::string_view message) {
-    Var var{.dims = std::pmr::vector<int64_t>(&program_.arena())};
+  void ReadVar(std::string_view message) {
+    Var& var = vars_.emplace_back(Var{.dims = std::pmr::vector<int64_t>(&program_.arena())});
+    std::optional<std::string_view> name;
     Fields fields(message);
     while (const uint32_t field = fields.Next()) {
       switch (field) {
-        case 1: var.name = program_.Intern(fields.Bytes()); break;
+        case 1: name = fields.Bytes(); break;
         case 2: ReadVarType(fields.Bytes(), var); break;
         case 3: var.persistable = fields.Bool(); break;
         case 4: var.need_check_feed = fields.Bool(); break;
@@ -84,8 +130,8 @@ class Reader {
         default: fields.Skip();
       }
     }
-    if (!var.name) throw Error("a variable has no name", At(message.data()));
-    return var;
+    if (!name) throw Error("a variable has no name", At(message.data()));
+    InternLater(*name, var.name);
   }
 
   // A variable whose kind was changed keeps the description of its former kind too.
@@ -178,15 +224,18 @@ class Reader {
   }
 
   Slot ReadSlot(std::string_view message) {
-    Slot slot{.args = std::pmr::vector<Name>(&program_.arena())};
+    std::string_view name;
+    texts_.clear();
     Fields fields(message);
     while (const uint32_t field = fields.Next()) {
       switch (field) {
-        case 1: slot.name = fields.Bytes(); break;
-        case 2: slot.args.push_back(program_.Intern(fields.Bytes())); break;
+        case 1: name = fields.Bytes(); break;
+        case 2: texts_.push_back(fields.Bytes()); break;
         default: fields.Skip();
       }
     }
+    Slot slot{name, std::pmr::vector<Name>(texts_.size(), &program_.arena())};
+    for (size_t i = 0; i < texts_.size(); ++i) InternLater(texts_[i], slot.args[i]);
     return slot;
   }
 
@@ -217,6 +266,10 @@ class Reader {
   std::vector<Slot> inputs_;
   std::vector<Slot> outputs_;
   std::vector<Attr> attrs_;
+  std::vector<std::string_view> texts_;
+  // The batch. Each variable has its name in it, so `vars_` never grows past its reserve.
+  std::vector<std::pair<HashedText, Name*>> names_;
+  std::vector<Var> vars_;
 };
 
 // A look-up also climbs from the forward block of each block that it passes.

@@ -52,7 +52,7 @@ class Driver {
         tallies_(catalogue_.infos.size()) {}
 
   void Run() {
-    std::vector<legacy::Block>& blocks = workspace_.program().blocks;
+    SideTable<legacy::Block>& blocks = workspace_.program().blocks;
     for (size_t block = 0; block < blocks.size(); ++block) {
       for (Op& op : blocks[block].ops) {
         const std::string_view type = op.type;

@@ -60,9 +60,9 @@ void Workspace::Replace(const Op& original, std::vector<Op> ops) {
 void Workspace::Commit() {
   if (edits_.empty()) return;
   // All the old lists live to the end, so that no new op can have the address of an edited one.
-  std::vector<std::vector<Op>> lists(program_.blocks.size());
+  std::vector<SideTable<Op>> lists(program_.blocks.size());
   for (size_t block = 0; block < lists.size(); ++block) {
-    std::vector<Op>& ops = lists[block];
+    SideTable<Op>& ops = lists[block];
     ops.reserve(program_.blocks[block].ops.size());
     for (Op& op : program_.blocks[block].ops) {
       if (const auto found = edits_.find(&op); found != edits_.end()) {

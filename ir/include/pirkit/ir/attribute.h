@@ -107,6 +107,7 @@ class Attribute : public detail::Interned<Attribute> {
 struct NamedAttribute {
   Symbol name;
   Attribute value;
+  bool operator==(const NamedAttribute&) const = default;
 };
 
 /// An op's attributes, sorted by name. Ops with equal attributes share one. The empty set is null.

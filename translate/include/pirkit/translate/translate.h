@@ -28,6 +28,8 @@ class ParamMap {
   std::span<const Value> Find(std::string_view name) const;
   /// Adds a variable. The name and the list are copied into `context`.
   void Add(Context& context, std::string_view name, std::span<const Value> values);
+  /// Makes room for `count` variables in all.
+  void Reserve(size_t count);
   /// One line, as Python shows Paddle's dictionary in `release`.
   std::string ToString(Release release) const;
   /// Likewise for one value, which may be null.

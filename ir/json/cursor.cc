@@ -1,0 +1,125 @@
+#include "ir/json/cursor.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include <absl/container/inlined_vector.h>
+#include <fmt/core.h>
+#include <pirkit/ir/block.h>
+#include <pirkit/ir/diagnostic.h>
+
+#include "ir/json/term_reader.h"
+
+namespace pir::json {
+namespace {
+
+// A region lies six levels of JSON below the one that holds it, and a term two.
+constexpr size_t kMaxDepth = size_t{8} * (kMaxNesting + 16);
+constexpr ptrdiff_t kLongContainer = 1024;
+
+bool IsInScalar(char c) {
+  return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || c == 'E' || c == '.' || c == '-' ||
+         c == '+';
+}
+
+}  // namespace
+
+Cursor::Cursor(std::string_view text)
+    : next_(text.data()), end_(text.data() + text.size()), mark_(next_) {}
+
+void Cursor::Malformed(std::string_view what) {
+  mark_ = next_;
+  if (next_ == end_) throw Error("the JSON is cut short, or a bracket or a quote is unmatched");
+  throw Error(fmt::format("malformed JSON where {} should be", what));
+}
+
+void Cursor::Expected(std::string_view what) {
+  if (next_ == end_) Malformed(what);
+  mark_ = next_;
+  throw Error(fmt::format("expected {}", what));
+}
+
+int64_t Cursor::Integer(std::string_view what) {
+  Peek();
+  int64_t value = 0;
+  const auto [last, error] = std::from_chars(next_, end_, value);
+  if (error != std::errc() || (last != end_ && IsInScalar(*last))) Expected(what);
+  next_ = last;
+  return value;
+}
+
+bool Cursor::PassString() {
+  bool has_escape = false;
+  for (const char* at = next_ + 1; at != end_; ++at) {
+    if (*at == '"') {
+      next_ = at + 1;
+      return has_escape;
+    }
+    if (static_cast<unsigned char>(*at) < ' ') {
+      if (std::all_of(at, end_, IsSpace)) break;  // An editor ended the last line.
+      mark_ = at;
+      throw Error("a JSON string holds a control character");
+    }
+    if (*at == '\\' && at + 1 != end_) {
+      has_escape = true;
+      ++at;
+    }
+  }
+  next_ = end_;
+  Malformed("a quote");
+}
+
+std::string_view Cursor::String(std::string_view what) {
+  if (Peek() != '"') Expected(what);
+  const char* const start = next_;
+  if (PassString()) return unescaped_.emplace_back(Unescape(Since(start)));
+  return {start + 1, next_ - 1};
+}
+
+std::string_view Cursor::Key() {
+  if (Peek() != '"') Malformed("a key");
+  const std::string_view key = String("a key");
+  if (!Take(':')) Malformed("':'");
+  mark_ = Rest().data();
+  return key;
+}
+
+void Cursor::PassContainer() {
+  if (const auto known = ends_.find(next_); known != ends_.end()) return Seek(known->second);
+  absl::InlinedVector<const char*, 16> starts;
+  do {
+    const char c = Peek();
+    if (c == '"') {
+      PassString();
+    } else if (c == '[' || c == '{') {
+      if (starts.size() == kMaxDepth) {
+        throw Error(
+            fmt::format("regions, types or attributes are nested more than {} deep", kMaxNesting));
+      }
+      starts.push_back(next_++);
+    } else if (c == ',' || c == ':' || IsInScalar(c)) {
+      ++next_;
+    } else {
+      const bool is_array = *starts.back() == '[';
+      if (!Take(is_array ? ']' : '}')) Malformed(is_array ? "a value or ']'" : "a value or '}'");
+      if (next_ - starts.back() >= kLongContainer) ends_.emplace(starts.back(), next_);
+      starts.pop_back();
+    }
+  } while (!starts.empty());
+}
+
+std::string_view Cursor::Skip() {
+  const char first = Peek();
+  const char* const start = next_;
+  if (first == '"') {
+    PassString();
+  } else if (first == '[' || first == '{') {
+    PassContainer();
+  } else {
+    next_ = std::find_if_not(next_, end_, IsInScalar);
+    if (next_ == start) Malformed("a value");
+  }
+  return Since(start);
+}
+
+}  // namespace pir::json

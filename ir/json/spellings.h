@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+#include <string_view>
+#include <utility>
+
+#include "ir/json/cursor.h"
+
+namespace pir::json {
+
+/// What the objects or arrays read so far stand for, by their text.
+template <typename T>
+class Spellings {
+ public:
+  /// If a known text comes next, passes it. None starts with another, so only the greatest that is
+  /// not above the rest of the file can match, and where it ends need not be known.
+  const T* Take(Cursor& cursor) const {
+    const std::string_view rest = cursor.Rest();
+    auto entry = known_.upper_bound(rest);
+    if (entry == known_.begin() || !rest.starts_with((--entry)->first)) return nullptr;
+    cursor.Seek(rest.data() + entry->first.size());
+    return &entry->second;
+  }
+  const T& Add(std::string_view text, T meaning) {
+    return known_.emplace(text, std::move(meaning)).first->second;
+  }
+
+ private:
+  std::map<std::string_view, T> known_;
+};
+
+}  // namespace pir::json
