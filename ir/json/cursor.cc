@@ -1,7 +1,7 @@
 #include "ir/json/cursor.h"
 
 #include <algorithm>
-#include <charconv>
+#include <limits>
 
 #include <absl/container/inlined_vector.h>
 #include <fmt/core.h>
@@ -40,17 +40,22 @@ void Cursor::Expected(std::string_view what) {
 }
 
 int64_t Cursor::Integer(std::string_view what) {
-  Peek();
-  int64_t value = 0;
-  const auto [last, error] = std::from_chars(next_, end_, value);
-  if (error != std::errc() || (last != end_ && IsInScalar(*last))) Expected(what);
+  const bool is_negative = Take('-');
+  const char* last = next_;
+  uint64_t value = 0;
+  for (; last != end_ && *last >= '0' && *last <= '9'; ++last) value = (value * 10) + (*last - '0');
+  constexpr int kMostDigits = 19;
+  const uint64_t greatest = uint64_t{std::numeric_limits<int64_t>::max()} + (is_negative ? 1 : 0);
+  if (last == next_ || last - next_ > kMostDigits || value > greatest) Expected(what);
+  if (last != end_ && IsInScalar(*last)) Expected(what);
   next_ = last;
-  return value;
+  return static_cast<int64_t>(is_negative ? 0 - value : value);
 }
 
 bool Cursor::PassString() {
   bool has_escape = false;
   for (const char* at = next_ + 1; at != end_; ++at) {
+    if (IsPlain(*at)) continue;
     if (*at == '"') {
       next_ = at + 1;
       return has_escape;
@@ -76,7 +81,7 @@ std::string_view Cursor::String(std::string_view what) {
   return {start + 1, next_ - 1};
 }
 
-std::string_view Cursor::Key() {
+std::string_view Cursor::AnyKey() {
   if (Peek() != '"') Malformed("a key");
   const std::string_view key = String("a key");
   if (!Take(':')) Malformed("':'");

@@ -20,7 +20,7 @@ class Cursor {
   explicit Cursor(std::string_view text);
 
   /// The first character of the next token, or 0 at the end.
-  char Peek() {
+  [[gnu::always_inline]] char Peek() {
     while (next_ != end_ && IsSpace(*next_)) ++next_;
     return next_ != end_ ? *next_ : '\0';
   }
@@ -61,22 +61,35 @@ class Cursor {
   static bool IsSpace(char c) {
     return c <= ' ' && (c == ' ' || c == '\n' || c == '\r' || c == '\t');
   }
-  bool Take(char wanted) {
+  // Whether it stands for itself in a string.
+  static bool IsPlain(char c) {
+    return static_cast<unsigned char>(c) >= ' ' && c != '"' && c != '\\';
+  }
+  [[gnu::always_inline]] bool Take(char wanted) {
     if (Peek() != wanted) return false;
     ++next_;
     return true;
   }
   // These tell whether an item follows.
-  bool Open(char open, char close, std::string_view what) {
+  [[gnu::always_inline]] bool Open(char open, char close, std::string_view what) {
     if (!Take(open)) Expected(what);
     return !Take(close);
   }
-  bool Separator(char close) {
+  [[gnu::always_inline]] bool Separator(char close) {
     if (Take(',')) return true;
     if (!Take(close)) Malformed(close == ']' ? "',' or ']'" : "',' or '}'");
     return false;
   }
-  std::string_view Key();
+  // Nearly all keys are one or two letters, written without spaces.
+  [[gnu::always_inline]] std::string_view Key() {
+    const char* const at = next_;
+    if (end_ - at < 6 || at[0] != '"' || !IsPlain(at[1])) return AnyKey();
+    const size_t size = IsPlain(at[2]) ? 2 : 1;
+    if (at[size + 1] != '"' || at[size + 2] != ':' || IsSpace(at[size + 3])) return AnyKey();
+    mark_ = next_ = at + size + 3;
+    return {at + 1, size};
+  }
+  std::string_view AnyKey();
   // From an opening quote to after the closing one. Tells whether the string holds an escape.
   bool PassString();
   void PassContainer();

@@ -1,6 +1,7 @@
 // Reads the structure of PIR JSON: regions, blocks, ops and values. It builds no tree of the text,
 // and takes keys in any order.
 #include <algorithm>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <utility>
@@ -23,6 +24,12 @@
 namespace pir {
 namespace json {
 namespace {
+
+// Unlike `==`, this compiles to a comparison of a few bytes.
+template <size_t N>
+[[gnu::always_inline]] inline bool Is(std::string_view key, const char (&wanted)[N]) {
+  return key.size() == N - 1 && std::memcmp(key.data(), wanted, N - 1) == 0;
+}
 
 // From the numbers of a file to values. Paddle counts results from 1, but any numbering is valid.
 class ValueTable {
@@ -216,7 +223,7 @@ class Reader {
       if (key.size() == 1 && key[0] == number_key) {
         definition.number = in_.Integer("a value's number");
         has_number = true;
-      } else if (key == "TT") {
+      } else if (Is(key, "TT")) {
         definition.type = terms_.ReadType(in_);
         has_type = true;
       } else if (key == "key") {
@@ -264,13 +271,13 @@ class Reader {
       parts.numbers.push_back(result.number);
       parts.types.push_back(result.type);
     };
-    if (key == "#") {
+    if (Is(key, "#")) {
       parts.tag = in_.String("an op's name");
-    } else if (key == "A" || key == "OA" || key == "DA" || key == "QA") {
-      ReadAttributes(key == "A" ? 0 : kFlagsPerList, parts);
-    } else if (key == "I") {
+    } else if (Is(key, "A") || Is(key, "OA") || Is(key, "DA") || Is(key, "QA")) {
+      ReadAttributes(Is(key, "A") ? 0 : kFlagsPerList, parts);
+    } else if (Is(key, "I")) {
       in_.ForEachItem([&] { parts.operands.push_back(ReadOperand()); });
-    } else if (key == "O") {
+    } else if (Is(key, "O")) {
       parts.has_results = true;
       in_.Peek() == '{' ? read_result() : in_.ForEachItem(read_result);
     } else if (key == "regions") {
@@ -283,7 +290,7 @@ class Reader {
   Value ReadOperand() {
     std::optional<int64_t> number;
     in_.ForEachField("an operand", [&](std::string_view key) {
-      if (key == "%") {
+      if (Is(key, "%")) {
         number = in_.Integer("a value's number");
       } else {
         in_.Skip();
@@ -301,13 +308,15 @@ class Reader {
   void ReadAttributes(size_t first_flag, OpParts& parts) {
     const std::string_view rest = in_.Rest();
     if (rest.starts_with("[]")) return in_.Seek(rest.data() + 2);
-    if (const auto* const known = lists_.Take(in_)) {
+    auto& lists = lists_[first_flag == 0 ? 0 : 1];
+    const bool has_flags = rest.starts_with("[0") || rest.starts_with("[1");
+    if (const auto* const known = has_flags ? nullptr : lists.Take(in_)) {
       for (const NamedAttribute& attribute : *known) parts.attributes.push_back(attribute);
       return;
     }
     const size_t first = parts.attributes.size();
     if (ReadNewAttributes(first_flag, parts) > 0) return;
-    lists_.Add(in_.Since(rest.data()), {parts.attributes.begin() + first, parts.attributes.end()});
+    lists.Add(in_.Since(rest.data()), {parts.attributes.begin() + first, parts.attributes.end()});
   }
 
   // The op's name may come later, so an item's own form tells whether it is a parameter's. Gives
@@ -351,7 +360,7 @@ class Reader {
   TermReader terms_;
   ValueTable values_;
   TextMap<OpName> names_;
-  Spellings<std::vector<NamedAttribute>> lists_;
+  Spellings<std::vector<NamedAttribute>> lists_[2];  // Those under "A", and the others.
   Symbol parameter_name_ = Symbol::Get(context_, kParameterName);
   std::vector<Symbol> flag_names_;
   Attribute flag_values_[2];

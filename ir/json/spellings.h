@@ -14,12 +14,15 @@ class Spellings {
  public:
   /// If a known text comes next, passes it. None starts with another, so only the greatest that is
   /// not above the rest of the file can match, and where it ends need not be known.
-  const T* Take(Cursor& cursor) const {
+  const T* Take(Cursor& cursor) {
     const std::string_view rest = cursor.Rest();
-    auto entry = known_.upper_bound(rest);
-    if (entry == known_.begin() || !rest.starts_with((--entry)->first)) return nullptr;
-    cursor.Seek(rest.data() + entry->first.size());
-    return &entry->second;
+    if (latest_ == nullptr || !rest.starts_with(latest_->first)) {
+      auto entry = known_.upper_bound(rest);
+      if (entry == known_.begin() || !rest.starts_with((--entry)->first)) return nullptr;
+      latest_ = &*entry;
+    }
+    cursor.Seek(rest.data() + latest_->first.size());
+    return &latest_->second;
   }
   const T& Add(std::string_view text, T meaning) {
     return known_.emplace(text, std::move(meaning)).first->second;
@@ -27,6 +30,7 @@ class Spellings {
 
  private:
   std::map<std::string_view, T> known_;
+  const std::pair<const std::string_view, T>* latest_ = nullptr;  // Neighbours are often alike.
 };
 
 }  // namespace pir::json

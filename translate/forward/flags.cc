@@ -36,7 +36,8 @@ void Flags::Set(Operation& op, std::span<const legacy::Var* const> vars) {
   const Lists lists = Of(op, vars);
   const AttributeSet old = op.attributes();
   if (!std::ranges::search(old, lists).empty()) return;
-  AttributeSet& joined = joined_[{old ? old.id() + 1 : 0, lists[0].value.id(), lists[1].value.id()}];
+  AttributeSet& joined =
+      joined_[{old ? old.id() + 1 : 0, lists[0].value.id(), lists[1].value.id()}];
   if (!joined) {
     absl::InlinedVector<NamedAttribute, 16> entries(old.begin(), old.end());
     entries.insert(entries.end(), lists.begin(), lists.end());
