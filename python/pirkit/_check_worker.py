@@ -197,8 +197,8 @@ def judge(np: Any, first: list[Array], second: list[Array], job: Job) -> dict[st
 
 
 def work(job: Job) -> dict[str, Any]:
-    import numpy as np  # type: ignore[import-not-found,unused-ignore]
-    import paddle  # type: ignore[import-not-found,unused-ignore]
+    import numpy as np
+    import paddle
 
     inputs = read_inputs(paddle, Path(job["model"]))
     names = [entry.name for entry in inputs]

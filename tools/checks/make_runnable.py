@@ -16,7 +16,7 @@ from types import ModuleType
 from typing import Any
 
 import numpy as np
-from paddle.base.proto import framework_pb2 as proto  # type: ignore[import-not-found]
+from paddle.base.proto import framework_pb2 as proto
 from paddle_runs import differences, load_judge
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))

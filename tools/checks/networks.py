@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import paddle  # type: ignore[import-not-found]
+import paddle
 from paddle import _C_ops, nn
-from paddle.nn import functional  # type: ignore[import-not-found]
+from paddle.nn import functional
 
 Shape = Sequence[int]
 Network = Callable[[], tuple[Any, list[Shape]]]

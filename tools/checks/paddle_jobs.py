@@ -12,9 +12,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np  # type: ignore[import-not-found]
-import paddle  # type: ignore[import-not-found]
-import run_model  # type: ignore[import-not-found]
+import numpy as np
+import paddle
+import run_model
 from sweep.isolate import JobError, isolated
 from sweep.table import read_recipes
 

@@ -36,7 +36,7 @@ def _convert(pirkit: Path, original: Run, steps: Sequence[Sequence[str]], to: Pa
     model, params = original.model, original.params
     for name, *flags in steps:
         weights = ["--params", params] if params.exists() and params.stat().st_size else []
-        command = [pirkit, "convert", model, *weights, "-o", to / name, *flags]
+        command = list(map(str, [pirkit, "convert", model, *weights, "-o", to / name, *flags]))
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode != 0:
             return " ".join(done.stderr.split()) or f"pirkit ended with status {done.returncode}"

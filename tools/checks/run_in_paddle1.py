@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from paddle import fluid  # type: ignore[import-not-found]
+from paddle import fluid
 
 LOD = "@lod"
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np  # type: ignore[import-not-found]
-import paddle  # type: ignore[import-not-found]
+import numpy as np
+import paddle
 
 DYNAMIC = -1
 NEED_SEQUENCES = {"pd_op.gru", "pd_op.lstm", "pd_op.sequence_pool", "pd_op.crf_decoding"}

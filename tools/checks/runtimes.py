@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-import openvino  # type: ignore[import-not-found]
+import openvino
 
 from tools.checks.releases import CheckError, Paddles, pirkit, prepare
 

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-import paddle  # type: ignore[import-not-found]
+import paddle
 
 from sweep.corpus import Failures, find_programs, normalise
 from sweep.isolate import JobError, isolated

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import paddle  # type: ignore[import-not-found]
+import paddle
 
 from sweep.corpus import Failures, SweepError, find_programs, normalise
 from sweep.isolate import JobError, isolated

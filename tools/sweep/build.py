@@ -9,8 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np  # type: ignore[import-not-found]
-import paddle  # type: ignore[import-not-found]
+import numpy as np
+import paddle
 
 from sweep.corpus import Failures, SweepError, normalise
 from sweep.isolate import JobError, describe, isolated

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-import paddle  # type: ignore[import-not-found]
+import paddle
 
 
 def if_else(x: Any) -> Any:

@@ -12,7 +12,7 @@ import warnings
 from collections.abc import Callable
 from typing import IO, NoReturn, TypeVar
 
-import paddle  # type: ignore[import-not-found]
+import paddle
 
 T = TypeVar("T")
 TIMEOUT_SECONDS = 120

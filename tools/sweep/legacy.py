@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-import paddle  # type: ignore[import-not-found]
+import paddle
 
 from sweep.corpus import SweepError
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import paddle  # type: ignore[import-not-found]
+import paddle
 
 nn, static = paddle.nn, paddle.static
 F = nn.functional

@@ -3,8 +3,8 @@
 import random
 from typing import Any
 
-import numpy as np  # type: ignore[import-not-found]
-import paddle  # type: ignore[import-not-found]
+import numpy as np
+import paddle
 
 from sweep import dynamic, networks
 

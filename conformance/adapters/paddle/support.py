@@ -9,7 +9,7 @@ ISOLATED = True, if answering changes Paddle's global state.
 
 from dataclasses import dataclass
 
-import paddle  # type: ignore[import-not-found]
+import paddle
 
 VERSION: str = paddle.__version__
 RELEASE = ".".join(VERSION.split(".")[:2])

@@ -4,7 +4,7 @@ import json
 import tempfile
 from pathlib import Path
 
-import paddle  # type: ignore[import-not-found]
+import paddle
 from support import RELEASE, Outputs, Request, Unsupported
 
 from kinds import json as json_kind

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-import paddle  # type: ignore[import-not-found]
+import paddle
 from support import Outputs, Request, Unsupported
 
 from kinds import json as json_kind

@@ -2,7 +2,7 @@
 
 import tempfile
 
-import paddle  # type: ignore[import-not-found]
+import paddle
 from support import Outputs, Request
 
 SUPPORTED = hasattr(paddle.base.core, "deserialize_pir_program")

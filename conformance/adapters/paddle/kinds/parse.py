@@ -2,7 +2,7 @@
 
 import signal
 
-import paddle  # type: ignore[import-not-found]
+import paddle
 from support import Outputs, Request, Unsupported
 
 SUPPORTED = hasattr(paddle.pir, "parse_program")

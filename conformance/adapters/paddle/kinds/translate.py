@@ -1,8 +1,8 @@
 """A legacy program, translated and printed."""
 
-import paddle  # type: ignore[import-not-found]
-from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
-from paddle.base.proto import framework_pb2  # type: ignore[import-not-found]
+import paddle
+from google.protobuf.message import DecodeError
+from paddle.base.proto import framework_pb2
 from support import Outputs, Request, Unsupported
 
 

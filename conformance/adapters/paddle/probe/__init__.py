@@ -8,7 +8,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-import paddle  # type: ignore[import-not-found]
+import paddle
 
 
 @cache
