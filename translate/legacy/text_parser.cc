@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <pirkit/ir/diagnostic.h>
 
+#include "ir/base/limits.h"
 #include "ir/base/strings.h"
 #include "translate/legacy/text.h"
 #include "translate/legacy/text_words.h"
@@ -233,7 +234,12 @@ class Parser {
       Take();
       var.dtype = *dtype;
       Expect("[");
-      ParseList("]", [&] { var.dims.push_back(Parse<int64_t>("a size")); });
+      ParseList("]", [&] {
+        // Each name gets a copy. The text may still describe a rank that the reader refuses.
+        if (var.dims.size() == 2 * kMaxDimensions)
+          throw Error(std::string(kTooManyDimensions), token_.location);
+        var.dims.push_back(Parse<int64_t>("a size"));
+      });
       if (Accept("lod")) var.lod_level = ParseInParentheses<int32_t>("a LoD level");
     } else if (!kind) {
       Expected("a type such as f32[2,3], or a kind of variable");

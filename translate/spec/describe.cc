@@ -1,5 +1,6 @@
 #include "translate/spec/describe.h"
 
+#include <utility>
 #include <vector>
 
 #include <fmt/core.h>
@@ -34,14 +35,20 @@ std::string ShowAttribute(const AttributeSpec& attribute) {
 }  // namespace
 
 std::string Describe(ReleaseSet releases) {
-  std::vector<std::string_view> names;
+  using Run = std::pair<std::string_view, std::string_view>;
+  std::vector<Run> runs;
+  bool is_present = false;
   for (const ReleaseInfo& info : AllReleases()) {
-    if (releases.contains(info.release)) names.push_back(info.name);
+    const bool follows = std::exchange(is_present, releases.contains(info.release));
+    if (is_present && !follows) runs.emplace_back(info.name, "");
+    if (is_present) runs.back().second = info.name;
   }
-  if (names.empty()) return "no release";
-  if (names.size() == AllReleases().size()) return "all releases";
-  return names.size() == 1 ? std::string(names[0])
-                           : fmt::format("{} to {}", names.front(), names.back());
+  if (runs.empty()) return "no release";
+  if (runs[0] == Run(AllReleases().front().name, AllReleases().back().name)) return "all releases";
+  return Joined(runs, [](const Run& run) {
+    return run.first == run.second ? std::string(run.first)
+                                   : fmt::format("{} to {}", run.first, run.second);
+  });
 }
 
 std::string Describe(const OpSpec& spec) {

@@ -7,7 +7,7 @@
 
 namespace pir {
 
-/// "3.1 to 3.3", "3.3", or "all releases".
+/// "3.1 to 3.3", "2.6, 3.3", or "all releases".
 std::string Describe(ReleaseSet releases);
 
 /// One line: "pd_op.topk(x, scalar k=1) {i32 axis=-1} -> out, indices".

@@ -20,6 +20,7 @@ constexpr std::string_view kFormatVersion = "1";
 // pairs.
 constexpr size_t kMaxYamlBytes = size_t{1} << 20;
 constexpr size_t kMaxValueBytes = 4096;
+constexpr size_t kMaxItems = 128;
 constexpr size_t kMaxKeys = 64;
 constexpr size_t kMaxEntries = 10'000;
 
@@ -38,7 +39,7 @@ class FileReader {
 
   Text Scalar(const YAML::Node& node) {
     if (!node.IsScalar())
-      At(node).Fail("expected text here; quote a value that starts with a bracket");
+      At(node).Fail("expected text here; write a list as 'x, y', without brackets or dashes");
     if (node.Scalar().size() > kMaxValueBytes) {
       At(node).Fail(fmt::format("this is longer than the limit of {} bytes", kMaxValueBytes));
     }
@@ -97,19 +98,35 @@ class FileReader {
   size_t entry_count_ = 0;
 };
 
+// yaml-cpp reports these causes by their symptoms, such as "illegal map value".
+Error ExplainSyntax(const YAML::Exception& fault, std::string_view text, const std::string& file) {
+  const bool is_utf16 = text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff");
+  if (!is_utf16 && text.find('\0') != std::string_view::npos)
+    return Error("this is a binary file, not op specs and rules in YAML", {}, file);
+  std::string message = "not valid YAML: " + fault.msg;
+  if (text.find("\n\t") != std::string_view::npos) message += "; indent with spaces, not tabs";
+  // This is all that yaml-cpp says when it reaches its limit of depth.
+  if (fault.msg == YAML::ErrorMsg::BAD_FILE) message = "the YAML is nested too deeply";
+  return Error(message, LocationOf(fault.mark), file);
+}
+
 YAML::Node Parse(std::string_view yaml, std::string_view file) {
   if (yaml.size() > kMaxYamlBytes) {
     throw Error("larger than the limit of 1 MiB; split it into several files", {},
                 std::string(file));
   }
+  std::string text(StripBom(yaml));
+  // YAML allows lines to end in CR alone, but yaml-cpp does not.
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  if (text.find("\x1b[") != std::string::npos && text.find('\0') == std::string::npos) {
+    throw Error("the text holds terminal colour codes; copy it again without colour", {},
+                std::string(file));
+  }
   try {
-    const std::vector<YAML::Node> documents = YAML::LoadAll(std::string(StripBom(yaml)));
+    const std::vector<YAML::Node> documents = YAML::LoadAll(text);
     if (documents.size() == 1 && documents[0].IsMap()) return documents[0];
   } catch (const YAML::Exception& fault) {
-    // This is all that yaml-cpp says when it reaches its limit of depth.
-    const bool is_deep = fault.msg == YAML::ErrorMsg::BAD_FILE;
-    throw Error(is_deep ? "the YAML is nested too deeply" : "not valid YAML: " + fault.msg,
-                LocationOf(fault.mark), std::string(file));
+    throw ExplainSyntax(fault, text, std::string(file));
   }
   throw Error("expected one YAML mapping, with the key 'ops' or 'rules'", Location::Text(1),
               std::string(file));
@@ -119,6 +136,13 @@ YAML::Node Parse(std::string_view yaml, std::string_view file) {
 
 void Text::Fail(std::string message) const {
   throw Error(std::move(message), location, std::string(file));
+}
+
+std::vector<std::string_view> Text::Items() const {
+  std::vector<std::string_view> items = Split(value, ",");
+  if (items.size() > kMaxItems)
+    Fail(fmt::format("the list has more than the limit of {} items", kMaxItems));
+  return items;
 }
 
 const Text* Entry::Find(std::string_view key) const {
@@ -177,7 +201,7 @@ ReleaseSet ReleasesOf(const Entry& entry) {
   const Text* const ranges = entry.Find("releases");
   if (ranges == nullptr) return {};
   ReleaseSet releases{0};
-  for (const std::string_view range : Split(ranges->value, ",")) {
+  for (const std::string_view range : ranges->Items()) {
     releases.bits |= ParseReleases(range, *ranges).bits;
   }
   if (releases.bits == 0) ranges->Fail("the list of releases is empty");

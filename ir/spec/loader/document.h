@@ -22,6 +22,8 @@ struct Text {
   Location location = {};
 
   [[noreturn]] void Fail(std::string message) const;
+  /// What stands between its commas. Throws if there are too many.
+  std::vector<std::string_view> Items() const;
 };
 
 struct Entry {

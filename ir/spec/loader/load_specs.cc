@@ -61,7 +61,7 @@ Field ParseField(std::string_view item, const Text& where) {
 
 std::vector<Field> FieldsIn(const Text& list, Release release) {
   std::vector<Field> fields;
-  for (const std::string_view item : Split(list.value, ",")) {
+  for (const std::string_view item : list.Items()) {
     const Field field = ParseField(item, list);
     if (!field.releases.contains(release)) continue;
     if (std::any_of(fields.begin(), fields.end(),
@@ -146,6 +146,11 @@ class Loader {
   }
 
  private:
+  struct Gradient {
+    std::span<const AttributeSpec> attributes;
+    std::span<const ValueSpec> results;
+  };
+
   void Claim(std::string_view name, const Entry& entry) {
     if (!entries_.emplace(name, &entry).second) entry.name.Fail(Quote(name) + " is defined twice");
   }
@@ -171,8 +176,11 @@ class Loader {
   OpSpec Resolve(const Entry& entry, Release release) {
     static constexpr ValueSpec kOut[] = {{"out"}};
     OpSpec spec{.family = entry.family, .releases = {0}, .results = kOut};
-    if (const Text* const forward = entry.Find("forward"))
-      DeriveGradient(Forward(*forward, release), spec);
+    if (const Text* const forward = entry.Find("forward")) {
+      const Gradient gradient = GradientOf(*forward, release);
+      spec.attributes = gradient.attributes;
+      spec.results = gradient.results;
+    }
     if (const Text* const list = entry.Find("operands"))
       spec.operands = arena_.Copy(ValuesIn(*list, release));
     if (const Text* const list = entry.Find("results"))
@@ -202,19 +210,23 @@ class Loader {
     return exact != nullptr ? *exact : *forms.front();
   }
 
-  void DeriveGradient(const OpSpec& forward, OpSpec& spec) {
+  // Derived once, since any number of entries may name one large op.
+  Gradient GradientOf(const Text& name, Release release) {
+    const std::pair key(name.value, release);
+    if (const auto known = gradients_.find(key); known != gradients_.end()) return known->second;
+    const OpSpec forward = Forward(name, release);
     std::vector<ValueSpec> results;
     for (const ValueSpec& operand : forward.operands) {
       if (operand.is_mutable_attribute()) continue;
       results.push_back({arena_.Copy(fmt::format("{}_grad", operand.name)), operand.kind});
     }
-    spec.results = arena_.Copy(results);
-    spec.attributes = forward.attributes;
+    return gradients_[key] = {forward.attributes, arena_.Copy(results)};
   }
 
   const SpecTable* base_;
   Arena& arena_;
   absl::flat_hash_map<std::string_view, const Entry*> entries_;
+  absl::flat_hash_map<std::pair<std::string_view, Release>, Gradient> gradients_;
 };
 
 }  // namespace

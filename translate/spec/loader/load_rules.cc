@@ -97,7 +97,7 @@ class Loader {
          Arena& arena)
       : entries_(entries), specs_(specs), base_(base), arena_(arena) {}
 
-  Rule Load(const Entry& entry) const {
+  Rule Load(const Entry& entry) {
     entry.AllowOnly({"op",      "releases", "when",      "forward", "slots",       "attributes",
                      "tensors", "defaults", "constants", "kinds",   "plain_slots", "inplace",
                      "handler", "export",   "adds",      "outputs", "needs",       "omits",
@@ -147,21 +147,26 @@ class Loader {
   }
 
  private:
-  // A gradient starts with the names of its forward op's last, most general rule.
-  Rule Inherited(const Entry& entry) const {
+  // The last, most general rule of a type. It is loaded once, however many entries name it.
+  const Rule& Forward(const Text& name) {
+    if (const auto known = forwards_.find(name.value); known != forwards_.end())
+      return known->second;
+    const auto own = std::find_if(entries_.rbegin(), entries_.rend(),
+                                  [&](const Entry& e) { return e.name.value == name.value; });
+    if (own != entries_.rend()) {
+      if (own->Find("forward") != nullptr) name.Fail(Quote(name.value) + " is a gradient itself");
+      return forwards_[name.value] = Load(*own);
+    }
+    if (base_ == nullptr || base_->Find(name.value).empty())
+      name.Fail("there is no rule for " + Quote(name.value));
+    return forwards_[name.value] = base_->Find(name.value).back();
+  }
+
+  // A gradient starts with the names of its forward op's rule.
+  Rule Inherited(const Entry& entry) {
     const Text* const name = entry.Find("forward");
     if (name == nullptr) return {};
-    const auto own = std::find_if(entries_.rbegin(), entries_.rend(),
-                                  [&](const Entry& e) { return e.name.value == name->value; });
-    Rule forward;
-    if (own != entries_.rend()) {
-      if (own->Find("forward") != nullptr) name->Fail(Quote(name->value) + " is a gradient itself");
-      forward = Load(*own);
-    } else if (base_ != nullptr && !base_->Find(name->value).empty()) {
-      forward = base_->Find(name->value).back();
-    } else {
-      name->Fail("there is no rule for " + Quote(name->value));
-    }
+    const Rule& forward = Forward(*name);
     return {.slots = forward.slots,
             .attributes = forward.attributes,
             .tensors = forward.tensors,
@@ -179,7 +184,7 @@ class Loader {
             Items items = Items::kPairs) const {
     if (list == nullptr) return;
     std::vector<Binding> all;
-    for (const std::string_view item : Split(list->value, ",")) {
+    for (const std::string_view item : list->Items()) {
       const size_t equals = item.find('=');
       const bool is_pair = equals != std::string_view::npos;
       if (items == (is_pair ? Items::kNames : Items::kPairs) || item.ends_with('=')) {
@@ -192,15 +197,16 @@ class Loader {
       if (Lookup(all, binding.field)) list->Fail(Quote(binding.field) + " appears twice");
       all.push_back(binding);
     }
+    const size_t own = all.size();
     for (const Binding& inherited : bindings) {
-      if (!Lookup(all, inherited.field)) all.push_back(inherited);
+      if (!Lookup(Bindings(all).first(own), inherited.field)) all.push_back(inherited);
     }
     bindings = arena_.Copy(all);
   }
 
   std::span<const Condition> Conditions(const Text& list) const {
     std::vector<Condition> conditions;
-    for (const std::string_view item : Split(list.value, ",")) {
+    for (const std::string_view item : list.Items()) {
       const std::vector<std::string_view> words = Split(item, " ");
       if (words.size() != 2)
         list.Fail("cannot read " + Quote(item) + "; write a condition and a name, as in 'input X'");
@@ -214,6 +220,7 @@ class Loader {
   const SpecTable& specs_;
   const RuleTable* base_;
   Arena& arena_;
+  std::map<std::string_view, Rule> forwards_;
 };
 
 // A rule that shares its PIR op is for export only if it says so. Among the built-in rules, which
@@ -248,7 +255,7 @@ void SettleExports(std::span<const Entry> entries, const RuleTable* base,
 
 std::vector<Rule> LoadRules(std::span<const Entry> entries, const SpecTable& specs,
                             const RuleTable* base, Arena& arena) {
-  const Loader loader(entries, specs, base, arena);
+  Loader loader(entries, specs, base, arena);
   std::vector<Rule> rules;
   for (const Entry& entry : entries) rules.push_back(loader.Load(entry));
   SettleExports(entries, base, rules);
