@@ -1,3 +1,4 @@
+// Cutting a subgraph out of a program.
 #pragma once
 
 #include <span>
@@ -8,7 +9,9 @@
 
 namespace pir {
 
+/// What `Extract` gives.
 struct Extraction {
+  /// It shares nothing with the original.
   Program program;
   /// One warning for each stated input that no output needs. It stays an input.
   std::vector<Diagnostic> warnings = {};

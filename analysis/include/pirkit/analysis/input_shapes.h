@@ -1,3 +1,4 @@
+// Fixing the sizes of a program's inputs.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +11,7 @@
 
 namespace pir {
 
+/// The sizes for the input of that name.
 struct InputShape {
   std::string name;
   /// `kDynamic` leaves a size as the program declares it.

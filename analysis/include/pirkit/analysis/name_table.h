@@ -14,6 +14,7 @@
 
 namespace pir {
 
+/// What a name stands for.
 enum class Role : uint8_t {
   kInput,      ///< A feed, a data op or a keyword argument of the top block.
   kParameter,  ///< A parameter that is read or set, or a constant tensor.
@@ -24,6 +25,7 @@ enum class Role : uint8_t {
 /// "input", "parameter", "output" or "variable".
 std::string_view Name(Role role);
 
+/// One name of one value. A value may have several, and a name several roles.
 struct NamedValue {
   std::string name;
   Role role = Role::kVariable;
@@ -40,6 +42,7 @@ struct NamedValue {
 /// forms.
 class NameTable {
  public:
+  /// `program` must outlive the table, and must not be moved meanwhile.
   explicit NameTable(const Program& program);
 
   /// Adds the definitions of a legacy variable, oldest first, as a parameter map lists them. Those

@@ -1,3 +1,4 @@
+// Renaming the inputs, outputs and parameters of a program.
 #pragma once
 
 #include <span>
@@ -8,11 +9,13 @@
 
 namespace pir {
 
+/// `from` is a reference, as `NameTable` defines it, and `to` is a plain name.
 struct Renaming {
   std::string from;
   std::string to;
 };
 
+/// What `Rename` leaves to its caller.
 struct RenameResult {
   /// The parameters among the renamed, by plain name. Their weights must follow.
   std::vector<Renaming> parameters = {};
@@ -22,8 +25,8 @@ struct RenameResult {
 
 /// Renames inputs, outputs and parameters all at once, so that two names can be swapped.
 ///
-/// `from` is a reference, as `NameTable` defines it. A name that has several roles means the first
-/// that no other renaming takes: input, parameter, output. That separates an input from an output.
+/// A name that has several roles means the first that no other renaming takes: input, parameter,
+/// output. That separates an input from an output.
 /// Throws, and changes nothing, if a name is not found or a new name would clash with another.
 /// `table` is that of `program`, and is out of date afterwards.
 RenameResult Rename(Program& program, const NameTable& table, std::span<const Renaming> renamings);

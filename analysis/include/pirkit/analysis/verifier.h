@@ -1,3 +1,4 @@
+// Checking a program against the numbered rules.
 #pragma once
 
 #include <span>

@@ -1,3 +1,4 @@
+// Converting a model from file to file, in one call.
 #pragma once
 
 #include <cstdint>

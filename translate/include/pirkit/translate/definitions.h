@@ -1,3 +1,4 @@
+// Adding a user's op specs and translation rules to the built-in ones.
 #pragma once
 
 #include <filesystem>
@@ -8,6 +9,7 @@
 
 namespace pir {
 
+/// Opaque to users.
 class RuleTable;
 
 /// Op specs and translation rules: the built-in ones, and any that a user adds from YAML.
@@ -22,8 +24,9 @@ class Definitions {
   /// Likewise from memory. `file` names the text in messages.
   void LoadText(std::string_view yaml, std::string_view file);
 
-  /// Valid while this object or a copy of it lives.
+  /// For the options that take specs. Valid while this object or a copy of it lives.
   const SpecTable& specs() const;
+  /// For the translator.
   const RuleTable& rules() const;
 
  private:

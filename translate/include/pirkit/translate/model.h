@@ -1,3 +1,4 @@
+// Loading and saving a model: a program in any format, with its weights.
 #pragma once
 
 #include <cstdint>
@@ -14,6 +15,7 @@
 
 namespace pir {
 
+/// How a program is stored: as a `.pdmodel`, as PIR JSON or as text.
 enum class Format : uint8_t { kLegacy, kJson, kText };
 
 /// "pdmodel", "json" or "pir", as a file's extension spells it.
@@ -39,6 +41,7 @@ struct Weights {
   std::vector<Weight> tensors = {};
 };
 
+/// A program, and what `SaveModel` needs to write it with its weights.
 struct Model {
   Program program;
   /// What the program was read from.
@@ -60,6 +63,7 @@ struct LoadOptions {
   /// As in `TranslateOptions`. `keep_unknown` also lets ops without a spec change release.
   bool keep_unknown = false;
   bool like_paddle = false;
+  /// By default the built-in ones.
   Definitions definitions = {};
   /// The weights, if they are not beside the program.
   std::filesystem::path params = {};
@@ -86,6 +90,7 @@ struct SaveOptions {
   bool keep_unknown = false;
   /// Allows an output to replace one of the model's own files.
   bool force = false;
+  /// Give those that the model was loaded with.
   Definitions definitions = {};
   /// Called now and then while weights are copied. It may throw, to give up.
   std::function<void(uint64_t done, uint64_t total)> progress = {};

@@ -1,3 +1,4 @@
+// Moving a program from one release of Paddle to another.
 #pragma once
 
 #include <vector>

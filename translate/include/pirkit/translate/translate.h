@@ -1,3 +1,4 @@
+// Translating a legacy program to PIR.
 #pragma once
 
 #include <cstddef>
@@ -40,14 +41,17 @@ class ParamMap {
 };
 
 struct TranslateOptions {
+  /// The release whose op definitions the program follows.
   Release target = kDefaultRelease;
   /// Carries an op without a rule through as `legacy.TYPE`, instead of refusing the program.
   bool keep_unknown = false;
   /// Turns corrections off, to give Paddle's result even where that is wrong.
   bool like_paddle = false;
+  /// By default the built-in ones.
   Definitions definitions = {};
 };
 
+/// What `Translate` gives.
 struct Translation {
   Program program;
   ParamMap param_map = {};
