@@ -4,6 +4,7 @@
 #include <cctype>
 #include <set>
 
+#include <absl/strings/str_join.h>
 #include <fmt/core.h>
 #include <pirkit/ir/diagnostic.h>
 
@@ -62,11 +63,7 @@ void AddLegacyOps(const Field& field, std::set<std::string>& ops) {
 
 }  // namespace
 
-std::string Case::Origin() const {
-  std::string text;
-  for (const std::string& source : origin) text += (text.empty() ? "" : ", ") + source;
-  return text;
-}
+std::string Case::Origin() const { return absl::StrJoin(origin, ", "); }
 
 bool Case::IsConfirmedBy(std::string_view implementation) const {
   return std::ranges::find(origin, implementation) != origin.end();

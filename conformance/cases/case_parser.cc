@@ -27,6 +27,7 @@ std::string WithPlainLineEnds(std::string_view text) {
     text.remove_prefix(end + 1);
   }
   plain += text;
+  if (plain.find('\n') == std::string::npos) std::ranges::replace(plain, '\r', '\n');
   return plain.ends_with('\n') ? plain : plain + '\n';
 }
 

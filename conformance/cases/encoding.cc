@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 #include <pirkit/ir/diagnostic.h>
 
-#include "conformance/runner/diff.h"
+#include "conformance/compare/diff.h"
 #include "ir/base/strings.h"
 #include "translate/legacy/text.h"
 #include "translate/legacy/wire.h"

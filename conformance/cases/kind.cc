@@ -7,8 +7,8 @@
 #include <pirkit/ir/text.h>
 
 #include "conformance/cases/encoding.h"
-#include "conformance/runner/diff.h"
-#include "conformance/runner/json_answer.h"
+#include "conformance/compare/diff.h"
+#include "conformance/compare/json_answer.h"
 #include "ir/base/strings.h"
 
 namespace pir::conformance {
@@ -57,15 +57,12 @@ std::string CheckRequest(const Kind& kind, const Request& request) {
                        Quote(value.empty() ? name : name + "="), DidYouMean(name, kind.options));
   }
   for (const Field& input : request.inputs) {
-    if (Lists(kind.inputs, input.name) || Lists(kind.inputs, input.name + "?") ||
-        Lists(kind.inputs, "*")) {
-      continue;
-    }
+    if (Lists(kind.inputs, input.name) || Lists(kind.inputs, input.name + "?")) continue;
     return fmt::format("the kind {} has no input {}{}", kind.name, Quote(input.name),
                        DidYouMean(input.name, kind.inputs));
   }
   for (const std::string_view name : kind.inputs) {
-    if (name.ends_with('?') || name == "*" || FindField(request.inputs, name) != nullptr) continue;
+    if (name.ends_with('?') || FindField(request.inputs, name) != nullptr) continue;
     return fmt::format("the kind {} needs the input {}", kind.name, Quote(name));
   }
   return {};

@@ -7,6 +7,7 @@
 #include <system_error>
 #include <utility>
 
+#include <absl/strings/match.h>
 #include <pirkit/ir/diagnostic.h>
 
 #include "ir/base/file.h"
@@ -25,8 +26,10 @@ std::map<std::string, fs::path> FindCases(const fs::path& root) {
        entry.increment(code)) {
     const fs::path& path = entry->path();
     // Editors and archivers leave hidden files such as "._relu.case".
-    if (path.extension() != ".case" || path.filename().string().starts_with('.')) continue;
-    paths.emplace(path.lexically_relative(root).replace_extension().generic_string(), path);
+    if (path.filename().string().starts_with('.')) continue;
+    if (!absl::EqualsIgnoreCase(path.extension().string(), ".case")) continue;
+    const std::string name = path.lexically_relative(root).replace_extension().generic_string();
+    if (!paths.emplace(name, path).second) throw Error("two cases have the name " + Quote(name));
   }
   if (code) throw Error("cannot read the suite: " + code.message(), {}, root.string());
   if (paths.empty()) throw Error("the folder holds no .case file", {}, root.string());

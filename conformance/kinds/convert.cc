@@ -12,8 +12,8 @@
 #include <pirkit/ir/text.h>
 #include <pirkit/translate/convert.h>
 
+#include "conformance/compare/json_answer.h"
 #include "conformance/kinds/kind.h"
-#include "conformance/runner/json_answer.h"
 #include "ir/base/file.h"
 #include "ir/base/strings.h"
 

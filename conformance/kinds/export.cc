@@ -4,8 +4,8 @@
 #include <pirkit/ir/json.h>
 #include <pirkit/ir/text.h>
 
+#include "conformance/compare/json_answer.h"
 #include "conformance/kinds/kind.h"
-#include "conformance/runner/json_answer.h"
 #include "translate/legacy/text.h"
 #include "translate/legacy/wire.h"
 #include "translate/model/encode.h"

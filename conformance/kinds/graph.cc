@@ -116,8 +116,10 @@ Answer RunGraph(const Request& request) {
     int blocks = 0;
     const Program program = ReadJson(json->bytes);
     WriteBlock(out, *program.block(), blocks);
+  } else if (const Field* const model = FindField(request.inputs, "pdmodel")) {
+    WriteLegacy(out, legacy::Read(model->bytes));
   } else {
-    WriteLegacy(out, legacy::Read(request.Input("pdmodel")));
+    return {Answer::Status::kUnsupported, {}, "the kind graph needs the input 'json' or 'pdmodel'"};
   }
   return {.outputs = {{"ops", out.EndArray().str()}}};
 }

@@ -31,7 +31,7 @@ enum class OtherReleases : uint8_t {
 struct Kind {
   std::string_view name;
   /// The names that a case may use. An input ending in `?` is optional, and an option ending in `=`
-  /// takes a value. The input `*` allows any further inputs.
+  /// takes a value.
   std::vector<std::string_view> inputs;
   std::vector<std::string_view> options = {};
   /// The outputs that hold a program's text, which `--structural` parses.

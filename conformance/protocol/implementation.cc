@@ -11,7 +11,7 @@
 #include <fmt/core.h>
 #include <pirkit/ir/diagnostic.h>
 
-#include "conformance/runner/diff.h"
+#include "conformance/compare/diff.h"
 #include "ir/base/strings.h"
 
 namespace pir::conformance {

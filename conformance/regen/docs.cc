@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "conformance/compare/diff.h"
 #include "conformance/regen/regen.h"
-#include "conformance/runner/diff.h"
 #include "ir/base/file.h"
 #include "ir/base/strings.h"
 #include "translate/rewrite/rewrite.h"

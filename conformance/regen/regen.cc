@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 #include <pirkit/ir/diagnostic.h>
 
-#include "conformance/runner/diff.h"
+#include "conformance/compare/diff.h"
 #include "conformance/runner/grade.h"
 
 namespace pir::conformance {

@@ -4,8 +4,8 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
+#include "conformance/compare/diff.h"
 #include "conformance/reports/reports.h"
-#include "conformance/runner/diff.h"
 #include "conformance/runner/grade.h"
 
 namespace pir::conformance {

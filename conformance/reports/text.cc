@@ -9,8 +9,8 @@
 #include <fmt/core.h>
 
 #include "conformance/cases/case.h"
+#include "conformance/compare/diff.h"
 #include "conformance/reports/reports.h"
-#include "conformance/runner/diff.h"
 #include "conformance/runner/grade.h"
 
 namespace pir::conformance {

@@ -10,8 +10,8 @@
 #include <fmt/core.h>
 #include <pirkit/ir/diagnostic.h>
 
+#include "conformance/compare/diff.h"
 #include "conformance/protocol/serve.h"
-#include "conformance/runner/diff.h"
 #include "ir/base/strings.h"
 
 namespace pir::conformance {

@@ -1,12 +1,13 @@
 // The case format, the protocol's messages and the diff.
 #include "conformance/cases/case.h"
 
+#include <algorithm>
 #include <random>
 #include <sstream>
 
 #include "conformance/cases/encoding.h"
+#include "conformance/compare/diff.h"
 #include "conformance/protocol/serve.h"
-#include "conformance/runner/diff.h"
 #include "conformance/tests/support.h"
 
 namespace pir::conformance {
@@ -34,12 +35,15 @@ TEST(CaseFormat, ReadsEveryPartAndPrintsItBack) {
   EXPECT_EQ(PrintCase(test), text);
 }
 
-TEST(CaseFormat, BomAndCrlfMakeNoDifference) {
+TEST(CaseFormat, BomAndLineEndsMakeNoDifference) {
   const std::string text = CaseText(kExpectations);
   std::string saved = "\xEF\xBB\xBF";
   for (const char c : text.substr(0, text.size() - 1)) saved += c == '\n' ? "\r\n" : std::string{c};
   EXPECT_EQ(PrintCase(ParseCase(saved)), text);
   EXPECT_EQ(ParseCase(saved).request.inputs, ParseCase(text).request.inputs);
+  saved = text;
+  std::ranges::replace(saved, '\n', '\r');
+  EXPECT_EQ(PrintCase(ParseCase(saved)), text);
 }
 
 TEST(CaseFormat, FaultsNameTheirLine) {
@@ -70,6 +74,21 @@ TEST(CaseFormat, FaultsNameTheirLine) {
   for (const auto& fault : faults) {
     EXPECT_THAT(ErrorOf([&] { ParseCase(fault.first); }), StartsWith(fault.second)) << fault.first;
   }
+}
+
+TEST(CaseFormat, ALegacyDeclarationHasALimitedRank) {
+  std::string section = "--- output a legacy\nvar x, y: f32[1";
+  for (int i = 0; i < 1000; ++i) section += ",1";
+  EXPECT_THAT(ErrorOf([&] { ParseCase(CaseText(section + "]\n")); }),
+              StartsWith("13:271: error: a tensor has more than the limit"));
+}
+
+using CaseFiles = SuiteTest;
+
+TEST_F(CaseFiles, MayHaveTheirExtensionInCapitals) {
+  Put("suite/a.CASE", CaseText(kYes));
+  EXPECT_EQ(Shell("pirkit-conformance suite --list"), 0);
+  EXPECT_EQ(output, "a\n");
 }
 
 TEST(CaseFormat, AnyOutputSurvivesAFile) {
@@ -124,6 +143,24 @@ TEST(Protocol, ServeAnswersUntilALineIsNoRequest) {
   EXPECT_EQ(DecodeAnswer(lines[1], 1).status, Answer::Status::kRejected);
   EXPECT_EQ(DecodeAnswer(lines[2], 2).status, Answer::Status::kUnsupported);
   EXPECT_EQ(DecodeAnswer(lines[3], 3).status, Answer::Status::kUnsupported);
+}
+
+TEST(Protocol, AGraphNeedsOneOfItsInputs) {
+  EXPECT_EQ(Respond({.kind = "graph"}).status, Answer::Status::kUnsupported);
+}
+
+TEST(Protocol, AFaultyScriptOfNamesIsRejectedWithItsLine) {
+  const std::pair<std::string, std::string> faults[] = {
+      {"GetValueInputName %7", "expected a value, but got '%7'"},
+      {"erase op0", "expected opN with N below 0"},
+      {"GetOutputValueByName \"x", "expected a string"},
+      {"clone twice", "unexpected 'twice'"}};
+  for (const auto& [line, cause] : faults) {
+    const Answer answer =
+        Respond({.kind = "names", .inputs = {{"program", "{}"}, {"script", line}}});
+    EXPECT_EQ(answer.status, Answer::Status::kRejected);
+    EXPECT_THAT(answer.message, HasSubstr(fmt::format("in '{}': {}", line, cause)));
+  }
 }
 
 TEST(Diff, ShowsChangesWithTheirContext) {

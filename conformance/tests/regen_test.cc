@@ -81,7 +81,7 @@ TEST(Confirm, ADerivedExpectationConfirmsNothing) {
   EXPECT_EQ(Confirm({&test, 1}, {Scripted(R"(say '"status":"rejected"')")}).size(), 1U);
 }
 
-using RegenProgram = ScratchTest;
+using RegenProgram = SuiteTest;
 
 TEST_F(RegenProgram, CheckOnlyReports) {
   PutCase("t/a", CaseText(kNo));

@@ -133,7 +133,7 @@ TEST(Runner, StructuralGradingIgnoresOnlyTheSpelling) {
 }
 
 /// Its implementation passes good/a and good/b, and rejects bad/c.
-class RunnerProgram : public ScratchTest {
+class RunnerProgram : public SuiteTest {
  protected:
   RunnerProgram() {
     PutCase("good/a", CaseText(kYes));

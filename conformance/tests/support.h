@@ -1,10 +1,6 @@
 // Scratch suites and scripted implementations.
 #pragma once
 
-#include <sys/wait.h>
-
-#include <cstdlib>
-#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -14,6 +10,7 @@
 #include <pirkit/ir/diagnostic.h>
 
 #include "conformance/runner/grade.h"
+#include "conformance/tests/scratch.h"
 #include "ir/base/file.h"
 #include "ir/tests/error_of.h"
 
@@ -50,36 +47,12 @@ done)",
 inline constexpr std::string_view kYes = "--- output text\nyes\n";
 inline constexpr std::string_view kSpecial = "origin: pirkit\noptions: like-paddle\n";
 
-/// Runs the programs in a folder of its own, whose `suite/` holds the cases.
-class ScratchTest : public testing::Test {
+/// The folder's `suite/` holds the cases.
+class SuiteTest : public ScratchTest {
  protected:
-  ScratchTest() {
-    std::string pattern = testing::TempDir() + "pirkit 用例 XXXXXX";
-    folder = mkdtemp(pattern.data());
-  }
-  ~ScratchTest() override { std::filesystem::remove_all(folder); }
-
-  void Put(const std::string& file, std::string_view text) const {
-    std::filesystem::create_directories((folder / file).parent_path());
-    WriteFile(folder / file, text);
-  }
   void PutCase(const std::string& name, std::string_view text) const {
     Put("suite/" + name + ".case", text);
   }
-  std::string Get(const std::string& file) const { return ReadFile(folder / file); }
-
-  /// Returns the exit status, and keeps both output streams in `output`.
-  int Shell(const std::string& command) {
-    const int status = std::system(  // NOLINT(bugprone-command-processor)
-        fmt::format("cd {} && PATH={}:$PATH && {{ {}\n}} > output 2>&1",
-                    ShellQuote(folder.string()), ShellQuote(PIRKIT_BIN_DIR), command)
-            .c_str());
-    output = Get("output");
-    return WEXITSTATUS(status);
-  }
-
-  std::filesystem::path folder;
-  std::string output;
 };
 
 }  // namespace pir::conformance

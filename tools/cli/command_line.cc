@@ -1,8 +1,11 @@
 #include "tools/cli/command_line.h"
 
+#include <algorithm>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <new>
+#include <sstream>
 #include <system_error>
 #include <utility>
 
@@ -32,7 +35,7 @@ CLI::Validator Positive() {
 int RefuseUsage(const CLI::App& app, std::string_view message) {
   std::string command = app.get_name();
   for (const CLI::App* const sub : app.get_subcommands()) command += " " + sub->get_name();
-  fmt::print(stderr, "{0}: {1}\nRun '{0} --help' for usage.\n", command, message);
+  WriteErr(fmt::format("{0}: {1}\nRun '{0} --help' for usage.\n", command, message));
   return kBadUsage;
 }
 
@@ -45,6 +48,28 @@ std::string CheckCommandName(const CLI::App& app, std::string_view word) {
     return {};
   }
   return "unknown command " + Quote(word) + DidYouMean(word, names);
+}
+
+// Runs the action that `words` select, which sets `status`.
+int Dispatch(CLI::App& app, std::vector<const char*> words, const std::optional<int>& status) {
+  if (words.size() > 1 && words[1] == std::string_view("help") &&
+      app.get_require_subcommand_max() > 0) {
+    words.erase(words.begin() + 1);
+    words.push_back("--help");
+  }
+  const std::string fault = words.size() > 1 ? CheckCommandName(app, words[1]) : "";
+  if (!fault.empty()) return RefuseUsage(app, fault);
+  try {
+    app.parse(static_cast<int>(words.size()), words.data());
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() != 0) return RefuseUsage(app, error.what());
+    std::ostringstream help;
+    app.exit(error, help);
+    WriteOut(help.str());
+    return kSuccess;
+  }
+  if (!status) WriteErr(app.help());
+  return status.value_or(kBadUsage);
 }
 
 }  // namespace
@@ -101,27 +126,23 @@ void Command::Action(std::function<int()> action) {
 
 int Main(int argc, char** argv, const std::string& name, const std::string& summary,
          const std::function<void(Command&)>& declare) {
+  // A closed pipe ends the program quietly, even if its parent ignores the signal.
+  std::signal(SIGPIPE, SIG_DFL);
   CLI::App app(summary, name);
   app.set_version_flag("--version", name + " " PIRKIT_VERSION);
   std::optional<int> status;
   Command command(app, status);
   declare(command);
   try {
-    const std::string fault = argc > 1 ? CheckCommandName(app, argv[1]) : "";
-    if (!fault.empty()) return RefuseUsage(app, fault);
-    app.parse(argc, argv);
-    if (!status) fmt::print(stderr, "{}", app.help());
-    return status.value_or(kBadUsage);
-  } catch (const CLI::ParseError& error) {
-    return error.get_exit_code() == 0 ? app.exit(error) : RefuseUsage(app, error.what());
+    return Dispatch(app, {argv, argv + argc}, status);
   } catch (const UsageError& error) {
     return RefuseUsage(app, error.diagnostics()[0].message);
   } catch (const Error& error) {
     Report(error.diagnostics());
   } catch (const std::bad_alloc&) {
-    std::fputs("error: out of memory\n", stderr);
+    WriteErr("error: out of memory\n");
   } catch (const std::exception& error) {
-    fmt::print(stderr, "error: {}\n", error.what());
+    WriteErr(fmt::format("error: {}\n", error.what()));
   }
   return kFailure;
 }
@@ -133,9 +154,17 @@ void WriteOut(std::string_view text) {
   }
 }
 
+void WriteErr(std::string_view text) {
+  if (!text.empty()) std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
 void Report(std::span<const Diagnostic> diagnostics) {
-  for (const Diagnostic& diagnostic : diagnostics)
-    fmt::print(stderr, "{}\n", diagnostic.ToString());
+  for (const Diagnostic& diagnostic : diagnostics) WriteErr(diagnostic.ToString() + '\n');
+}
+
+std::string Shown(std::string_view name) {
+  const auto is_control = [](unsigned char c) { return c < ' ' || c == 0x7F; };
+  return name.empty() || std::ranges::any_of(name, is_control) ? Quote(name) : std::string(name);
 }
 
 }  // namespace pir::cli

@@ -68,7 +68,12 @@ int Main(int argc, char** argv, const std::string& name, const std::string& summ
 
 /// Writes a result to standard output. Throws if that fails.
 void WriteOut(std::string_view text);
+/// Writes to standard error. A failure is ignored, as there is nowhere to report it.
+void WriteErr(std::string_view text);
 /// Writes diagnostics to standard error.
 void Report(std::span<const Diagnostic> diagnostics);
+
+/// A model's name for a report: as it is, unless it would break the line or act on the terminal.
+std::string Shown(std::string_view name);
 
 }  // namespace pir::cli

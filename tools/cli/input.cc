@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <chrono>
-#include <cstdio>
 #include <memory>
 #include <utility>
 
@@ -22,16 +21,15 @@ class ProgressLine {
   ProgressLine(const ProgressLine&) = delete;
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine() {
-    if (is_shown_) std::fputs("\r\x1b[K", stderr);
+    if (is_shown_) WriteErr("\r\x1b[K");
   }
 
   void Update(uint64_t done, uint64_t total) {
     if (Clock::now() < due_) return;
     due_ = Clock::now() + kInterval;
     is_shown_ = true;
-    const std::string line = fmt::format("\rcopying weights: {} of {} MiB ({}%)", done >> 20,
-                                         total >> 20, 100 * done / total);
-    std::fputs(line.c_str(), stderr);
+    WriteErr(fmt::format("\rcopying weights: {} of {} MiB ({}%)", done >> 20, total >> 20,
+                         100 * done / total));
   }
 
  private:

@@ -1,7 +1,6 @@
 // pirkit-conformance.
 #include <unistd.h>
 
-#include <cstdio>
 #include <filesystem>
 #include <optional>
 
@@ -37,12 +36,12 @@ class Progress {
  public:
   explicit Progress(size_t total) : total_(total) {}
   ~Progress() {
-    if (is_shown_) std::fputs("\r\033[K", stderr);
+    if (is_shown_) WriteErr("\r\033[K");
   }
 
   void Add(const CaseResult& result) {
     failed_ += result.failed() ? 1 : 0;
-    if (is_shown_) fmt::print(stderr, "\r{} of {} cases, {} failed", ++done_, total_, failed_);
+    if (is_shown_) WriteErr(fmt::format("\r{} of {} cases, {} failed", ++done_, total_, failed_));
   }
 
  private:
@@ -69,7 +68,7 @@ void WriteReport(const std::string& path, const std::string& text) {
 // A report on standard output sends the text for people to standard error.
 void WriteForPeople(const Options& options, const std::string& text) {
   if (options.json == "-" || options.junit == "-" || options.html == "-") {
-    fmt::print(stderr, "{}", text);
+    WriteErr(text);
   } else {
     WriteOut(text);
   }
@@ -108,7 +107,7 @@ int Grade(const Options& options, const Suite& suite) {
   run.rerun = RerunCommand(options);
   if (options.update) {
     for (const std::string& reason : known->Update(suite.names, run)) {
-      fmt::print(stderr, "{}: {}\n", list, reason);
+      WriteErr(fmt::format("{}: {}\n", list, reason));
     }
     WriteFile(list, known->Print());
   }

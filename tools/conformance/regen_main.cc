@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 
 #include "conformance/cases/suite.h"
+#include "conformance/compare/diff.h"
 #include "conformance/regen/regen.h"
-#include "conformance/runner/diff.h"
 #include "ir/base/file.h"
 #include "tools/conformance/suite_options.h"
 

@@ -11,7 +11,8 @@ namespace pir::cli {
 int main(int argc, char** argv) {
   return pir::cli::Main(argc, argv, "pirkit",
                         "Translates, checks and converts PaddlePaddle models.",
-                        []([[maybe_unused]] pir::cli::Command& pirkit) {
+                        [](pir::cli::Command& pirkit) {
+                          pirkit.Footer("Run 'pirkit COMMAND --help' for a command's options.");
 #define PIRKIT_COMMAND(Name) pir::cli::Declare##Name(pirkit);
 #include "tools/commands.inc"
 #undef PIRKIT_COMMAND

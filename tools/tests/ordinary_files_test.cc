@@ -1,7 +1,4 @@
 // The command line on files as people have them, and with people's interruptions.
-#include <sys/wait.h>
-
-#include <cstdlib>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -10,7 +7,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "ir/base/file.h"
+#include "conformance/tests/scratch.h"
 #include "translate/legacy/text.h"
 #include "translate/legacy/wire.h"
 
@@ -49,46 +46,35 @@ std::string Replace(std::string_view original, std::string_view from, std::strin
   return text;
 }
 
-class OrdinaryFiles : public testing::Test {
+class OrdinaryFiles : public ScratchTest {
  protected:
   void SetUp() override {
-    ASSERT_NE(mkdtemp(folder.data()), nullptr);
-    fs::create_directory(folder + "/out");
+    fs::create_directory(folder / "out");
     Put("m.pdmodel", legacy::Write(legacy::ParseText(kProgram)));
     Put("m.pdiparams", weights);
     Put("ops.yaml", kOps);
     clean = Output("pirkit print m.pdmodel --ops ops.yaml");
     ASSERT_THAT(clean, HasSubstr("keepdim:true"));
   }
-  void TearDown() override { fs::remove_all(folder); }
-
-  void Put(const std::string& name, std::string_view bytes) const {
-    WriteFile(folder + "/" + name, bytes);
-  }
-  std::string Get(const std::string& name) const { return ReadFile(folder + "/" + name); }
 
   // Both of the command's streams.
-  std::string Output(const std::string& command, int expected_status = 0) const {
-    const std::string line =
-        "cd '" + folder + "' && PATH='" PIRKIT_BIN_DIR "':$PATH && (" + command + ") >log 2>&1";
-    const int status = std::system(line.c_str());  // NOLINT: these tests are about the shell's use.
-    EXPECT_EQ(WEXITSTATUS(status), expected_status) << command << '\n' << Get("log");
-    return Get("log");
+  std::string Output(const std::string& command, int expected_status = 0) {
+    EXPECT_EQ(Shell(command), expected_status) << command << '\n' << output;
+    return output;
   }
 
   // The file as Windows, an editor or a paste leaves it.
-  void ExpectSameInEveryForm(const std::string& text, const std::string& command) const {
+  void ExpectSameInEveryForm(const std::string& text, const std::string& command) {
     for (const std::string& form :
          {std::string(kBom) + text, Replace(text, "\n", "\r\n"), Replace(text, "\n", "  \n"),
           std::string(kBom) + Replace(text, "\n", " \r\n"), Replace(text, "  ", "   "),
-          "\n\n  " + Replace(text, "\n", "\n  "),
+          Replace(text, "\n", "\r"), "\n\n  " + Replace(text, "\n", "\n  "),
           text.substr(0, text.find_last_not_of('\n') + 1)}) {
       Put("form", form);
       EXPECT_EQ(Output(command), clean) << form;
     }
   }
 
-  std::string folder = testing::TempDir() + "pirkit 文件 XXXXXX";
   const std::string weights = std::string(16, '\0') + "\4\0\0\0\x08\5\x10\1wxyz"s;
   std::string clean;
 };
@@ -148,7 +134,7 @@ TEST_F(OrdinaryFiles, OfOtherKindsAreNamedWithWhatToDo) {
     EXPECT_THAT(Output("pirkit convert -o out/m.json " + file, 1),
                 AllOf(testing::StartsWith(file + ": error"), HasSubstr(advice)));
   }
-  EXPECT_TRUE(fs::is_empty(folder + "/out"));
+  EXPECT_TRUE(fs::is_empty(folder / "out"));
 }
 
 TEST_F(OrdinaryFiles, AClosedPipeEndsTheCommandQuietly) {
@@ -156,6 +142,21 @@ TEST_F(OrdinaryFiles, AClosedPipeEndsTheCommandQuietly) {
   for (int i = 0; i < 500; ++i) ops += "() = \"my." + std::string(500, 'o') + "\" () {} : () ->\n";
   Put("long.pir", "{\n" + ops + "}\n");
   EXPECT_EQ(Output("pirkit print long.pir | head -n 1"), "{\n");
+  EXPECT_EQ(Output("trap '' PIPE; pirkit print long.pir | head -n 1"), "{\n");
+}
+
+TEST_F(OrdinaryFiles, AStreamThatCannotBeWrittenKeepsTheExitStatus) {
+  Output("pirkit print missing 2>&-", 1);
+  Output("pirkit prnt 2>&-", 2);
+  EXPECT_THAT(Output("pirkit --version >&-", 1), HasSubstr("<stdout>: error: cannot write"));
+}
+
+TEST_F(OrdinaryFiles, HelpComesAsAWordOrAnOption) {
+  EXPECT_THAT(Output("pirkit help"), HasSubstr("Cuts out a subgraph"));
+  const std::string help = Output("pirkit convert --help");
+  EXPECT_THAT(help, HasSubstr("--input-shape"));
+  EXPECT_EQ(Output("pirkit help convert"), help);
+  EXPECT_THAT(Output("pirkit help convrt", 2), HasSubstr("did you mean 'convert'?"));
 }
 
 // The weights go to a pipe that is never drained, so the signal comes with the program half saved.

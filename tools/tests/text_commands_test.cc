@@ -1,77 +1,82 @@
-// `pirkit print` and `pirkit diff`, run as a user would.
-#include <sys/wait.h>
-
-#include <cstdlib>
-#include <filesystem>
+// The commands that write no file, run as a user would.
 #include <string>
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "ir/base/file.h"
+#include "conformance/tests/scratch.h"
 
 namespace pir {
 namespace {
 
 using ::testing::HasSubstr;
 
-class TextCommands : public ::testing::Test {
+class TextCommands : public ScratchTest {
  protected:
   void SetUp() override {
-    std::string pattern = ::testing::TempDir() + "pirkit-text-XXXXXX";
-    ASSERT_NE(mkdtemp(pattern.data()), nullptr);
-    folder_ = pattern;
     const auto program = [](const std::string& value) {
       return "{\n    (%0) = \"my.op\" () {v:" + value + "} : () -> tensor<f32>\n}\n";
     };
-    WriteFile(folder_ / "plain", plain_ = program("0.123457"));
-    WriteFile(folder_ / "other", program("2"));
-    WriteFile(folder_ / "bad", program("?"));
-    WriteFile(folder_ / "narrow", "pir exact 1 release 3.3\n" + program("(Float)0.1234567"));
-    WriteFile(folder_ / "wide", "pir exact 1 release 3.3\n" + program("(Double)0.1234567"));
-  }
-  void TearDown() override { std::filesystem::remove_all(folder_); }
-
-  // The exit status. Standard output and standard error go to `out_` and `err_`.
-  int Pirkit(const std::string& arguments) {
-    const std::string command =
-        "cd '" + folder_.string() + "' && '" PIRKIT_BIN_DIR "/pirkit' " + arguments + " >out 2>err";
-    const int status = std::system(command.c_str());  // NOLINT: the shell does the redirection.
-    out_ = ReadFile(folder_ / "out");
-    err_ = ReadFile(folder_ / "err");
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    Put("plain", plain_ = program("0.123457"));
+    Put("other", program("2"));
+    Put("bad", program("?"));
+    Put("narrow", "pir exact 1 release 3.3\n" + program("(Float)0.1234567"));
+    Put("wide", "pir exact 1 release 3.3\n" + program("(Double)0.1234567"));
   }
 
-  std::filesystem::path folder_;
-  std::string plain_, out_, err_;
+  std::string plain_;
 };
 
 TEST_F(TextCommands, PrintIsPlainUnlessExact) {
   EXPECT_EQ(Pirkit("print - < wide"), 0);
-  EXPECT_EQ(out_, plain_);
+  EXPECT_EQ(output, plain_);
   EXPECT_EQ(Pirkit("print wide --exact"), 0);
-  EXPECT_EQ(out_, ReadFile(folder_ / "wide"));
+  EXPECT_EQ(output, Get("wide"));
 }
 
 TEST_F(TextCommands, PrintNamesTheFileAndPlaceOfAFault) {
   EXPECT_EQ(Pirkit("print bad"), 1);
-  EXPECT_EQ(out_, "");
-  EXPECT_THAT(err_, HasSubstr("bad:2:26: error: expected an attribute's value"));
+  EXPECT_EQ(output, "");
+  EXPECT_THAT(errors, HasSubstr("bad:2:26: error: expected an attribute's value"));
+}
+
+TEST_F(TextCommands, TranslateRefusesWhatIsPirAlready) {
+  EXPECT_EQ(Pirkit("translate plain"), 1);
+  EXPECT_THAT(errors, HasSubstr("plain: error: this is PIR already"));
+}
+
+TEST_F(TextCommands, VerifyReportsEveryFileAsJson) {
+  Put("empty", "{\n}\n");
+  EXPECT_EQ(Pirkit("verify empty bad --json"), 1);
+  EXPECT_THAT(output, HasSubstr(R"({"file":"empty","ok":true,"errors":0,"warnings":0,)"));
+  EXPECT_THAT(output, HasSubstr(R"([{"severity":"error","rule":"","location":"2:26",)"));
+  EXPECT_THAT(output, ::testing::EndsWith(R"(],"ok":false})"
+                                          "\n"));
+}
+
+TEST_F(TextCommands, OpsReportsASpecAndItsRuleAsJson) {
+  EXPECT_EQ(Pirkit("ops top_k_v2 --json"), 0);
+  EXPECT_THAT(output,
+              HasSubstr(R"("k","kind":"scalar","optional":false,"variadic":false,"default":"1")"));
+  EXPECT_THAT(output, HasSubstr(R"({"name":"axis","kind":"i32","optional":false,"default":"-1"})"));
+  EXPECT_THAT(output, HasSubstr(R"("rules":[{"type":"top_k_v2","op":"pd_op.topk",)"));
+  EXPECT_EQ(Pirkit("ops baddbmm --target 2.6"), 1);
+  EXPECT_EQ(errors, "error: release 2.6 has no op 'baddbmm'\n");
 }
 
 TEST_F(TextCommands, DiffComparesOnlyWhatPlainTextShows) {
   EXPECT_EQ(Pirkit("diff plain wide"), 0);
-  EXPECT_EQ(out_ + err_, "");
+  EXPECT_EQ(output + errors, "");
   EXPECT_EQ(Pirkit("diff narrow plain --json"), 0);
-  EXPECT_EQ(out_, "{\"version\":1,\"same\":true,\"exact\":false}\n");
+  EXPECT_EQ(output, "{\"version\":1,\"same\":true,\"exact\":false}\n");
   EXPECT_EQ(Pirkit("diff narrow wide"), 1);
-  EXPECT_THAT(out_,
+  EXPECT_THAT(output,
               HasSubstr("'v' is (Float)0.1234567 versus (Double)0.1234567\nnarrow:3:5:\n> (%0)"));
 }
 
 TEST_F(TextCommands, DiffReportsAsJson) {
   EXPECT_EQ(Pirkit("diff plain other --json"), 1);
-  EXPECT_THAT(out_, HasSubstr(R"("second":{"file":"other","location":"2:5","op":"(%0) = )"));
+  EXPECT_THAT(output, HasSubstr(R"("second":{"file":"other","location":"2:5","op":"(%0) = )"));
 }
 
 TEST_F(TextCommands, DiffReadsStandardInputOnce) {

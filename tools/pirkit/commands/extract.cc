@@ -40,7 +40,7 @@ int RunExtract(ExtractArguments& arguments) {
 void DeclareExtract(Command& pirkit) {
   const auto arguments = std::make_shared<ExtractArguments>();
   Command command = pirkit.Subcommand("extract", "Cuts out a subgraph");
-  command.Option("IN", "", arguments->file, "A model or a program", Need::kRequired);
+  command.Option("IN", "", arguments->file, "A program, a model's folder, or -", Need::kRequired);
   command.Option("--inputs", "A,B", arguments->inputs,
                  "The new inputs; by default those of the model that the outputs need");
   command.Option("--outputs", "C,D", arguments->outputs, "The new outputs", Need::kRequired);

@@ -132,7 +132,7 @@ std::string ToText(const Summary& summary) {
   const auto list = [&](std::string_view title, const std::vector<Port>& ports) {
     text += fmt::format("{}: {}\n", title, ports.size());
     for (const Port& port : ports)
-      text += fmt::format("  {}: {}\n", port.name, ToString(port.type));
+      text += fmt::format("  {}: {}\n", Shown(port.name), ToString(port.type));
   };
   list("inputs", summary.inputs);
   list("outputs", summary.outputs);
@@ -146,11 +146,13 @@ std::string ToText(const Summary& summary) {
     text += "weights: not found\n";
   }
   text += fmt::format("ops: {}\n", summary.op_count);
-  for (const auto& [name, count] : summary.ops) text += fmt::format("  {:>6} {}\n", count, name);
+  for (const auto& [name, count] : summary.ops)
+    text += fmt::format("  {:>6} {}\n", count, Shown(name));
   text += "releases:\n";
   for (const Support& support : summary.support) {
     text += fmt::format("  {}: {}\n", Describe(support.release).name, Verdict(support));
-    for (const std::string& reason : support.reasons) text += fmt::format("    {}\n", reason);
+    for (const std::string& reason : support.reasons)
+      text += fmt::format("    {}\n", Shown(reason));
   }
   return text;
 }
@@ -203,7 +205,7 @@ void DeclareInfo(Command& pirkit) {
   Command command = pirkit.Subcommand(
       "info", "Shows a model's format, inputs, outputs and ops, and which releases can run it");
   command.Option("FILE", "", arguments->file, "A program, a model's folder, or -", Need::kRequired);
-  command.Flag("--json", arguments->json, "Prints one JSON object");
+  command.Flag("--json", arguments->json, "Reports as JSON");
   arguments->input.DeclareWithWeights(command);
   command.Action([arguments] {
     const Summary summary = Summarize(*arguments);

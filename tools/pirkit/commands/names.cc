@@ -6,7 +6,6 @@
 #include <pirkit/translate/edit.h>
 
 #include "ir/base/json_writer.h"
-#include "ir/base/strings.h"
 #include "tools/cli/input.h"
 
 namespace pir::cli {
@@ -28,12 +27,6 @@ std::string_view OpText(Value value) {
   return value.defining_op() != nullptr ? value.defining_op()->name() : "-";
 }
 
-// A name is shown as it is, unless it would break the line or act on the terminal.
-std::string Shown(const std::string& name) {
-  const auto is_control = [](unsigned char c) { return c < ' ' || c == 0x7F; };
-  return name.empty() || std::ranges::any_of(name, is_control) ? Quote(name) : name;
-}
-
 std::string AsTable(const NameTable& table, const std::vector<NamedValue>& entries) {
   constexpr size_t kWidestAligned = 48;
   size_t name_width = 0;
@@ -48,8 +41,7 @@ std::string AsTable(const NameTable& table, const std::vector<NamedValue>& entri
   for (const NamedValue& entry : entries) {
     text += fmt::format("{:9}  {:{}}  {:{}}  {:{}}  {}\n", Name(entry.role), Shown(entry.name),
                         name_width, NumberText(table, entry.value), number_width,
-                        Shown(std::string(OpText(entry.value))), op_width,
-                        ToString(entry.value.type()));
+                        Shown(OpText(entry.value)), op_width, ToString(entry.value.type()));
   }
   return text;
 }
@@ -94,7 +86,7 @@ int RunNames(NamesArguments& arguments) {
 void DeclareNames(Command& pirkit) {
   const auto arguments = std::make_shared<NamesArguments>();
   Command command = pirkit.Subcommand("names", "Lists named values, or looks some up");
-  command.Option("FILE", "", arguments->file, "A model or a program", Need::kRequired);
+  command.Option("FILE", "", arguments->file, "A program, a model's folder, or -", Need::kRequired);
   command.Option("NAME", "", arguments->references,
                  "A name, a role and a name (output:x), or a value as printed (%12)");
   command.Flag("--json", arguments->json, "Reports as JSON");

@@ -139,9 +139,10 @@ void DeclareOps(Command& pirkit) {
   Command command = pirkit.Subcommand("ops", "Shows op specs and translation rules");
   command.Option("NAME", "", arguments->name,
                  "A PIR op or a legacy op type; without it, every op is listed");
-  command.Option("--target", arguments->target, "Show only this release's definitions");
-  command.Option("--ops", "FILE", arguments->files, "Load more op specs and rules");
-  command.Flag("--json", arguments->json, "Report as JSON");
+  command.Option("--target", arguments->target, "Shows only this release's definitions");
+  command.Option("--ops", "FILE", arguments->files,
+                 "Adds op specs and translation rules from YAML");
+  command.Flag("--json", arguments->json, "Reports as JSON");
   command.Footer("Examples:\n  pirkit ops pool2d\n  pirkit ops elementwise_add --target 2.6");
   command.Action([arguments] {
     Definitions definitions;

@@ -15,7 +15,8 @@ void DeclareTranslate(Command& pirkit) {
   Command command = pirkit.Subcommand("translate", "Prints a legacy program as PIR");
   command.Option("MODEL", "", arguments->model,
                  "A .pdmodel file, a model's folder, or - for standard input", Need::kRequired);
-  command.Flag("--param-map", arguments->param_map, "Also print which values each variable became");
+  command.Flag("--param-map", arguments->param_map,
+               "Also prints which values each variable became");
   arguments->input.Declare(command);
   command.Footer(
       "Examples:\n  pirkit translate inference.pdmodel\n"

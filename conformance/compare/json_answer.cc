@@ -1,4 +1,4 @@
-#include "conformance/runner/json_answer.h"
+#include "conformance/compare/json_answer.h"
 
 #include <optional>
 

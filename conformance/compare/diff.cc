@@ -1,4 +1,4 @@
-#include "conformance/runner/diff.h"
+#include "conformance/compare/diff.h"
 
 #include <algorithm>
 #include <cctype>
