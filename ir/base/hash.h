@@ -1,6 +1,7 @@
 // Hash maps keyed by text.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <functional>
 #include <string_view>
@@ -41,6 +42,14 @@ struct StoredHash {
     return item->hash;
   }
 };
+
+/// Starts to fetch the place of `key` in an Abseil table. As written, so that GCC does not drop the
+/// call as having no effect.
+template <typename Table, typename Key>
+[[gnu::flatten]] void PrefetchKey(const Table& table, const Key& key) {
+  table.prefetch(key);
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+}
 
 /// The memory of an Abseil table's slots, each of which has a control byte.
 template <typename Table>

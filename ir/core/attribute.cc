@@ -174,7 +174,7 @@ AttributeSet AttributeSet::Get(Context& context, std::span<const NamedAttribute>
   for (size_t i = 0; i < entries.size() && is_canonical; ++i) {
     is_canonical = entries[i].value && (i == 0 || ByName(entries[i - 1], entries[i]));
   }
-  if (is_canonical) return Wrap(Storage::Of(context).Intern(Family::kAttributeSet, 0, entries));
+  if (is_canonical) return Wrap(Storage::Of(context).InternSet(entries));
 
   Entries sorted(entries.begin(), entries.end());
   if (sorted.size() > kFewEntries) {
@@ -193,7 +193,7 @@ AttributeSet AttributeSet::Get(Context& context, std::span<const NamedAttribute>
   }
   if (kept == 0) return {};
   const std::span<const NamedAttribute> content(sorted.data(), kept);
-  return Wrap(Storage::Of(context).Intern(Family::kAttributeSet, 0, content));
+  return Wrap(Storage::Of(context).InternSet(content));
 }
 
 AttributeSet AttributeSet::Get(
@@ -215,7 +215,7 @@ AttributeSet AttributeSet::With(Context& context, std::string_view name, Attribu
   for (NamedAttribute& known : changed) {
     if (!value || known.name.str() != name) continue;
     known.value = value;
-    return Wrap(Storage::Of(context).Intern<NamedAttribute>(Family::kAttributeSet, 0, changed));
+    return Wrap(Storage::Of(context).InternSet(changed));
   }
   const NamedAttribute entry{Symbol::Get(context, name), value};
   changed.insert(std::upper_bound(changed.begin(), changed.end(), entry, ByName), entry);

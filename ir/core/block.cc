@@ -23,7 +23,7 @@ size_t Block::memory_bytes() const {
 }
 
 std::span<Operation* const> Block::OpsNamed(std::string_view name) const {
-  return index_ ? index_->Find(name) : std::span<Operation* const>();
+  return detail::NameIndex::Find(*this, name);
 }
 
 Value Block::NewArgument(Type type, size_t index, Symbol keyword) {

@@ -1,43 +1,67 @@
 #include "ir/core/name_index.h"
 
 #include <algorithm>
+#include <utility>
+
+#include "ir/core/storage.h"
 
 namespace pir::detail {
 
-void NameIndex::Add(std::string_view name, Operation* op) {
-  if (const auto ops = shared_.empty() ? shared_.end() : shared_.find(name); ops != shared_.end()) {
-    ops->second.push_back(op);
+const Node* NameIndex::NameOf(const Operation& op) {
+  const Attribute name = op.name_attribute();
+  if (!name) return nullptr;
+  return &Storage::NodeOf(
+      name.is(AttrKind::kString) ? name : Attribute::String(op.context(), name.as_string()));
+}
+
+std::vector<Operation*>* NameIndex::Listed(const Block& block, const Node* name) {
+  if (!block.index_) return nullptr;
+  const auto entry = block.index_->ops_.find(name);
+  return entry == block.index_->ops_.end() ? nullptr : &entry->second;
+}
+
+void NameIndex::Add(Operation& op) {
+  const Node* const name = NameOf(op);
+  if (name == nullptr) return;
+  Block& block = *op.parent();
+  if (name->namer == nullptr && Listed(block, name) == nullptr) {
+    name->namer = &op;
     return;
   }
-  const HashedText key(name);
-  const auto entry =
-      unique_.lazy_emplace(key, [&](const auto& construct) { construct(Entry{op, key.hash}); });
-  if (entry->op == op) return;
-  shared_[name] = {entry->op, op};
-  unique_.erase(entry);
-}
-
-void NameIndex::Remove(std::string_view name, Operation* op) {
-  if (unique_.erase(Entry{op, TextHash()(name)}) != 0) return;
-  const auto entry = shared_.find(name);
-  std::vector<Operation*>& ops = entry->second;
-  *std::find(ops.rbegin(), ops.rend(), op) = ops.back();
-  ops.pop_back();
-  if (ops.empty()) shared_.erase(entry);
-}
-
-std::span<Operation* const> NameIndex::Find(std::string_view name) const {
-  if (const auto entry = unique_.find(HashedText(name)); entry != unique_.end()) {
-    return {&entry->op, 1};
+  std::vector<Operation*>& ops = block.index().ops_[name];
+  if (name->namer != nullptr && name->namer->parent() == &block) {
+    ops.push_back(std::exchange(name->namer, nullptr));
   }
-  const auto entry = shared_.find(name);
-  if (entry == shared_.end()) return {};
-  return entry->second;
+  ops.push_back(&op);
+}
+
+void NameIndex::Remove(Operation& op) {
+  const Node* const name = NameOf(op);
+  if (name == nullptr) return;
+  if (name->namer == &op) {
+    name->namer = nullptr;
+    return;
+  }
+  auto& table = op.parent()->index().ops_;
+  std::vector<Operation*>& ops = table[name];
+  *std::find(ops.rbegin(), ops.rend(), &op) = ops.back();
+  ops.pop_back();
+  if (ops.empty()) table.erase(name);
+}
+
+std::span<Operation* const> NameIndex::Find(const Block& block, std::string_view name) {
+  const Node* const node =
+      Storage::Of(block.context())
+          .Find(Family::kAttribute, static_cast<uint8_t>(AttrKind::kString), name);
+  if (node == nullptr) return {};
+  if (node->namer != nullptr && node->namer->parent() == &block) return {&node->namer, 1};
+  const std::vector<Operation*>* const ops = Listed(block, node);
+  return ops != nullptr ? *ops : std::span<Operation* const>();
 }
 
 size_t NameIndex::memory_bytes() const {
-  size_t bytes = sizeof(*this) + TableBytes(unique_) + TableBytes(shared_) + TableBytes(kwargs);
-  for (const auto& entry : shared_) bytes += entry.second.capacity() * sizeof(void*);
+  size_t bytes = sizeof(*this) + TableBytes(ops_) + TableBytes(kwargs);
+  for (const auto& entry : ops_) bytes += entry.second.capacity() * sizeof(void*);
   return bytes;
 }
 

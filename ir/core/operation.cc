@@ -10,6 +10,7 @@
 
 namespace pir {
 
+using detail::NameIndex;
 using detail::Storage;
 using detail::ValueImpl;
 
@@ -82,13 +83,16 @@ bool Operation::use_empty() const {
   return true;
 }
 
-std::optional<std::string_view> Operation::given_name() const {
-  if (naming() == Naming::kNone) return std::nullopt;
+Attribute Operation::name_attribute() const {
+  if (naming() == Naming::kNone) return {};
   const Attribute given = attribute(name_.info_->name_attribute);
-  if (!given.is(naming() == Naming::kConstant ? AttrKind::kTensorName : AttrKind::kString)) {
-    return std::nullopt;
-  }
-  return given.as_string();
+  const AttrKind kind = naming() == Naming::kConstant ? AttrKind::kTensorName : AttrKind::kString;
+  return given.is(kind) ? given : Attribute();
+}
+
+std::optional<std::string_view> Operation::given_name() const {
+  const Attribute given = name_attribute();
+  return given ? std::optional(given.as_string()) : std::nullopt;
 }
 
 void Operation::set_given_name(std::string_view name) {
@@ -100,12 +104,11 @@ void Operation::set_given_name(std::string_view name) {
 
 void Operation::set_attributes(AttributeSet attributes) {
   CheckUsable();
-  const std::optional<std::string_view> old_name = given_name();
+  const bool renames =
+      is_indexed() && attributes.Find(name_.info_->name_attribute) != name_attribute();
+  if (renames) NameIndex::Remove(*this);
   attributes_ = attributes;
-  const std::optional<std::string_view> new_name = given_name();
-  if (parent_ == nullptr || old_name == new_name) return;
-  if (old_name) parent_->index().Remove(*old_name, this);
-  if (new_name) parent_->index().Add(*new_name, this);
+  if (renames) NameIndex::Add(*this);
 }
 
 void Operation::set_attribute(std::string_view name, Attribute value) {
@@ -115,7 +118,7 @@ void Operation::set_attribute(std::string_view name, Attribute value) {
 // Leaves `next_` alone, so that a loop standing on an erased op can go on.
 void Operation::Unlink() {
   if (parent_ == nullptr) return;
-  if (const auto given = given_name()) parent_->index().Remove(*given, this);
+  if (is_indexed()) NameIndex::Remove(*this);
   (prev_ != nullptr ? prev_->next_ : parent_->first_) = next_;
   (next_ != nullptr ? next_->prev_ : parent_->last_) = prev_;
   --parent_->size_;
@@ -155,7 +158,7 @@ void Operation::MoveTo(Block& block, Operation* before) {
   (prev_ != nullptr ? prev_->next_ : block.first_) = this;
   (next_ != nullptr ? next_->prev_ : block.last_) = this;
   ++block.size_;
-  if (const auto given = given_name()) block.index().Add(*given, this);
+  if (is_indexed()) NameIndex::Add(*this);
 }
 
 void Operation::MarkErased() {

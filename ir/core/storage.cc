@@ -24,6 +24,12 @@ constexpr NamingOp kNamingOps[] = {
     {"pd_kernel.phi_kernel", Naming::kKernel, "name"},
 };
 
+void CheckSize(std::string_view bytes) {
+  if (bytes.size() > std::numeric_limits<uint32_t>::max()) {
+    throw Error("a name, type or attribute is larger than the limit of 4 GiB");
+  }
+}
+
 }  // namespace
 
 namespace detail {
@@ -36,19 +42,38 @@ Region& Storage::NewRegion(Operation* parent_op) {
   return *regions_.emplace_back(new (arena_.Allocate(sizeof(Region))) Region(*this, parent_op));
 }
 
+Storage::Key Storage::KeyOf(Family family, uint8_t kind, std::string_view bytes) {
+  return {static_cast<uint32_t>(TextHash()(bytes) + kind), static_cast<uint8_t>(family), kind,
+          bytes};
+}
+
+const Node* Storage::NewNode(const Key& key) {
+  auto* const node = new (arena_.Allocate(sizeof(Node) + key.bytes.size()))
+      Node{node_count_++, static_cast<uint32_t>(key.bytes.size()), key.hash, key.family, key.kind};
+  std::ranges::copy(key.bytes, reinterpret_cast<char*>(node + 1));
+  return node;
+}
+
 const Node* Storage::Intern(Family family, uint8_t kind, std::string_view bytes) {
-  if (bytes.size() > std::numeric_limits<uint32_t>::max()) {
-    throw Error("a name, type or attribute is larger than the limit of 4 GiB");
-  }
-  const auto hash = static_cast<uint32_t>(TextHash()(bytes) + kind);
-  const Key key{hash, static_cast<uint8_t>(family), kind, bytes};
-  const auto id = static_cast<uint32_t>(nodes_.size());
-  return *nodes_.lazy_emplace(key, [&](const auto& construct) {
-    auto* node = new (arena_.Allocate(sizeof(Node) + bytes.size()))
-        Node{id, static_cast<uint32_t>(bytes.size()), hash, key.family, kind};
-    std::copy(bytes.begin(), bytes.end(), reinterpret_cast<char*>(node + 1));
-    construct(node);
-  });
+  CheckSize(bytes);
+  const Key key = KeyOf(family, kind, bytes);
+  return *nodes_.lazy_emplace(key, [&](const auto& construct) { construct(NewNode(key)); });
+}
+
+// A set is looked for first at its youngest value. So the many sets that each hold a name of their
+// own never enter the table, where in a large program every insertion waits for memory.
+const Node* Storage::InternSet(std::span<const NamedAttribute> entries) {
+  const auto age = [](const NamedAttribute& entry) { return entry.value.id(); };
+  const Node*& first = NodeOf(std::ranges::max(entries, {}, age).value).first_set;
+  const std::string_view bytes(reinterpret_cast<const char*>(entries.data()), entries.size_bytes());
+  CheckSize(bytes);
+  if (first == nullptr) first = NewNode({0, static_cast<uint8_t>(Family::kAttributeSet), 0, bytes});
+  return first->text() == bytes ? first : Intern(Family::kAttributeSet, 0, bytes);
+}
+
+const Node* Storage::Find(Family family, uint8_t kind, std::string_view bytes) const {
+  const auto found = nodes_.find(KeyOf(family, kind, bytes));
+  return found == nodes_.end() ? nullptr : *found;
 }
 
 const OpInfo* Storage::InternOp(std::string_view name) {
@@ -78,7 +103,7 @@ OpName OpName::Get(Context& context, std::string_view name) {
 }
 
 uint32_t Context::interned_count() const {
-  return static_cast<uint32_t>(Storage::Of(*this).nodes_.size());
+  return Storage::Of(*this).node_count_;
 }
 
 uint32_t Context::value_count() const { return Storage::Of(*this).value_count_; }

@@ -37,11 +37,17 @@ class Storage : public Context {
     return Intern(family, kind, {reinterpret_cast<const char*>(items.data()), items.size_bytes()});
   }
 
+  /// For the entries of an `AttributeSet`, which are sorted, and not empty.
+  const Node* InternSet(std::span<const NamedAttribute> entries);
+  /// Null if there is none yet. Not for sets.
+  const Node* Find(Family family, uint8_t kind, std::string_view bytes) const;
+  static const Node& NodeOf(Attribute attribute) { return attribute.node(); }
+
   const OpInfo* InternOp(std::string_view name);
   Region& NewRegion(Operation* parent_op);
   uint32_t NewValueId() { return value_count_++; }
   Arena& arena() { return arena_; }
-  /// Makes room for this many interned nodes in all.
+  /// Makes room for this many names, types and attributes.
   void ReserveNodes(size_t count) { nodes_.reserve(count); }
 
  private:
@@ -69,10 +75,14 @@ class Storage : public Context {
     bool operator()(const Key& key, const Node* node) const { return (*this)(node, key); }
   };
 
+  static Key KeyOf(Family family, uint8_t kind, std::string_view bytes);
+  const Node* NewNode(const Key& key);
+
   Arena arena_;
   absl::flat_hash_set<const Node*, NodeHash, NodeEqual, TableAllocator<const Node*>> nodes_;
   TextMap<const OpInfo*> ops_;
   SideTable<Region*> regions_;  // They lie in the arena, which runs no destructors.
+  uint32_t node_count_ = 0;
   uint32_t value_count_ = 0;
 };
 

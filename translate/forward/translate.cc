@@ -25,6 +25,7 @@ const legacy::Var* DataVar(const legacy::Block& top, legacy::Name name) {
 // Asks at once for the memory that the program will need at the least.
 void Reserve(const legacy::Program& source, Context& context) {
   constexpr size_t kOpBytes = sizeof(Operation) + sizeof(Use) + sizeof(detail::ValueImpl);
+  constexpr size_t kParameterBytes = 2 * sizeof(detail::Node);  // A name and a set of attributes.
   constexpr size_t kMapEntryBytes = 16;
   const auto vars = source.blocks[0].vars();
   const auto parameters =
@@ -32,8 +33,9 @@ void Reserve(const legacy::Program& source, Context& context) {
   size_t ops = parameters;
   for (const legacy::Block& block : source.blocks) ops += block.ops.size();
   detail::Storage& storage = detail::Storage::Of(context);
-  storage.arena().Reserve((ops * kOpBytes) + (vars.size() * kMapEntryBytes));
-  storage.ReserveNodes(2 * parameters);  // A name and a set of attributes.
+  storage.arena().Reserve((ops * kOpBytes) + (parameters * kParameterBytes) +
+(vars.size() * kMapEntryBytes));
+  storage.ReserveNodes(parameters);
 }
 
 // A variable that is read before it is written is a parameter if it is persistable, or else an

@@ -166,7 +166,7 @@ class Program {
   Name Intern(std::string_view text) { return Intern(HashedText(text)); }
   Name Intern(const HashedText& text);
   /// Starts to fetch from memory what `Intern` will need, which in a large program takes longest.
-  void Prefetch(const HashedText& text) const { names_.prefetch(text); }
+  void Prefetch(const HashedText& text) const { PrefetchKey(names_, text); }
   void ReserveNames(size_t count) { names_.reserve(count); }
   /// Null if nothing has that name.
   Name FindName(std::string_view text) const;

@@ -67,6 +67,7 @@ class Block {
   friend class Operation;
   friend class Context;
   friend class Region;
+  friend class detail::NameIndex;
 
   Block(Context& context, Operation* parent_op);
   Value NewArgument(Type type, size_t index, Symbol keyword);

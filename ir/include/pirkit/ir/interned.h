@@ -8,8 +8,11 @@
 namespace pir {
 
 class Context;
+class Operation;
 
 namespace detail {
+
+class Storage;
 
 /// An immutable run of bytes, stored once per program. The bytes follow the header.
 struct alignas(8) Node {
@@ -18,6 +21,9 @@ struct alignas(8) Node {
   uint32_t hash;
   uint8_t family;
   uint8_t kind;
+  // Each spares an entry in a large table; see Storage::InternSet and NameIndex.
+  mutable const Node* first_set = nullptr;
+  mutable Operation* namer = nullptr;
 
   template <typename T>
   std::span<const T> items() const {
@@ -48,6 +54,7 @@ class Interned {
 
  private:
   friend Derived;
+  friend class Storage;
   Interned() = default;
 
   const Node* node_ = nullptr;

@@ -28,6 +28,7 @@ enum class Naming : uint8_t {
 };
 
 namespace detail {
+class NameIndex;
 struct OpInfo {
   Symbol name;
   Context* context;
@@ -123,6 +124,7 @@ class Operation {
  private:
   friend class Builder;
   friend class Use;
+  friend class detail::NameIndex;
 
   Operation() = default;
   static Operation* Create(OpName name, std::span<const Value> operands,
@@ -130,6 +132,8 @@ class Operation {
                            size_t num_regions);
   static void CheckOperand(const Context& context, Value value);
   void CheckUsable() const;
+  Attribute name_attribute() const;
+  bool is_indexed() const { return parent_ != nullptr && naming() != Naming::kNone; }
   void Unlink();
   void MarkErased();
   [[noreturn]] void ThrowOutOfRange(size_t index, const char* what) const;
