@@ -14,7 +14,7 @@ import tempfile
 from ctypes import c_size_t
 from pathlib import Path
 
-import paddle  # type: ignore[import-not-found]
+import paddle
 from probe.graph import build, listed, native
 
 CHAINS = (450, 10_000, 100_000)

@@ -102,9 +102,7 @@ OpName OpName::Get(Context& context, std::string_view name) {
   return handle;
 }
 
-uint32_t Context::interned_count() const {
-  return Storage::Of(*this).node_count_;
-}
+uint32_t Context::interned_count() const { return Storage::Of(*this).node_count_; }
 
 uint32_t Context::value_count() const { return Storage::Of(*this).value_count_; }
 

@@ -41,6 +41,10 @@ class Storage : public Context {
   const Node* InternSet(std::span<const NamedAttribute> entries);
   /// Null if there is none yet. Not for sets.
   const Node* Find(Family family, uint8_t kind, std::string_view bytes) const;
+  /// Starts to fetch from memory what interning this will need.
+  void Prefetch(Family family, uint8_t kind, std::string_view bytes) const {
+    PrefetchKey(nodes_, KeyOf(family, kind, bytes));
+  }
   static const Node& NodeOf(Attribute attribute) { return attribute.node(); }
 
   const OpInfo* InternOp(std::string_view name);

@@ -13,6 +13,7 @@
 #include <pirkit/ir/enums.h>
 #include <pirkit/ir/release.h>
 
+#include "ir/base/arena.h"
 #include "ir/base/file.h"
 #include "ir/base/json_writer.h"
 #include "ir/base/strings.h"
@@ -66,6 +67,19 @@ TEST(Strings, ParseNumberTakesAllOrNothing) {
   EXPECT_EQ(ParseNumber<int>("-12"), -12);
   EXPECT_EQ(ParseNumber<double>("1e-3"), 0.001);
   for (const char* bad : {"", "1x", " 1", "256", "-1"}) EXPECT_FALSE(ParseNumber<uint8_t>(bad));
+}
+
+TEST(Arena, KeepsAllThatItHoldsAndWastesLittle) {
+  Arena arena;
+  std::vector<std::string_view> copies;
+  size_t bytes = 0;
+  const auto text = [](size_t i) { return std::string(8 * (i % 97), static_cast<char>(i)); };
+  for (size_t i = 0; bytes < 16 * kHugePage; ++i) {
+    if (i == 1000) arena.Reserve(2 * kHugePage);
+    bytes += copies.emplace_back(arena.Copy(std::string_view(text(i)))).size();
+  }
+  for (size_t i = 0; i < copies.size(); ++i) ASSERT_EQ(copies[i], text(i));
+  EXPECT_LT(arena.capacity(), bytes + (bytes / 10));
 }
 
 TEST(JsonWriter, PlacesCommasAndEscapes) {

@@ -75,6 +75,38 @@ TEST(Json, KeepsAnOpaqueTermWhateverItsLayout) {
             WithAttribute(R"({"#":"4.a","D":[1,2]})"));
 }
 
+TEST(Json, TellsApartTermsThatStartAlike) {
+  std::string ops;
+  for (const std::string_view value : {"1", "10", "1", "100", "10", "2", "1"}) {
+    ops += fmt::format(R"({}{{"#":"3.f","A":[{{"AT":{{"#":"0.a_i32","D":{}}},"N":"a"}}],)"
+                       R"("I":[],"O":[],"OA":[]}})",
+                       ops.empty() ? "" : ",", value);
+  }
+  EXPECT_EQ(WriteJson(ReadJson(File(ops))), File(ops));
+}
+
+TEST(Json, ReadsEscapesInKeysAndNames) {
+  const Program program = ReadJson(File(R"({"\u0023" : "3.\u540d", "x\"":[{"]":"}"}], "O":[]})"));
+  EXPECT_THAT(std::string(program.block()->first()->name()), testing::EndsWith(".名"));
+  EXPECT_THAT(ErrorOf([] { ReadJson(File(R"({"#":"3.\q","O":[]})")); }), HasSubstr("malformed"));
+  EXPECT_THAT(ErrorOf([] { ReadJson(File("{\"#\":\"3.\xff\",\"O\":[]}")); }), HasSubstr("UTF-8"));
+}
+
+TEST(Json, TakesOnlyWholeNumbersOf64BitsForValues) {
+  const auto read = [](std::string_view number) {
+    const std::string op =
+        fmt::format(R"({{"#":"3.f","O":{{"%":{},"TT":{{"#":"NULL"}}}}}})", number);
+    return ErrorOf([&] { ReadJson(File(op)); });
+  };
+  for (const auto* const number : {"7", "9223372036854775807", "-9223372036854775808"}) {
+    EXPECT_EQ(read(number), "no error") << number;
+  }
+  for (const auto* const number :
+       {"9223372036854775808", "18446744073709551617", "1.0", "1e3", "-", "- 1", "\"1\"", "null"}) {
+    EXPECT_THAT(read(number), HasSubstr("expected a value's number")) << number;
+  }
+}
+
 TEST(Json, RefusesToWriteWhatItCannotHold) {
   const auto write = [](auto make, Release release = Release::k3_3) {
     Program program(release);

@@ -65,6 +65,18 @@ TEST(Parser, ExactTextOfRandomProgramsReadsBackIdentically) {
   }
 }
 
+TEST(Parser, TakesTextPastedFromAWebPage) {
+  const std::string op = R"((%0) = "a.b" () {} : () -> tensor<f32>)";
+  EXPECT_EQ(Print(Parse("{\n\u00A0\u00A0\u3000" + op + "\u00A0\n}")),
+            Print(Parse("{\n" + op + "\n}")));
+}
+
+TEST(Parser, NamesColourCodes) {
+  const std::vector<Diagnostic> faults = Faults("{\n(%0) = \x1b[32m\"a.b\" () {} : () -> f32\n}");
+  ASSERT_FALSE(faults.empty());
+  EXPECT_NE(faults[0].message.find("colour code"), std::string::npos);
+}
+
 TEST(Parser, PlainTextOfRandomProgramsPrintsAgain) {
   for (uint64_t seed = 0; seed < 200 && !HasFailure(); ++seed) {
     const std::string text = Print(RandomProgram(seed, /*tame=*/true).Make());

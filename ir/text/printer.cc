@@ -104,7 +104,7 @@ class Printer {
   void Name(Value value) {
     if (!value) {
       out_ << kNullValue;
-    } else if (value.erased()) {
+    } else if (names_[value.id()].length == 0 && value.erased()) {
       out_ << "<<ERASED VALUE>>";
     } else if (Once(names_[value.id()], [&] { NewName(value); }) && value.is_argument() &&
                style_ != Style::kPaddle2 && style_ != Style::kExact) {

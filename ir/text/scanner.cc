@@ -19,6 +19,11 @@ bool EndsValue(std::string_view rest) {
   return next != kNone && std::string_view(",]}>").find(rest[next]) != kNone;
 }
 
+// The length of a no-break or an ideographic space, as web pages indent with, or else 0.
+size_t PastedSpace(std::string_view rest) {
+  return rest.starts_with("\xC2\xA0") ? 2 : rest.starts_with("\xE3\x80\x80") ? 3 : 0;
+}
+
 // Appends `text` with a stand-in for whatever a terminal should not get, and returns its width.
 size_t AppendVisible(std::string_view text, std::string& out) {
   size_t width = 0;
@@ -42,6 +47,8 @@ void Scanner::Skip() {
   while (next_ < text_.size()) {
     if (IsSpace(text_[next_])) {
       ++next_;
+    } else if (const size_t length = PastedSpace(text_.substr(next_))) {
+      next_ += length;
     } else if (text_.substr(next_).starts_with("//")) {
       next_ = std::min(text_.find('\n', next_), text_.size());
     } else {
@@ -122,6 +129,7 @@ void Scanner::Bracketed() {
 std::string Scanner::Found() {
   if (AtEnd()) return "the end of the text";
   const std::string_view rest = Rest();
+  if (rest.starts_with("\x1b[")) return "a terminal colour code; copy the text without colour";
   const auto word = static_cast<size_t>(std::ranges::find_if_not(rest, IsWordChar) - rest.begin());
   return Quote(rest.substr(0, std::max({word, Utf8Length(rest), size_t{1}})));
 }

@@ -29,7 +29,7 @@ class Scanner {
   Style style() const { return style_; }
   /// Where the next token starts.
   size_t Here() {
-    if (next_ < text_.size() && (IsSpace(text_[next_]) || text_[next_] == '/')) Skip();
+    if (next_ < text_.size() && MayStartGap(text_[next_])) Skip();
     return next_;
   }
   void Seek(size_t offset) { next_ = token_end_ = offset; }
@@ -95,6 +95,7 @@ class Scanner {
   std::string Found();
 
  private:
+  static bool MayStartGap(char c) { return IsSpace(c) || c == '/' || c == '\xC2' || c == '\xE3'; }
   void Skip();
   size_t PlainStringEnd(size_t open) const;
   std::string_view ExactString(size_t open);

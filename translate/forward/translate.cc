@@ -34,35 +34,56 @@ void Reserve(const legacy::Program& source, Context& context) {
   for (const legacy::Block& block : source.blocks) ops += block.ops.size();
   detail::Storage& storage = detail::Storage::Of(context);
   storage.arena().Reserve((ops * kOpBytes) + (parameters * kParameterBytes) +
-(vars.size() * kMapEntryBytes));
+                          (vars.size() * kMapEntryBytes));
   storage.ReserveNodes(parameters);
 }
 
-// A variable that is read before it is written is a parameter if it is persistable, or else an
-// input. Gives, by name, which are parameters.
-std::vector<bool> DeclareInputs(Translator& translator) {
-  const legacy::Block& top = translator.source().blocks[0];
-  std::vector<bool> seen(translator.source().name_count());
-  std::vector<bool> is_parameter(seen.size());
+struct Input {
+  const legacy::Var* var;
+  Location first_reader;
+};
+
+// The variables of the top block that are read before they are written.
+SideTable<Input> FindInputs(const legacy::Program& source) {
+  const legacy::Block& top = source.blocks[0];
+  std::vector<bool> seen(source.name_count());
+  SideTable<Input> inputs;
+  inputs.reserve(top.vars().size());
   for (const legacy::Op& op : top.ops) {
-    translator.SetLocation(op.location);
     for (const legacy::Slot& slot : op.inputs) {
       if (op.type == "transpose2_grad" && slot.name == "XShape") continue;
       for (const legacy::Name name : slot.args) {
         if (seen[name.id()]) continue;
         seen[name.id()] = true;
-        const legacy::Var* const var = DataVar(top, name);
-        if (var == nullptr) continue;
-        is_parameter[name.id()] = var->persistable;
-        if (var->persistable) {
-          translator.DefineParameter(*var, translator.builder());
-        } else {
-          translator.EnsureDefined(name);
-        }
+        if (const legacy::Var* var = DataVar(top, name)) inputs.push_back({var, op.location});
       }
     }
     for (const legacy::Slot& slot : op.outputs) {
       for (const legacy::Name name : slot.args) seen[name.id()] = true;
+    }
+  }
+  return inputs;
+}
+
+// Such a variable is a parameter if it is persistable. Gives, by name, which are parameters.
+std::vector<bool> DeclareInputs(Translator& translator) {
+  constexpr size_t kLookAhead = 8;
+  const SideTable<Input> inputs = FindInputs(translator.source());
+  std::vector<bool> is_parameter(translator.source().name_count());
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    // Each name is new, and in a large program its place in the table is far from the last one's.
+    if (i + kLookAhead < inputs.size()) {
+      detail::Storage::Of(translator.context())
+          .Prefetch(detail::Family::kAttribute, static_cast<uint8_t>(AttrKind::kString),
+                    inputs[i + kLookAhead].var->name.str());
+    }
+    const legacy::Var& var = *inputs[i].var;
+    translator.SetLocation(inputs[i].first_reader);
+    is_parameter[var.name.id()] = var.persistable;
+    if (var.persistable) {
+      translator.DefineParameter(var, translator.builder());
+    } else {
+      translator.EnsureDefined(var.name);
     }
   }
   return is_parameter;

@@ -188,7 +188,11 @@ Type Translator::TypeOf(const legacy::Var& var) {
   // A declaration without a dtype has the code 0, which is bool's.
   const DataType dtype = var.dtype == DataType::kUndefined ? DataType::kBool : var.dtype;
   if (kind == TypeKind::kTensorArray) return emitter_.ArrayOf(dtype);
-  return Type::Shaped(context(), {.kind = *kind, .dtype = dtype, .dims = var.dims});
+  if (!last_type_.is(*kind) || last_type_.dtype() != dtype ||
+      !std::ranges::equal(last_type_.dims(), var.dims)) {
+    last_type_ = Type::Shaped(context(), {.kind = *kind, .dtype = dtype, .dims = var.dims});
+  }
+  return last_type_;
 }
 
 Value Translator::ReadData(legacy::Name name) {

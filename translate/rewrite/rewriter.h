@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include <absl/container/inlined_vector.h>
+
 #include "translate/legacy/program.h"
 #include "translate/rewrite/rewrite.h"
 
@@ -76,7 +78,7 @@ class Workspace {
   void Commit();
 
  private:
-  using Index = std::vector<std::vector<Site>>;
+  using Index = SideTable<absl::InlinedVector<Site, 1>>;
   struct Edit {
     std::vector<Op> before;
     std::vector<Op> instead;

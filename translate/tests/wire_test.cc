@@ -1,6 +1,7 @@
 // The reader of legacy programs, against the messages that protobuf generates.
 #include "translate/legacy/wire.h"
 
+#include <map>
 #include <random>
 #include <string>
 
@@ -82,6 +83,37 @@ TEST(Wire, RefusesEveryTruncationThatProtobufRefuses) {
     const std::string cut = bytes.substr(0, size);
     if (wire::Program().ParseFromString(cut)) continue;
     EXPECT_THROW(Read(cut), Error) << size << " bytes";
+  }
+}
+
+TEST(Wire, FindsEachDeclarationWhateverTheOrderOfItsNames) {
+  constexpr int kNames = 100;
+  std::mt19937_64 random(1);
+  wire::Program message;
+  std::map<std::pair<size_t, std::string>, bool> declared;
+  for (int index = 0; index < 4; ++index) {
+    wire::Block& block = *message.add_blocks();
+    block.set_index(index);
+    block.set_parent(index - 1);
+    for (int i = 0; i < kNames; ++i) {
+      wire::Variable& var = *block.add_variables();
+      var.set_name(std::to_string(random() % (2 * size_t{kNames})));
+      var.mutable_type()->set_kind(static_cast<int32_t>(VarKind::kRaw));
+      var.set_persistable(declared[{index, var.name()}] = random() % 2 == 0);
+    }
+  }
+  const std::string bytes = message.SerializeAsString();
+  const Program program = Read(bytes);
+  for (size_t index = 0; index < program.blocks.size(); ++index) {
+    for (int i = 0; i < 2 * kNames; ++i) {
+      const Name name = program.FindName(std::to_string(i));
+      const Var* const var = name ? program.blocks[index].Find(name) : nullptr;
+      const auto expected = declared.find({index, std::to_string(i)});
+      ASSERT_EQ(var != nullptr, expected != declared.end());
+      if (var == nullptr) continue;
+      EXPECT_EQ(var->name, name);
+      EXPECT_EQ(var->persistable, expected->second);
+    }
   }
 }
 
