@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "translate/backward/lower.h"
+#include "translate/backward/slices.h"
 #include "translate/backward/variables.h"
 #include "translate/releases/constants.h"
 
@@ -48,17 +49,6 @@ void SupplyScaleAndBias(Expansion& e, Operation& op) {
   if (!e.Optional("bias").type()) op.set_operand(4, e.FullLike(mean, 0, mean.type().dtype()));
 }
 
-// Every `step`th element from `start` to `end`, of which there are `count`.
-Value Cut(Expansion& e, Value x, int64_t axis, int64_t start, int64_t end, int64_t step,
-          int64_t count) {
-  std::vector<int64_t> dims(x.type().dims().begin(), x.type().dims().end());
-  dims[static_cast<size_t>(axis)] = count;
-  const auto one = [&](int64_t item) { return e.Integers({&item, 1}); };
-  return e.Emit("strided_slice", {x, one(start), one(end), one(step)},
-                Type::Tensor(e.context(), x.type().dtype(), dims),
-                {{"axes", Attribute::IntArray(e.context(), {&axis, 1})}});
-}
-
 // The mask has one channel for each pair of offsets.
 void SupplyMask(Expansion& e, Operation& op) {
   if (e.Optional("mask").type()) return;
@@ -80,76 +70,10 @@ void SplitOperand(Expansion& e, Operation& op) {
     op.set_operand(i, Cut(e, x, std::ssize(dims) - 1, bounds[i], bounds[i + 1], 1, bounds[1]));
 }
 
-// The number in a constant that nothing can overwrite.
-std::optional<double> NumberIn(Value value) {
-  const Attribute number = releases::ConstantOf(value);
-  if (!number.is_real()) return std::nullopt;
-  constexpr int kMostUses = 64;
-  int uses = 0;
-  for (const Use& use : value.uses()) {
-    if (++uses > kMostUses || use.owner()->name().ends_with('_')) return std::nullopt;
-  }
-  return number.as_double();
-}
-
 void CountAxisFromFront(Expansion& e, Operation& op) {
   const auto rank = static_cast<double>(e.Input("x").type().dims().size());
   if (const auto axis = NumberIn(e.Optional("axis")); axis && *axis < 0)
     op.set_operand(2, e.Number(*axis + rank, DataType::kInt32));
-}
-
-// Paddle 2 reads a negative item of these lists wrongly, or not at all.
-void CountAxesFromFront(Expansion& e, Operation& op) {
-  const std::string_view name = op.attribute("perm") ? "perm" : "axes";
-  std::vector<int64_t> axes = e.GetIntegers(name);
-  if (!op.operand(0).type().is(TypeKind::kTensor)) return;
-  for (int64_t& axis : axes) axis += axis < 0 ? std::ssize(op.operand(0).type().dims()) : 0;
-  op.set_attribute(name, Attribute::IntArray(e.context(), axes));
-}
-
-// The items of a list of integers, as far as they are constant. `combine` gets the op that lists
-// them, if one does.
-std::vector<std::optional<int64_t>> ItemsOf(Value list, Operation*& combine) {
-  std::vector<std::optional<int64_t>> items;
-  if (const Attribute known = releases::ConstantOf(list); known.is(AttrKind::kArray)) {
-    for (const Attribute item : known.as_array()) items.emplace_back(item.as_int());
-    return items;
-  }
-  Operation* maker = list.defining_op();
-  if (maker != nullptr && maker->name() == "pd_op.stack") maker = maker->operand(0).defining_op();
-  if (maker == nullptr || maker->name() != "builtin.combine") return items;
-  combine = maker;
-  for (const Value item : maker->operands()) {
-    const auto number = NumberIn(item);
-    items.push_back(number ? std::optional(legacy::Number::Real(*number).integer) : std::nullopt);
-  }
-  return items;
-}
-
-// Going backward, Paddle 2 reaches the first element only if the end is -1. Paddle 3 does so for
-// any end before that element.
-void EndBackwardSlices(Expansion& e, Operation& op) {
-  CountAxesFromFront(e, op);
-  const auto dims = op.operand(0).type().dims();
-  const std::vector<int64_t> axes = e.GetIntegers("axes");
-  Operation* combine = nullptr;
-  const auto strides = ItemsOf(e.Optional("strides"), combine);
-  combine = nullptr;
-  const auto ends = ItemsOf(e.Optional("ends"), combine);
-  if (strides.size() != axes.size() || ends.size() != axes.size()) return;
-  std::vector<int64_t> changed;
-  for (size_t i = 0; i < axes.size(); ++i) {
-    const bool is_known = axes[i] >= 0 && axes[i] < std::ssize(dims) && dims[axes[i]] >= 0;
-    const int64_t size = is_known ? dims[axes[i]] : INT32_MAX - 1;
-    const int64_t end = ends[i].value_or(0);
-    const bool reaches_first = strides[i].value_or(1) < 0 && end < -size;
-    changed.push_back(reaches_first ? -1 : end);
-    if (!reaches_first || combine == nullptr) continue;
-    const Type type = combine->operand(i).type();
-    Builder before = Builder::Before(*combine);
-    combine->set_operand(i, releases::MakeScalar(before, -1, type.dtype(), type.dims()));
-  }
-  if (combine == nullptr) op.set_operand(2, e.Integers(changed));
 }
 
 // The legacy op computes in the dtype of its bounds, which Paddle 3 gives as float64.
@@ -211,7 +135,7 @@ constexpr Adjustment kAdjustments[] = {
     {"dropout", RenameMode},
     {"gather", CountAxisFromFront},
     {"swiglu", SplitOperand},
-    {"strided_slice", EndBackwardSlices},
+    {"strided_slice strided_slice_grad", EndBackwardSlices},
     {"transpose", CountAxesFromFront},
     {"sync_batch_norm", DropSynchronisation},
 };
@@ -226,6 +150,25 @@ bool IsQuietBetween(const Operation* first, const Operation* last) {
 }
 
 }  // namespace
+
+std::optional<double> NumberIn(Value value) {
+  const Attribute number = releases::ConstantOf(value);
+  if (!number.is_real()) return std::nullopt;
+  constexpr int kMostUses = 64;
+  int uses = 0;
+  for (const Use& use : value.uses()) {
+    if (++uses > kMostUses || use.owner()->name().ends_with('_')) return std::nullopt;
+  }
+  return number.as_double();
+}
+
+void CountAxesFromFront(Expansion& e, Operation& op) {
+  const std::string_view name = op.attribute("perm") ? "perm" : "axes";
+  std::vector<int64_t> axes = e.GetIntegers(name);
+  if (!op.operand(0).type().is(TypeKind::kTensor)) return;
+  for (int64_t& axis : axes) axis += axis < 0 ? std::ssize(op.operand(0).type().dims()) : 0;
+  op.set_attribute(name, Attribute::IntArray(e.context(), axes));
+}
 
 std::span<const Adjustment> AllAdjustments() { return kAdjustments; }
 

@@ -142,6 +142,7 @@ Attribute ElementsOf(const Operation& constant) {
   Attribute value = constant.attribute("values");
   if (!value) value = constant.attribute("value");
   if (!value || count < 0 || count > kMaxFoldedElements) return {};
+  if (value.is(AttrKind::kArray) && std::ssize(value.as_array()) > kMaxFoldedElements) return {};
   std::vector<Attribute> items(static_cast<size_t>(count), value);
   if (value.is(AttrKind::kArray)) items.assign(value.as_array().begin(), value.as_array().end());
   for (Attribute& item : items) item = Rounded(context, item, type.dtype());

@@ -22,6 +22,7 @@ VarKind KindOfVariable(Type type) {
       {"legacy.step_scopes", VarKind::kStepScopes}, {"legacy.rank_table", VarKind::kRankTable},
       {"legacy.reader", VarKind::kReader},          {"legacy.strings", VarKind::kStrings},
       {"legacy.vocabulary", VarKind::kVocabulary},  {"legacy.raw", VarKind::kRaw}};
+  if (!type) throw Error("a value that it passes on has no type");
   switch (type.kind()) {
     case TypeKind::kTensor: return VarKind::kTensor;
     case TypeKind::kSelectedRows: return VarKind::kSelectedRows;

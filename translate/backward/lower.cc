@@ -29,15 +29,16 @@ class Lowerer {
   Lowerer(Release release, Plans& plans, Faults& faults)
       : release_(release), plans_(plans), faults_(faults) {}
 
-  // What an op turns into is simpler than it, so this ends.
-  void Visit(Operation& op) {
+  // `depth` counts the replacements that led to the op.
+  void Visit(Operation& op, int depth) {
+    if (op.erased()) return;
     // Inner ops go first, since they may move out.
     for (size_t i = 0; i < op.num_regions(); ++i) VisitAll(op.region(i).block());
-    faults_.Guard(op, [&] { Replace(op); });
+    faults_.Guard(op, [&] { Replace(op, depth); });
   }
 
   void VisitAll(Block& block) {
-    for (Operation& op : block) Visit(op);
+    for (Operation& op : block) Visit(op, 0);
   }
 
  private:
@@ -58,12 +59,14 @@ class Lowerer {
     return entry->second;
   }
 
-  void Replace(Operation& op) {
+  void Replace(Operation& op, int depth) {
     if (op.name() == "pd_op.pylayer") return InlineLayer(op);
     const Plan& plan = plans_.For(op);
     const auto [adjustment, lowering, rewrite] = RemediesFor(op, plan);
-    if (adjustment == nullptr && lowering == nullptr && rewrite == nullptr)
-      return PassListsUnstacked(op, plan);
+    if (lowering == nullptr && rewrite == nullptr) {
+      PassListsUnstacked(op, plan);
+      if (adjustment == nullptr) return;
+    }
     const std::vector<Value> operands = op.operands();
     if (adjustment != nullptr) {
       releases::Expansion expansion(op, release_, release_, plans_.specs());
@@ -74,9 +77,9 @@ class Lowerer {
     } else if (lowering != nullptr &&
                (!plan.Obstacle(op).empty() ||
                 (lowering->is_needed != nullptr && lowering->is_needed(op)))) {
-      Expand({.name = "", .op = "", .result = "", .expand = lowering->expand}, op);
+      Expand({.name = "", .op = "", .result = "", .expand = lowering->expand}, op, depth);
     } else if (rewrite != nullptr) {
-      Expand(*rewrite, op);
+      Expand(*rewrite, op, depth);
     } else {
       PassListsUnstacked(op, plan);
     }
@@ -88,10 +91,10 @@ class Lowerer {
     }
   }
 
-  void Expand(const releases::Rewrite& rewrite, Operation& op) {
-    for (Operation* const part : Apply(rewrite, op, release_, release_, plans_.specs()).pending) {
-      if (!part->erased()) Visit(*part);
-    }
+  void Expand(const releases::Rewrite& rewrite, Operation& op, int depth) {
+    releases::CheckDepth(depth);
+    for (Operation* const part : Apply(rewrite, op, release_, release_, plans_.specs()).pending)
+      Visit(*part, depth + 1);
   }
 
   Release release_;

@@ -1,6 +1,7 @@
 // Brings a program to the ops, and the uses of them, that the rules can write.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -34,6 +35,11 @@ struct Adjustment {
   void (*adjust)(releases::Expansion& e, Operation& op);
 };
 std::span<const Adjustment> AllAdjustments();
+/// Paddle 2 reads a negative item of `perm` or `axes` wrongly, or not at all.
+void CountAxesFromFront(releases::Expansion& e, Operation& op);
+
+/// The number in a constant that nothing can overwrite.
+std::optional<double> NumberIn(Value value);
 
 /// In a program that works on sequences, keeps their offsets where Paddle 2 would lose them: in
 /// `matmul_v2` and `generate_proposals_v2`.

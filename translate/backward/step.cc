@@ -152,7 +152,8 @@ class Step {
     if (value && !is_ints) value = value.as_array().size() == 1 ? value.as_array()[0] : Attribute();
     if (value && Fits(spec.name, value, kind)) return WriteField(spec.name, value, kind);
 
-    const std::string_view attribute = Split(rule_.Attributes(spec.name), "|")[0];
+    const std::string_view spellings = rule_.Attributes(spec.name);
+    const std::string_view attribute = spellings.substr(0, spellings.find('|'));
     if (operand.list_slot.empty() && operand.tensor_slot.empty()) {
       const bool is_vector = ids.size() > 1;
       AttrValue names{is_vector ? Kind::kVars : Kind::kVar};

@@ -130,6 +130,10 @@ void Variables::ScanOp(const Operation& op, const Plan& plan) {
     case Role::kParameter:
     case Role::kInput: return DefineNamed(op, model::IsStored(op));
     case Role::kCombine: {
+      // Vectors of vectors would double with each op.
+      for (const Value part : op.operands()) {
+        if (RunOf(part).size > 1) throw Error("a slot cannot hold a list of lists");
+      }
       const std::vector<VarId> ids = Of(op.operands());
       runs_[op.result(0).id()] = {static_cast<uint32_t>(members_.size()),
                                   static_cast<uint32_t>(ids.size())};

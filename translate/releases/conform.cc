@@ -53,17 +53,20 @@ bool HaveSameNames(std::span<const ValueSpec> a, std::span<const ValueSpec> b) {
   return std::ranges::equal(a, b, {}, &ValueSpec::name, &ValueSpec::name);
 }
 
-bool IsOverwritten(Value value) {
-  return std::any_of(value.uses().begin(), value.uses().end(), [](const Use& use) {
-    const std::string_view user = use.owner()->name();
-    return user.ends_with('_') && use.index() == (user == "pd_op.assign_out_" ? 1U : 0U);
-  });
+bool IsWrite(const Use& use) {
+  const std::string_view user = use.owner()->name();
+  return user.ends_with('_') && use.index() == (user == "pd_op.assign_out_" ? 1U : 0U);
 }
 
 class Conformer {
  public:
-  Conformer(Operation& op, const OpSpec& from, const OpSpec& to)
-      : op_(op), from_(from), to_(to), context_(op.context()), attributes_(op.attributes()) {}
+  Conformer(Operation& op, const OpSpec& from, const OpSpec& to, Overwrites& overwrites)
+      : op_(op),
+        from_(from),
+        to_(to),
+        overwrites_(overwrites),
+        context_(op.context()),
+        attributes_(op.attributes()) {}
 
   std::vector<std::string> Run() && {
     const bool keeps_values =
@@ -126,7 +129,7 @@ class Conformer {
     }
     if (const auto index = from_.FindOperand(name); index && !to_.FindOperand(name)) {
       value = ConstantOf(op_.operand(*index));
-      if (!value || IsOverwritten(op_.operand(*index))) {
+      if (!value || overwrites_.Has(op_.operand(*index))) {
         throw Error(fmt::format("{} must be a constant, but is computed", name));
       }
       if (value.is_real() && wanted.type == AttrType::kIntArray) {
@@ -281,6 +284,7 @@ class Conformer {
   Operation& op_;
   const OpSpec& from_;
   const OpSpec& to_;
+  Overwrites& overwrites_;
   Context& context_;
   AttributeSet attributes_;
   std::vector<std::string> changes_;
@@ -288,8 +292,15 @@ class Conformer {
 
 }  // namespace
 
-std::vector<std::string> Conform(Operation& op, const OpSpec& from, const OpSpec& to) {
-  return Conformer(op, from, to).Run();
+bool Overwrites::Has(Value value) {
+  const auto [entry, is_new] = known_.try_emplace(value.id());
+  if (is_new) entry->second = std::any_of(value.uses().begin(), value.uses().end(), IsWrite);
+  return entry->second;
+}
+
+std::vector<std::string> Conform(Operation& op, const OpSpec& from, const OpSpec& to,
+                                 Overwrites& overwrites) {
+  return Conformer(op, from, to, overwrites).Run();
 }
 
 }  // namespace pir::releases

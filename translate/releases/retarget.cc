@@ -27,7 +27,7 @@ class Mover {
 
   std::vector<Diagnostic> Run() && {
     std::vector<Operation*> ops;
-    program_.block()->Walk([&](Operation& op) { RewriteIfLacking(op); });
+    program_.block()->Walk([&](Operation& op) { RewriteIfLacking(op, 0); });
     program_.block()->Walk([&](Operation& op) {
       const Forms forms = FormsOf(op);
       const bool is_same = forms.from == forms.to && forms.to != nullptr;
@@ -78,16 +78,17 @@ class Mover {
         op.location());
   }
 
-  void RewriteIfLacking(Operation& op) {
+  void RewriteIfLacking(Operation& op, int depth) {
     const Forms forms = FormsOf(op);
     if (forms.rewrite == nullptr) return;
     try {
+      CheckDepth(depth);
       const Parts parts = Apply(*forms.rewrite, op, source_, target_, specs_);
       notes_.Add(forms.rewrite->name,
                  fmt::format("{}: rewritten as {}", forms.from->name, forms.rewrite->result),
                  op.location());
       finished_.insert(parts.finished.begin(), parts.finished.end());
-      for (Operation* part : parts.pending) RewriteIfLacking(*part);
+      for (Operation* part : parts.pending) RewriteIfLacking(*part, depth + 1);
     } catch (const Error& error) {
       Refuse(op, forms.rewrite->name, error.diagnostics()[0].message);
     }
@@ -107,7 +108,8 @@ class Mover {
     }
     try {
       // Development builds of Paddle save the next release's ops under the last one's version.
-      const std::vector<std::string> changes = Conform(op, from != nullptr ? *from : *to, *to);
+      const std::vector<std::string> changes =
+          Conform(op, from != nullptr ? *from : *to, *to, overwrites_);
       if (changes.empty()) return;
       std::string message = fmt::format("{}: {}", to->name, changes[0]);
       for (size_t i = 1; i < changes.size(); ++i) message += ", " + changes[i];
@@ -124,6 +126,7 @@ class Mover {
   bool keep_unknown_;
   absl::flat_hash_map<uint32_t, Forms> forms_;
   absl::flat_hash_set<const Operation*> finished_;
+  Overwrites overwrites_;
   Tally notes_{Severity::kNote};
   Tally faults_{Severity::kError};
 };

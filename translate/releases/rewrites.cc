@@ -348,6 +348,11 @@ const Rewrite* FindChangeOfMeaning(std::string_view name, Release source, Releas
   return nullptr;
 }
 
+void CheckDepth(int depth) {
+  constexpr int kMaxDepth = 8;
+  if (depth >= kMaxDepth) throw Error("its equivalent needs the op itself");
+}
+
 Parts Apply(const Rewrite& rewrite, Operation& op, Release source, Release target,
             const SpecTable& specs) {
   Expansion expansion(op, source, target, specs);

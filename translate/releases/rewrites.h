@@ -38,6 +38,10 @@ const Rewrite& OutOfPlaceRewrite();
 /// The rewrite for an op that both releases define, but with different results.
 const Rewrite* FindChangeOfMeaning(std::string_view name, Release source, Release target);
 
+/// Throws if an op stems from so many rewrites in a row that they must go in a circle, as they can
+/// with a user's specs and rules.
+void CheckDepth(int depth);
+
 /// Replaces `op`, which is of the release `source`. Throws if this use of the op has no equivalent,
 /// and then leaves it as it was.
 Parts Apply(const Rewrite& rewrite, Operation& op, Release source, Release target,

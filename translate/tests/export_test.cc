@@ -4,6 +4,7 @@
 #include <string>
 
 #include <fmt/core.h>
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <pirkit/ir/text.h>
 #include <pirkit/translate/translate.h>
@@ -71,6 +72,42 @@ TEST(Export, ReadsAUsersRuleBackwards) {
   EXPECT_EQ(op.GetString("mode"), "fast");
   EXPECT_EQ(op.GetInt("type", 0), 6);
   EXPECT_EQ(op.Output("Spare").size(), 1);
+}
+
+void ExpectRefusal(const std::string& ops, const std::string& cause,
+                   const Definitions& definitions = {}) {
+  const Program program = Parse("{\n" + ops + "}");
+  EXPECT_THAT([&] { backward::Export(program, definitions); },
+              testing::ThrowsMessage<Error>(testing::HasSubstr(cause)));
+}
+
+constexpr const char* kFeed = "(%0) = \"pd_op.feed\" () {col:0,name:\"x\"} : () -> tensor<2xf32>\n";
+
+TEST(Export, RefusesAReplacementThatNeedsItself) {
+  Definitions definitions;
+  definitions.LoadText("rules:\n  elementwise_add:\n    op: subtract\n", "ops");
+  ExpectRefusal(kFeed + std::string("(%1) = \"pd_op.add\" (%0, %0) {} : (tensor<2xf32>, "
+                                    "tensor<2xf32>) -> tensor<2xf32>\n"),
+                "needs the op itself", definitions);
+}
+
+TEST(Export, RefusesListsThatDoubleWithEachOp) {
+  std::string ops = kFeed;
+  for (int i = 1; i <= 50; ++i) {
+    ops += fmt::format(
+        "(%{0}) = \"builtin.combine\" (%{1}, %{1}) {{}} : (tensor<2xf32>, tensor<2xf32>) -> "
+        "tensor<2xf32>\n",
+        i, i - 1);
+  }
+  ExpectRefusal(ops, "a list of lists");
+}
+
+TEST(Export, RefusesAnOutputWithoutAType) {
+  ExpectRefusal(
+      kFeed + std::string("(%1) = \"builtin.combine\" (%0) {} : (tensor<2xf32>) -> <<NULL TYPE>>\n"
+                          "(%2) = \"pd_op.fetch\" (%1) {col:0,name:\"y\"} : (<<NULL TYPE>>) -> "
+                          "tensor<2xf32>\n"),
+      "has no type");
 }
 
 TEST(Export, RefusesRuleKeysThatNameNothing) {
