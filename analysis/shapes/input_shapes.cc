@@ -152,6 +152,8 @@ class Propagation {
       // Paddle loads a vector only if its type is exactly that of its parts.
       std::vector<Type> types;
       for (const Value part : op.operands()) types.push_back(type(part));
+      // Vectors of vectors would grow deeper, and twice as long, with each op.
+      if (std::ranges::any_of(types, [](Type part) { return part.is(TypeKind::kVector); })) return;
       return Set(op.result(0), Type::Vector(context_, types));
     }
     for (size_t i = 0; i < op.num_results(); ++i) {

@@ -174,6 +174,14 @@ TEST(InputShapes, AreNotRefusedForAnOpThatMayNeverRun) {
             "accepted");
 }
 
+TEST(InputShapes, DoNotNestVectorsThatAreDeclaredFlat) {
+  Program program = Make(R"(
+    (%pair) = "builtin.combine" (%x, %x) {} : (M, M) -> vec[M,M]
+    (%four) = "builtin.combine" (%pair, %pair) {} : (vec[M,M], vec[M,M]) -> vec[M,M])");
+  Fix(program, {{"x", {2, 3}}});
+  EXPECT_TRUE(program.block()->last()->result(0).type().elements()[0].is(TypeKind::kTensor));
+}
+
 TEST(InputShapes, AreNotBlamedForAContradictionThatWasThere) {
   EXPECT_EQ(Refusal(R"((%y) = "pd_op.softmax" (%x) {axis:5} : (M) -> M)", {{"x", {2, 3}}}),
             "accepted");

@@ -159,11 +159,12 @@ void Meshgrid(Site& site) {
 void Select(Site& site) {
   site.result() = {};
   Sizes shape = site.Shape(1);
-  DataType dtype = site.Dtype(1);
+  const DataType dtype = site.Dtype(1);
   for (size_t i = 2; i < site.op().num_operands(); ++i) {
     const Sizes other = site.Shape(i);
+    if (site.Dtype(i) != dtype)
+      Fail("V311", fmt::format("the operands mix {} and {}", Name(dtype), Name(site.Dtype(i))));
     if (other.size() != shape.size()) return;
-    if (site.Dtype(i) != dtype) dtype = DataType::kUndefined;
     for (size_t j = 0; j < shape.size(); ++j) shape[j] = shape[j] == other[j] ? shape[j] : Size();
   }
   site.result() = {{dtype, shape}};
