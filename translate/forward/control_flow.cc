@@ -136,14 +136,20 @@ Names SharedVariables(const legacy::Block& forward, const legacy::Block& backwar
 void FindBranchStacks(Translator& translator) {
   const legacy::Program& program = translator.source();
   absl::flat_hash_map<uint32_t, const legacy::Block*> branches;
+  // Ops that share a block are refused later. Until then, each block is read only once.
+  absl::flat_hash_set<const legacy::Block*> seen;
+  const auto claim = [&](const legacy::Op& op) {
+    const legacy::Block* const block = SubBlock(program, op);
+    return seen.insert(block).second ? block : nullptr;
+  };
   for (const legacy::Block& block : program.blocks) {
     for (const legacy::Op& op : block.ops) {
       if (op.type == "conditional_block" && !op.Output("Scope").empty()) {
-        branches[op.Output("Scope")[0].id()] = SubBlock(program, op);
+        branches[op.Output("Scope")[0].id()] = claim(op);
       } else if (op.type == "conditional_block_grad" && !op.Input("Scope").empty()) {
         const uint32_t scope = op.Input("Scope")[0].id();
         const legacy::Block* const forward = std::exchange(branches[scope], nullptr);
-        const legacy::Block* const backward = SubBlock(program, op);
+        const legacy::Block* const backward = claim(op);
         if (forward != nullptr && backward != nullptr)
           translator.branch_stacks[scope].names = SharedVariables(*forward, *backward);
       }
@@ -172,6 +178,7 @@ void TranslateIf(Step& step) {
     // Some outputs, such as XShape, have no value in PIR.
     std::erase_if(stack->names, [&](Name name) { return !translator.scope().Has(name); });
     std::vector<Value> values = ReadAll(translator, stack->names);
+    stack->types.clear();
     for (const Value value : values) stack->types.push_back(value.type());
     values.insert(values.begin(), inlet);
     step.builder().Create("cf.tuple_push", values, {});
@@ -238,6 +245,14 @@ void TranslateSelectInput(Step& step) {
         continue;
       operands[i].set_type(i == 0 ? other : type);
       break;
+    }
+    // Paddle neither translates nor loads any other mix.
+    if (other.is(TypeKind::kTensor) && operands[0].type().dtype() != operands[1].type().dtype()) {
+      if (translator.options().keep_unknown) return CarryThrough(translator, step.op());
+      throw Error(
+          fmt::format("it chooses between {} and {}, but a PIR value has one dtype; --keep-unknown "
+                      "carries it through",
+                      pir::Name(type.dtype()), pir::Name(other.dtype())));
     }
     type = Type::Tensor(step.context(), type.dtype(), dims);
   }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include <fmt/core.h>
@@ -45,6 +46,16 @@ struct Matrix {
   Dims rows;
   Dims columns;
 };
+
+// Makes the first two operands of `mul` or its gradient.
+std::pair<Matrix, Matrix> AddFactors(Step& step) {
+  step.SliceInputs();
+  const Matrix x(step, "X", "x_num_col_dims");
+  const Matrix y(step, "Y", "y_num_col_dims");
+  step.AddOperand(x.Flattened(step));
+  step.AddOperand(y.Flattened(step));
+  return {x, y};
+}
 
 // With a size unknown, the shape is put together at run time.
 Value PadUnknownShape(const Step& step, Value y, const Shape& ones) {
@@ -121,21 +132,13 @@ void TranslateMatmul(Step& step) {
 }
 
 void TranslateMul(Step& step) {
-  step.SliceInputs();
-  const Matrix x(step, "X", "x_num_col_dims");
-  const Matrix y(step, "Y", "y_num_col_dims");
-  step.AddOperand(x.Flattened(step));
-  step.AddOperand(y.Flattened(step));
+  const auto [x, y] = AddFactors(step);
   const Value product = step.Create()->result(0);
   step.Redefine("Out", step.emit().Reshape(step.builder(), product, Joined(x.rows, y.columns)));
 }
 
 void TranslateMulGrad(Step& step) {
-  step.SliceInputs();
-  const Matrix x(step, "X", "x_num_col_dims");
-  const Matrix y(step, "Y", "y_num_col_dims");
-  step.AddOperand(x.Flattened(step));
-  step.AddOperand(y.Flattened(step));
+  const auto [x, y] = AddFactors(step);
   step.AddOperand(step.emit().Reshape(step.builder(), step.Tensor("Out@GRAD"),
                                       Shape{Product(x.rows), Product(y.columns)}));
   const Operation* const made = step.Create();

@@ -46,6 +46,8 @@ Value StandInForInput(const Step& step) {
   const bool is_input = replaced != nullptr && (replaced->naming() == Naming::kData ||
                                                 replaced->naming() == Naming::kFeed);
   if (is_input && replaced->parent() == input.block()) {
+    // A second gradient finds the first one reading it, which Paddle does not survive.
+    if (!earlier.use_empty()) input.defining_op()->MoveTo(*replaced->parent(), replaced);
     earlier.ReplaceAllUsesWith(input);
     replaced->Erase();
   }

@@ -257,12 +257,37 @@ Name OffsetsOf(Rewriter& r, Name lengths) {
                {{"axis", 0}, {"flatten", false}, {"exclusive", false}, {"reverse", false}});
 }
 
+const Op* ForwardOp(Rewriter& r, Name x, std::string_view slot) {
+  const std::string_view type = r.op().type.substr(0, r.op().type.rfind('_'));
+  std::string_view gradient = r.In(fmt::format("{}@GRAD", slot)).str();
+  gradient = gradient.substr(0, gradient.find("@GRAD"));
+  const auto is_forward = [&](const Site& site) {
+    const std::span<const Name> input = site.op->Input("X");
+    return site.op->type == type && !input.empty() && input[0] == x;
+  };
+  // A gradient is named after its variable. Failing that, some op that reads `x` has to do.
+  const Name out = r.program().FindName(gradient);
+  for (std::span<const Site> sites :
+       {out ? r.workspace().Writers(out) : std::span<const Site>(), r.workspace().Readers(x)}) {
+    constexpr size_t kMostSites = 64;
+    sites = sites.first(std::min(sites.size(), kMostSites));
+    if (const auto found = std::ranges::find_if(sites, is_forward); found != sites.end())
+      return found->op;
+  }
+  return nullptr;
+}
+
 Name ForwardInput(Rewriter& r, Name xshape) {
   Workspace& workspace = r.workspace();
   const Dims dims = r.DimsOf(xshape, 1);
   const std::span<const Site> writers = workspace.Writers(xshape);
-  if (writers.size() != 1) return {};
-  const auto [forward, block] = writers[0];
+  // A second gradient writes the variable again, so the last write ahead of this op counts.
+  const auto later = std::ranges::partition_point(writers, [&](const Site& site) {
+    return std::pair(site.block, site.op->location.op()) <
+           std::pair(r.block(), r.op().location.op());
+  });
+  if (writers.size() != 1 && later == writers.begin()) return {};
+  const auto [forward, block] = writers.size() == 1 ? writers[0] : later[-1];
   if (forward->Input("X").empty() || (block != r.block() && block != 0)) return {};
   const Name x = forward->OnlyInput("X");
   if (workspace.Writers(x).size() <= 1) return x;

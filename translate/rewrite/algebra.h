@@ -58,6 +58,8 @@ Name WithOffsets(Rewriter& r, Name x, Name source);
 /// From a vector of lengths to the int32 offsets 0, l0, l0 + l1, …
 Name OffsetsOf(Rewriter& r, Name lengths);
 
+/// The op on `x` that this one is the gradient of, or null. `slot` is its main output.
+const Op* ForwardOp(Rewriter& r, Name x, std::string_view slot);
 /// The input of the op whose `XShape` output a gradient op reads, as it was then; null if that op
 /// is gone or out of reach.
 Name ForwardInput(Rewriter& r, Name xshape);

@@ -19,5 +19,6 @@ std::span<const Rewrite> TrainingUpgrades();
 std::span<const Rewrite> AttributeCorrections();
 std::span<const Rewrite> ShapeCorrections();
 std::span<const Rewrite> TypeCorrections();
+std::span<const Rewrite> ArrayCorrections();
 
 }  // namespace pir::rewrite

@@ -15,9 +15,10 @@ namespace {
 
 struct Catalogue {
   Catalogue() {
-    for (const auto family : {RenameUpgrades, ShapeUpgrades, ImageUpgrades, DetectionUpgrades,
-                              LossUpgrades, DataNormUpgrades, SequenceUpgrades, TrainingUpgrades,
-                              AttributeCorrections, ShapeCorrections, TypeCorrections}) {
+    for (const auto family :
+         {RenameUpgrades, ShapeUpgrades, ImageUpgrades, DetectionUpgrades, LossUpgrades,
+          DataNormUpgrades, SequenceUpgrades, TrainingUpgrades, AttributeCorrections,
+          ShapeCorrections, TypeCorrections, ArrayCorrections}) {
       for (const Rewrite& rewrite : family()) {
         for (const std::string_view type : Split(rewrite.info.types, " ")) {
           by_type[type].push_back(infos.size());

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 #include <pirkit/ir/diagnostic.h>
 
+#include "ir/base/limits.h"
 #include "ir/base/strings.h"
 
 namespace pir::rewrite {
@@ -31,7 +32,10 @@ std::span<const Site> Workspace::Lookup(const Index& index, Name name) {
     for (size_t block = 0; block < program_.blocks.size(); ++block) {
       for (Op& op : program_.blocks[block].ops) {
         for (const legacy::Slot& slot : op.inputs) {
-          for (const Name arg : slot.args) readers_[arg.id()].push_back({&op, block});
+          for (const Name arg : slot.args) {
+            std::vector<Site>& sites = readers_[arg.id()];
+            if (sites.empty() || sites.back().op != &op) sites.push_back({&op, block});
+          }
         }
         for (const legacy::Slot& slot : op.outputs) {
           for (const Name arg : slot.args) writers_[arg.id()].push_back({&op, block});
@@ -44,6 +48,7 @@ std::span<const Site> Workspace::Lookup(const Index& index, Name name) {
 }
 
 Name Workspace::Declare(size_t block, DataType dtype, const Dims& dims) {
+  if (dims.size() > kMaxDimensions) throw Error(std::string(kTooManyDimensions));
   std::string text = fmt::format("@rewrite_{}", declared_++);
   while (program_.FindName(text)) text = fmt::format("@rewrite_{}", declared_++);
   Var var{.name = program_.Intern(text), .dtype = dtype, .synthetic = true};

@@ -66,7 +66,7 @@ class Workspace {
 
   legacy::Program& program() const { return program_; }
   const TranslateOptions& options() const { return options_; }
-  /// The ops of the file that write or read a variable. The first call indexes the program.
+  /// The ops of the file that write or read a variable, in its order. The first call indexes it.
   std::span<const Site> Writers(Name name) { return Lookup(writers_, name); }
   std::span<const Site> Readers(Name name) { return Lookup(readers_, name); }
   /// Declares a synthetic variable with a new name.
@@ -112,6 +112,11 @@ class Rewriter {
   /// Null if the slot is absent or empty.
   Name MaybeIn(std::string_view slot) const;
   Name MaybeOut(std::string_view slot) const;
+  /// Whether the release being translated for defines a PIR op.
+  bool TargetHas(std::string_view op) const {
+    return workspace_.options().definitions.specs().Find(op, workspace_.options().target) !=
+           nullptr;
+  }
   bool IsGradient() const { return op_.type.find("_grad") != std::string_view::npos; }
 
   /// Valid until the next variable is made.

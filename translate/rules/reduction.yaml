@@ -116,6 +116,10 @@ rules:
   squared_l2_norm:
   squared_l2_norm_grad:
   sum:
+    - op: add_n_array
+      when: array X, attribute of_arrays  # Set by the correction array-sum.
+      releases: 3.0..
+      slots: inputs=X
     - op: add_n
       releases: 2.6
       when: defined Out

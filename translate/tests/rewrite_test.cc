@@ -6,6 +6,7 @@
 #include <functional>
 #include <sstream>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <gmock/gmock.h>
@@ -87,6 +88,30 @@ TEST(Rewrite, LeavesProposalsThatWouldDifferUnknown) {
   input.replace(input.find("min_size=0.0"), 12, "min_size=4.0");
   EXPECT_THAT([&] { TranslateText(input); },
               ::testing::ThrowsMessage<Error>(HasSubstr("'generate_proposals': 1 op")));
+}
+
+TEST(Rewrite, RefusesSizesAndAxesBeyondAnyTensor) {
+  std::string zeros = "0";
+  for (int i = 0; i < 100; ++i) zeros += ",0";
+  const std::pair<std::string, std::string> programs[] = {
+      {"strided_slice(Input=x) -> (Out=y) {decrease_axis=[" + zeros + "]}", "is too long"},
+      {"fill() -> (Out=y) {shape=[" + zeros + "]}", "limit of 64 dimensions"},
+      {"gaussian_random_batch_size_like(Input=x) -> (Out=y) {shape=[1], "
+       "input_dim_idx=i64(9223372036854775807)}",
+       "has no axis"}};
+  for (const auto& entry : programs) {
+    EXPECT_THAT([&] { TranslateText("var x, y: f32[2]\n" + entry.first); },
+                ::testing::ThrowsMessage<Error>(HasSubstr(entry.second)));
+  }
+}
+
+TEST(Rewrite, GivesAGradientTheOutputOfItsOwnForwardOp) {
+  const Translation translation = TranslateText(R"(
+    var x, x@GRAD, a, b, b@GRAD: f32[2]
+    elu(X=x) -> (Out=a) {alpha=1.0}
+    elu(X=x) -> (Out=b) {alpha=2.0}
+    elu_grad(X=x, Out@GRAD=b@GRAD) -> (X@GRAD=x@GRAD) {alpha=2.0})");
+  EXPECT_EQ(translation.program.block()->last()->operand(1), translation.param_map.Find("b")[0]);
 }
 
 // Each kind of damage, at each place in turn, gives a program or an `Error`.

@@ -1,11 +1,16 @@
 // Attributes that Paddle's translator drops, misreads or fills with zeros.
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <system_error>
+
+#include <fmt/core.h>
+#include <pirkit/ir/diagnostic.h>
 
 #include "ir/base/strings.h"
 #include "translate/releases/rewrites.h"
@@ -15,25 +20,35 @@
 namespace pir::rewrite {
 namespace {
 
+// As the kernel's `stod` reads it: after spaces and a plus sign, and whatever follows the number.
+double LeadingNumber(std::string_view text) {
+  std::string_view rest = Trim(text);
+  if (rest.starts_with('+')) rest.remove_prefix(1);
+  double number = 0;
+  if (std::from_chars(rest.data(), rest.data() + rest.size(), number).ec != std::errc())
+    throw Error(fmt::format("the attribute 'str_value' is {}, which no float holds", Quote(text)));
+  return number;
+}
+
 // The legacy kernel reads the text if there is one. The float beside it is rounded, or just 0.
 bool ConstantText(Rewriter& r) {
   const std::string_view text = r.op().GetString("str_value");
-  const std::optional<double> real = ParseNumber<double>(text);
-  if (!real || r.MaybeIn("ValueTensor")) return false;
+  if (text.empty() || r.MaybeIn("ValueTensor")) return false;
+  const double real = LeadingNumber(text);
   const double stored = r.op().GetReal("value", 0);
   const DataType dtype =
       legacy::DataTypeOfCode(r.op().GetInt("dtype", 5)).value_or(DataType::kFloat32);
   const bool is_wide = dtype == DataType::kFloat64 || dtype == DataType::kInt32 ||
                        dtype == DataType::kInt64 || dtype == DataType::kComplex128;
-  const double needed = is_wide ? *real : static_cast<float>(*real);
+  const double needed = is_wide ? real : static_cast<float>(real);
   const std::optional<int64_t> integer = ParseNumber<int64_t>(text);
   constexpr double kExact = 0x1p53;
-  if (integer && dtype == DataType::kInt64 && std::abs(*real) >= kExact) {
+  if (integer && dtype == DataType::kInt64 && std::abs(real) >= kExact) {
     r.Set({{"value", AttrValue::Long(*integer)}});
     return true;
   }
   if (needed == stored || (std::isnan(needed) && std::isnan(stored))) return false;
-  r.Set({{"value", AttrValue::Double(*real)}});
+  r.Set({{"value", AttrValue::Double(real)}});
   return true;
 }
 

@@ -127,6 +127,7 @@ bool DecreasedAxes(Rewriter& r) {
   if (axes.empty() || r.Declaration(x).kind != legacy::VarKind::kTensor) return false;
   const Name narrow = r.IsGradient() ? r.In("Out@GRAD") : r.Out("Out");
   Dims dims = r.DimsOf(narrow);
+  if (std::ssize(axes) > r.RankOf(x)) throw Error("the attribute 'decrease_axis' is too long");
   if (std::ssize(axes) == r.RankOf(x)) dims.clear();
   std::ranges::sort(axes);
   for (const int64_t axis : axes) {
@@ -154,27 +155,42 @@ bool DecreasedAxes(Rewriter& r) {
 // mean the last. A flip and a positive stride mean the same in every release.
 bool BackwardSlice(Rewriter& r) {
   Op& op = r.op();
-  for (const legacy::Slot& slot : op.inputs) {
-    if (slot.name.find("Tensor") != std::string_view::npos && !slot.args.empty()) return false;
+  for (const std::string_view slot :
+       {"EndsTensor", "EndsTensorList", "StridesTensor", "StridesTensorList"}) {
+    if (r.MaybeIn(slot)) return false;
   }
   const Dims axes = op.GetInts("axes");
   Dims starts = op.GetInts("starts");
   Dims ends = op.GetInts("ends");
   Dims strides = op.GetInts("strides");
+  const Name all_starts = r.MaybeIn("StartsTensor");
+  std::vector<Name> each_start(op.Input("StartsTensorList").begin(),
+                               op.Input("StartsTensorList").end());
+  if (all_starts) starts.assign(axes.size(), -1);
+  if (!each_start.empty()) starts.resize(each_start.size(), -1);
   if (starts.size() != axes.size() || ends.size() != axes.size() || strides.size() != axes.size() ||
       r.Declaration(r.In("Input")).kind != legacy::VarKind::kTensor) {
     return false;
   }
   constexpr int64_t kFar = std::numeric_limits<int32_t>::max();
   Dims flipped;
+  Dims is_flipped(axes.size(), 0);
   for (size_t i = 0; i < axes.size(); ++i) {
     if (strides[i] >= 0 || ends[i] != -1) continue;
     flipped.push_back(axes[i]);
+    is_flipped[i] = 1;
+    if (!each_start.empty()) each_start[i] = Scale(r, each_start[i], -1, -1);
     starts[i] = std::max(-1 - starts[i], -kFar);
     ends[i] = kFar;
     strides[i] = -std::max(strides[i], -kFar);
   }
   if (flipped.empty()) return false;
+  if (!each_start.empty()) {
+    op.SetInput("StartsTensorList", each_start);
+  } else if (all_starts) {
+    const Name mask = Cast(r, Int32s(r, is_flipped), r.TypeOf(all_starts));
+    op.SetInput("StartsTensor", {Add(r, all_starts, Mul(r, mask, Scale(r, all_starts, -2, -1)))});
+  }
   r.Set({{"starts", starts}, {"ends", ends}, {"strides", strides}});
   if (!r.IsGradient()) {
     op.SetInput("Input", {Unary(r, "flip", r.In("Input"), {{"axis", flipped}})});

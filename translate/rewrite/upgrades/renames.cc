@@ -102,10 +102,7 @@ bool Collective(Rewriter& r) {
   // An old target still has the op, and may lack its successor.
   const TranslateOptions& options = r.workspace().options();
   for (const Rule& rule : options.definitions.rules().Find(type)) {
-    if (rule.releases.contains(options.target) &&
-        options.definitions.specs().Find(rule.op, options.target) != nullptr) {
-      return false;
-    }
+    if (rule.releases.contains(options.target) && r.TargetHas(rule.op)) return false;
   }
   for (int code = 0; code < std::ssize(kReductions); ++code) {
     if (type.ends_with(kReductions[code])) r.Set({{"reduce_type", code}});

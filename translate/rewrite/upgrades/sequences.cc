@@ -103,15 +103,12 @@ bool SequenceUnpad(Rewriter& r) {
     return true;
   }
   // A gradient need not carry offsets, so the lengths come from the forward op.
-  for (const Site& reader : r.workspace().Readers(x)) {
-    if (reader.op->type != "sequence_unpad" || reader.block != r.block()) continue;
-    const Name dout = r.In("Out@GRAD");
-    if (!dout.str().starts_with(reader.op->OnlyOutput("Out").str())) continue;
-    const Name lengths = AsIndices(r, reader.op->OnlyInput("Length"));
-    r.Store(ReshapeLike(r, Pad(r, dout, lengths, SizeOf(r, x, 1), {}), x), r.Out("X@GRAD"));
-    return true;
-  }
-  return false;
+  const Op* const forward = ForwardOp(r, x, "Out");
+  if (forward == nullptr) return false;
+  const Name lengths = AsIndices(r, forward->OnlyInput("Length"));
+  const Name padded = Pad(r, r.In("Out@GRAD"), lengths, SizeOf(r, x, 1), {});
+  r.Store(ReshapeLike(r, padded, x), r.Out("X@GRAD"));
+  return true;
 }
 
 bool SequenceReverse(Rewriter& r) {

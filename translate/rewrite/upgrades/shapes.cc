@@ -110,6 +110,9 @@ bool GaussianBatchSizeLike(Rewriter& r) {
   if (to < 0 || to >= std::ssize(shape)) {
     throw Error(fmt::format("the attribute 'shape' has no item {}", to));
   }
+  if (from < 0 || from >= r.RankOf(r.In("Input"))) {
+    throw Error(fmt::format("the input 'Input' has no axis {}", from));
+  }
   std::vector<Name> sizes;
   sizes.reserve(shape.size());
   for (int64_t axis = 0; axis < std::ssize(shape); ++axis) {

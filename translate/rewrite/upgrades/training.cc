@@ -33,12 +33,30 @@ bool Remove(Rewriter& r) {
   return true;
 }
 
-// PIR's ops take only dense gradients. One that nothing reads may stay sparse, as Paddle leaves it.
+// Whether only sums into other variables read `gradient`, and what they make of it while sparse.
+bool IsOnlySummed(Rewriter& r, Name gradient) {
+  constexpr size_t kMostSteps = 64;
+  size_t steps = 0;
+  for (std::vector<Name> pending = {gradient}; !pending.empty();) {
+    const Name name = pending.back();
+    pending.pop_back();
+    for (const auto& [reader, block] : r.workspace().Readers(name)) {
+      if (++steps > kMostSteps || reader->type != "sum") return false;
+      const Name out = reader->OnlyOutput("Out");
+      if (r.workspace().Writers(out).size() > 1 || out == reader->OnlyInput("X")) return false;
+      const Var* const var = r.program().FindVar(block, out);
+      if (var != nullptr && var->kind == VarKind::kSelectedRows) pending.push_back(out);
+    }
+  }
+  return true;
+}
+
+// Apart from add_n, PIR's ops take only dense gradients.
 bool DenseGradient(Rewriter& r) {
   const Name gradient = r.MaybeOut("W@GRAD");
   if (!gradient || r.Declaration(gradient).kind != VarKind::kSelectedRows) return false;
   Workspace& workspace = r.workspace();
-  if (workspace.Readers(gradient).empty()) return false;
+  if (IsOnlySummed(r, gradient)) return false;
   r.Set({{"is_sparse", false}});
   r.Declaration(gradient).kind = VarKind::kTensor;
   for (std::vector<Name> pending = {gradient}; !pending.empty();) {
@@ -72,14 +90,9 @@ Name Differentiated(Rewriter& r) {
 }
 
 Name ForwardOutput(Rewriter& r, std::string_view slot) {
-  const std::string_view type = r.op().type.substr(0, r.op().type.rfind('_'));
   const Name x = r.MaybeIn("X");
-  if (!x) return {};
-  for (const Site& reader : r.workspace().Readers(x)) {
-    if (reader.op->type == type && !reader.op->Output(slot).empty())
-      return reader.op->OnlyOutput(slot);
-  }
-  return {};
+  const Op* const forward = x ? ForwardOp(r, x, r.MaybeIn("Y@GRAD") ? "Y" : "Out") : nullptr;
+  return forward != nullptr && !forward->Output(slot).empty() ? forward->OnlyOutput(slot) : Name();
 }
 
 // Gradient ops have come to read more of their forward ops' variables.
