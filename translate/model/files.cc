@@ -33,18 +33,23 @@ bool IsFile(const fs::path& path) {
   return fs::is_regular_file(path, error);
 }
 
-// Sorted, and without hidden files.
-std::vector<fs::path> ListFiles(const fs::path& folder) {
-  std::vector<fs::path> files;
+bool IsFolder(const fs::path& path) {
+  std::error_code error;
+  return fs::is_directory(path, error);
+}
+
+// Sorted, and without hidden ones.
+std::vector<fs::path> List(const fs::path& folder, bool (*is_wanted)(const fs::path&)) {
+  std::vector<fs::path> paths;
   std::error_code error;
   for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
        entry.increment(error)) {
     const fs::path& path = entry->path();
-    if (IsFile(path) && !path.filename().string().starts_with('.')) files.push_back(path);
+    if (is_wanted(path) && !path.filename().string().starts_with('.')) paths.push_back(path);
   }
   if (error) throw Error("cannot list the folder: " + error.message(), {}, folder.string());
-  std::ranges::sort(files);
-  return files;
+  std::ranges::sort(paths);
+  return paths;
 }
 
 fs::path CombinedWeights(const fs::path& program) {
@@ -64,6 +69,27 @@ bool IsProgram(const fs::path& path) {
   const uint64_t tail = file.size() - std::min<uint64_t>(file.size(), kHeadBytes);
   return (file.Read(0, kHeadBytes) + file.Read(tail, kHeadBytes)).find("\"base_code\"") !=
          std::string::npos;
+}
+
+// For a folder without a program: what its first few entries are, where that helps.
+std::vector<std::string> Hints(const fs::path& folder) {
+  constexpr size_t kMostEntries = 16;
+  std::vector<fs::path> entries = List(folder, [](const fs::path&) { return true; });
+  entries.resize(std::min(entries.size(), kMostEntries));
+  std::vector<std::string> hints;
+  for (const fs::path& entry : entries) {
+    try {
+      if (IsFolder(entry)) {
+        if (std::ranges::any_of(List(entry, IsFile), IsProgram))
+          hints.push_back(entry.string() + ": this folder holds one");
+      } else if (const std::string head = InputFile(entry).Read(0, kHeadBytes); !head.empty()) {
+        if (const auto explanation = ExplainForeign(head))
+          hints.push_back(fmt::format("{}: {}", entry.string(), *explanation));
+      }
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): what cannot be read gives no hint.
+    }
+  }
+  return hints;
 }
 
 // Whether `file`, with links followed, lies in `folder`. A download cache links every file of a
@@ -122,12 +148,14 @@ bool IsSameFile(const fs::path& a, const fs::path& b) {
 }
 
 fs::path FindProgram(const fs::path& folder) {
-  std::vector<fs::path> programs = ListFiles(folder);
+  std::vector<fs::path> programs = List(folder, IsFile);
   std::erase_if(programs, [](const fs::path& file) { return !IsProgram(file); });
   if (programs.size() == 1) return programs[0];
   if (programs.empty()) {
-    throw Error("the folder holds no program: no .pdmodel, PIR .json, .pir or __model__", {},
-                folder.string());
+    throw Error({Diagnostic{
+        .message = "the folder holds no program: no .pdmodel, PIR .json, .pir or __model__",
+        .file = folder.string(),
+        .notes = Hints(folder)}});
   }
   Diagnostic fault{.message = "the folder holds several programs; name one of them",
                    .file = folder.string()};
@@ -164,7 +192,7 @@ fs::path FileOfWeight(const fs::path& folder, std::string_view name) {
 std::vector<fs::path> FindCompanions(const Model& model) {
   absl::flat_hash_set<std::string> weights;
   for (const Weight& weight : model.weights.tensors) weights.insert(weight.stored_name);
-  std::vector<fs::path> files = ListFiles(model.folder);
+  std::vector<fs::path> files = List(model.folder, IsFile);
   std::erase_if(files, [&](const fs::path& file) {
     const std::string name = file.filename().string();
     // A .pdiparams.info describes the old weights, to Paddle 2's jit.load alone.

@@ -1,5 +1,8 @@
+#include <unistd.h>
+
 #include <system_error>
 #include <utility>
+#include <vector>
 
 #include <fmt/core.h>
 #include <pirkit/translate/model.h>
@@ -121,11 +124,20 @@ std::vector<Diagnostic> SaveModel(const Model& model, const std::filesystem::pat
   }
   for (Diagnostic& note : encoding.notes) note.file = model.file.string();
   std::error_code error;
-  const bool made_folder = std::filesystem::create_directory(path.parent_path(), error);
+  std::vector<std::filesystem::path> made;  // The innermost first.
+  for (std::filesystem::path folder = path.parent_path();
+       folder.has_relative_path() &&
+       !std::filesystem::exists(std::filesystem::symlink_status(folder, error)) &&
+       error == std::errc::no_such_file_or_directory;
+       folder = folder.parent_path()) {
+    made.push_back(folder);
+  }
+  // If this fails, so does opening the file, which names the cause.
+  if (!made.empty()) std::filesystem::create_directories(made[0], error);
   try {
     return model::Saver(model, path, options).Save(std::move(encoding));
   } catch (...) {
-    if (made_folder) std::filesystem::remove(path.parent_path(), error);
+    for (const std::filesystem::path& folder : made) rmdir(folder.c_str());
     throw;
   }
 }

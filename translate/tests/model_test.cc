@@ -106,6 +106,15 @@ TEST_F(ModelFiles, OfOtherKindsAreNamed) {
       {"\x08\7\x12\7pytorch", "ONNX"},
       {"\xef\xbb\xbf\n<!DOCTYPE html>", "HTML"},
       {"\xff\xfe{\0"s, "UTF-16"},
+      {"BZh9", "bzip2"},
+      {"\x28\xb5\x2f\xfd", "zstd"},
+      {"7z\xbc\xaf", "7z"},
+      {"Rar!\x1a", "RAR"},
+      {"\x48\1\0\0\0\0\0\0{\"w\""s, "safetensors"},
+      {"GGUF\3", "GGUF"},
+      {"\x1c\0\0\0TFL3"s, "TFLite"},
+      {"\x89HDF\r\n", "HDF5"},
+      {"\x1b[32m{", "colour"},
       {weights, "weights file"},
       {"Not Found", "no program"},
       {"{\"error\": 404}", "no PIR program"},
@@ -163,6 +172,10 @@ TEST_F(ModelFiles, InAFolderTakeTheirCompanionsAlong) {
   EXPECT_THAT(Run("in", "out/n.json"), HasSubstr("several programs"));
   fs::create_directory(root / "empty");
   EXPECT_THAT(Run("empty", "n.json"), HasSubstr("no program"));
+  Put("empty/inner/m.pdmodel", Legacy());
+  Put("empty/m.pdparams", "\x80\4\x95");
+  EXPECT_THAT(Run("empty", "n.json"), AllOf(HasSubstr("inner: this folder holds one"),
+                                            HasSubstr("m.pdparams: this is a Python pickle")));
 }
 
 TEST_F(ModelFiles, OfAnOldFolderAreJoined) {
@@ -240,7 +253,16 @@ TEST_F(ModelFiles, StayAsTheyWereWhenWritingFails) {
   EXPECT_THAT(Run("in", "out/n.json", {.progress = block}), HasSubstr("n.json: error"));
   EXPECT_THAT(Files("out"), ElementsAre(Key("m.json"), Key("m.pdiparams"), Key("n.json"),
                                         testing::Pair("n.pdiparams", "earlier")));
-  EXPECT_THAT(Run("in/m.pdmodel", "no/where/m.json"), HasSubstr("cannot write"));
+  EXPECT_THAT(Run("in/m.pdmodel", "out/m.json/under/m.json"), HasSubstr("cannot write"));
+}
+
+TEST_F(ModelFiles, GetTheirFoldersOnlyIfWritten) {
+  PutModel();
+  EXPECT_EQ(Run("in", "new/deep/m.json"), "");
+  EXPECT_EQ(Get("new/deep/m.pdiparams"), weights);
+  Put("in/m.pdiparams", Record('a'));
+  EXPECT_THAT(Run("in", "other/deep/m.json"), HasSubstr("truncated"));
+  EXPECT_FALSE(fs::exists(root / "other"));
 }
 
 }  // namespace
