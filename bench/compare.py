@@ -24,6 +24,8 @@ def benchmark(args: argparse.Namespace, pattern: str, models: list[Path]) -> dic
     """The fastest repetition of each benchmark, as for Paddle."""
     options = [f"--benchmark_filter={pattern}", "--benchmark_format=json"]
     options += ["--benchmark_min_time=0.03", f"--benchmark_repetitions={args.repetitions}"]
+    # A busy spell of the machine then cannot cover all repetitions of one benchmark.
+    options.append("--benchmark_enable_random_interleaving=true")
     output = subprocess.run(
         [args.bin / "pirkit-bench", *options],
         env=os.environ | {"PIRKIT_BENCH_MODELS": ":".join(map(str, models))},

@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 #include <pirkit/ir/json.h>
 
+#include "ir/base/memory.h"
 #include "ir/json/term_writer.h"
 #include "ir/json/vocabulary.h"
 #include "ir/spec/op_spec.h"
@@ -35,8 +36,9 @@ class Writer {
     if (release.json_version == 0) {
       throw Error(fmt::format("Paddle {} has no JSON format", release.name));
     }
-    constexpr size_t kTypicalBytesPerValue = 512;
+    constexpr size_t kTypicalBytesPerValue = 640;
     out_.reserve(kTypicalBytesPerValue * numbers_.size());
+    PreferHugePages(out_.data(), out_.capacity());
     // Paddle's loaders read no weights unless the file is marked as trainable.
     out_ += R"({"base_code":{"magic":"pir","trainable":true,"version":)";
     AppendInteger(out_, release.json_version);
@@ -210,11 +212,11 @@ class Writer {
   const Program& program_;
   const SpecTable& specs_;
   std::string out_;
-  std::vector<Piece> terms_;  // By the id of a type, an attribute or a name.
+  SideTable<Piece> terms_;  // By the id of a type, an attribute or a name.
   Piece null_type_;
   absl::flat_hash_map<std::pair<uint32_t, uint32_t>, Frame> frames_;
   absl::flat_hash_map<uint32_t, const OpSpec*> op_specs_;
-  std::vector<int32_t> numbers_;  // By the id of a value; 0 until it is written.
+  SideTable<int32_t> numbers_;  // By the id of a value; 0 until it is written.
   int32_t last_result_ = 0;
   int32_t last_argument_ = 0;
   int32_t regions_ = 0;
