@@ -3,7 +3,7 @@
 #include <string>
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/ir/json.h>
 #include <pirkit/translate/model.h>
 

@@ -14,7 +14,7 @@
 #include <string>
 #include <string_view>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/analysis/compare.h>
 #include <pirkit/analysis/input_shapes.h>
 #include <pirkit/analysis/verifier.h>

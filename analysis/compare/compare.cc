@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <absl/container/flat_hash_map.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <pirkit/ir/text.h>
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include <absl/container/flat_hash_map.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/ir/builder.h>
 
 #include "analysis/extract/liveness.h"

@@ -5,7 +5,7 @@
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/shapes/control_flow.h"
 #include "analysis/shapes/inference.h"

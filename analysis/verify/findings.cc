@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/ir/text.h>
 
 #include "analysis/verify/checks.h"

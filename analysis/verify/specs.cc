@@ -1,7 +1,7 @@
 // An op against its spec: operands, results, regions and attributes.
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/verify/checks.h"
 #include "ir/base/strings.h"

@@ -1,5 +1,5 @@
 // Regions and their terminators, `if`, `while`, vectors and stacks.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/shapes/control_flow.h"
 #include "analysis/verify/checks.h"

@@ -1,7 +1,7 @@
 // Declared types against inferred ones.
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/verify/checks.h"
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/shapes/control_flow.h"
 #include "analysis/verify/checks.h"

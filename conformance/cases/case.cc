@@ -5,7 +5,7 @@
 #include <set>
 
 #include <absl/strings/str_join.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/ir/diagnostic.h>
 
 #include "conformance/cases/encoding.h"

@@ -1,6 +1,6 @@
 #include <system_error>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/ir/diagnostic.h>
 
 #include "conformance/cases/suite.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/analysis/compare.h>
 #include <pirkit/ir/text.h>
 

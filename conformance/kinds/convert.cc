@@ -7,7 +7,7 @@
 #include <string>
 #include <system_error>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/ir/json.h>
 #include <pirkit/ir/text.h>
 #include <pirkit/translate/convert.h>

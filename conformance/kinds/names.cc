@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/analysis/name_analysis.h>
 #include <pirkit/ir/text.h>
 

@@ -13,7 +13,7 @@
 #include <thread>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/ir/diagnostic.h>
 
 #include "conformance/protocol/message.h"

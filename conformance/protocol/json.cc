@@ -1,6 +1,6 @@
 #include "conformance/protocol/json.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/ir/diagnostic.h>
 #include <simdjson.h>
 

@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include <absl/strings/escaping.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/ir/diagnostic.h>
 
 #include "conformance/protocol/json.h"

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "conformance/compare/diff.h"
 #include "conformance/regen/regen.h"

@@ -1,7 +1,7 @@
 // Makes a case from a real file.
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/ir/diagnostic.h>
 
 #include "conformance/regen/regen.h"

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/ir/diagnostic.h>
 
 #include "conformance/protocol/json.h"

@@ -2,7 +2,7 @@
 #include <map>
 
 #include <absl/strings/str_replace.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "conformance/compare/diff.h"
 #include "conformance/reports/reports.h"

@@ -6,7 +6,7 @@
 #include <set>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "conformance/cases/case.h"
 #include "conformance/compare/diff.h"

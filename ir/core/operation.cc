@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ir/base/strings.h"
 #include "ir/core/name_index.h"

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include <absl/container/inlined_vector.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/ir/block.h>
 #include <pirkit/ir/diagnostic.h>
 

@@ -9,7 +9,7 @@
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/inlined_vector.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/ir/builder.h>
 #include <pirkit/ir/json.h>
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <absl/container/inlined_vector.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/ir/block.h>
 #include <pirkit/ir/diagnostic.h>
 #include <simdjson.h>

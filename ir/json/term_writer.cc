@@ -1,6 +1,6 @@
 #include "ir/json/term_writer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/ir/diagnostic.h>
 #include <charconv>
 #include <cmath>

@@ -11,7 +11,7 @@
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/inlined_vector.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <pirkit/ir/builder.h>
 #include <pirkit/ir/text.h>

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include <absl/container/inlined_vector.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <pirkit/ir/block.h>
 

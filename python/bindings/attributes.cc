@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nanobind/stl/complex.h>
 #include <pirkit/ir/text.h>
 

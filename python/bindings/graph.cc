@@ -3,7 +3,7 @@
 #include <functional>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nanobind/stl/map.h>
 #include <pirkit/ir/builder.h>
 

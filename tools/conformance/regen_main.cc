@@ -2,7 +2,7 @@
 #include <filesystem>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "conformance/cases/suite.h"
 #include "conformance/compare/diff.h"

@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ir/base/file.h"
 #include "ir/base/json_writer.h"

@@ -59,7 +59,7 @@ class Layers(unittest.TestCase):
             ("ir/core/a.cc", "#include <pirkit/analysis/verifier.h>"),
             ("analysis/names/a.cc", '# include "translate/legacy/program.h"'),
             ("translate/tests/a.cc", '#include "../../conformance/cases/case.h"'),
-            ("ir/include/pirkit/ir/a.h", "#include <fmt/core.h>"),
+            ("ir/include/pirkit/ir/a.h", "#include <fmt/format.h>"),
             ("ir/include/pirkit/ir/a.h", "#include <unistd.h>"),
             ("ir/include/pirkit/ir/a.h", '#include "ir/base/arena.h"'),
         ]:

@@ -1,7 +1,7 @@
 // The ops that the translator carried through as `legacy.TYPE`, which list their own slots.
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "translate/backward/attributes.h"
 #include "translate/backward/exporter.h"

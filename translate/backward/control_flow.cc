@@ -1,7 +1,7 @@
 // Branches and loops. A legacy sub-block has no arguments or results: it writes outer variables.
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "translate/backward/exporter.h"
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include <absl/container/flat_hash_set.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/ir/operation.h>
 
 #include "ir/base/strings.h"

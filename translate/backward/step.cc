@@ -4,7 +4,7 @@
 #include <string>
 
 #include <absl/container/inlined_vector.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "translate/backward/attributes.h"
 #include "translate/backward/exporter.h"

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include <absl/container/flat_hash_set.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "translate/forward/handlers.h"
 

@@ -1,6 +1,6 @@
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "translate/forward/attributes.h"
 #include "translate/forward/handlers.h"

@@ -1,5 +1,5 @@
 // Writes a legacy program through the messages generated from program.proto.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/ir/diagnostic.h>
 
 #include "ir/base/strings.h"

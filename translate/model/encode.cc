@@ -3,7 +3,7 @@
 #include <optional>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/ir/json.h>
 #include <pirkit/ir/text.h>
 #include <pirkit/translate/retarget.h>

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include <absl/container/flat_hash_set.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ir/base/strings.h"
 #include "translate/model/identify.h"

@@ -1,7 +1,7 @@
 #include <system_error>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/ir/json.h>
 #include <pirkit/ir/text.h>
 #include <pirkit/translate/model.h>

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/translate/model.h>
 
 #include "translate/model/encode.h"

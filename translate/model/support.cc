@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/translate/retarget.h>
 
 #include "ir/spec/op_spec.h"

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include <absl/container/flat_hash_map.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ir/base/strings.h"
 #include "translate/legacy/fields.h"

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/ir/text.h>
 
 #include "translate/legacy/program.h"

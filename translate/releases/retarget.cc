@@ -4,7 +4,7 @@
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/translate/retarget.h>
 
 #include "ir/spec/op_spec.h"

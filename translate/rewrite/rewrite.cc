@@ -4,7 +4,7 @@
 #include <iterator>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ir/base/hash.h"
 #include "ir/base/strings.h"

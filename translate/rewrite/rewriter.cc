@@ -4,7 +4,7 @@
 #include <iterator>
 #include <string>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/ir/diagnostic.h>
 
 #include "ir/base/limits.h"

@@ -2,7 +2,7 @@
 #include <functional>
 #include <string>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <pirkit/ir/json.h>

@@ -1,7 +1,7 @@
 // Ops that pick elements out of a tensor.
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/shapes/family.h"
 

@@ -2,7 +2,7 @@
 #include <utility>
 
 #include <absl/container/flat_hash_map.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/shapes/family.h"
 #include "ir/base/strings.h"

@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include <absl/container/flat_hash_map.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/ir/program.h>
 #include <yaml-cpp/yaml.h>
 

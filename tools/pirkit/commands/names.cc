@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <memory>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/ir/text.h>
 #include <pirkit/translate/edit.h>
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <memory>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/translate/definitions.h>
 
 #include "ir/base/json_writer.h"

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pirkit/analysis/verifier.h>
 
 #include "ir/base/file.h"
