@@ -9,7 +9,7 @@
 
 namespace pir::forward {
 
-using Names = std::span<const legacy::Name>;
+using SlotArgs = std::span<const legacy::Name>;
 
 Value Step::Tensor(std::string_view slot) const {
   const Value value = translator_.Read(op_.OnlyInput(slot));
@@ -18,7 +18,7 @@ Value Step::Tensor(std::string_view slot) const {
   return value;
 }
 
-Value Step::Combine(Names names) const {
+Value Step::Combine(SlotArgs names) const {
   absl::InlinedVector<Value, 8> values;
   for (const legacy::Name name : names) values.push_back(translator_.Read(name));
   return builder().Combine(values);
@@ -49,7 +49,7 @@ Value Step::ReadOperand(OperandPlan& operand) {
   const legacy::Attr* attr = FindAttr(operand.attribute);
   if (attr != nullptr && legacy::IsVariable(attr->kind)) return ReadVariableAttribute(spec, *attr);
   for (const std::string& slot : operand.slots) {
-    const Names names = operand.is_old_value ? op_.Output(slot) : op_.Input(slot);
+    const SlotArgs names = operand.is_old_value ? op_.Output(slot) : op_.Input(slot);
     if (!names.empty()) return ReadVariables(spec, names);
   }
   if (spec.optional) return {};
@@ -60,7 +60,7 @@ Value Step::ReadOperand(OperandPlan& operand) {
                           Quote(operand.slots[0])));
 }
 
-Value Step::ReadVariables(const ValueSpec& spec, Names names) {
+Value Step::ReadVariables(const ValueSpec& spec, SlotArgs names) {
   const bool is_list = spec.kind == ValueKind::kList || spec.kind == ValueKind::kInts;
   if (names.size() > 1) {
     if (is_list) return Combine(names);
@@ -128,7 +128,7 @@ AttributeSet Step::ReadAttributes() {
   return plan_.last_attributes;
 }
 
-Type Step::ResultType(const ValueSpec& spec, Names names) const {
+Type Step::ResultType(const ValueSpec& spec, SlotArgs names) const {
   absl::InlinedVector<Type, 8> elements;
   for (const legacy::Name name : names)
     translator_.CheckIsData(name, elements.emplace_back(translator_.TypeOf(name)));
@@ -139,14 +139,14 @@ Type Step::ResultType(const ValueSpec& spec, Names names) const {
 
 Operation* Step::Create() {
   ReadOperands();
-  absl::InlinedVector<Names, 8> outputs;
+  absl::InlinedVector<SlotArgs, 8> outputs;
   absl::InlinedVector<Type, 8> types;
   for (size_t i = 0; i < plan_.result_slots.size(); ++i) {
     const auto slot =
         std::find_if(op_.outputs.begin(), op_.outputs.end(),
                      [&](const legacy::Slot& s) { return s.name == plan_.result_slots[i]; });
     const bool is_absent = slot == op_.outputs.end();
-    outputs.push_back(is_absent ? Names() : slot->args);
+    outputs.push_back(is_absent ? SlotArgs() : slot->args);
     if (i == 0 && first_type_) {
       types.push_back(*first_type_);
     } else {

@@ -33,7 +33,7 @@ std::span<const Site> Workspace::Lookup(const Index& index, Name name) {
       for (Op& op : program_.blocks[block].ops) {
         for (const legacy::Slot& slot : op.inputs) {
           for (const Name arg : slot.args) {
-            std::vector<Site>& sites = readers_[arg.id()];
+            auto& sites = readers_[arg.id()];
             if (sites.empty() || sites.back().op != &op) sites.push_back({&op, block});
           }
         }
