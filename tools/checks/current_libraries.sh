@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
 # Builds and installs with conda-forge's compiler and libraries, which are years newer than Debian's,
-# and runs the suite. Run it from the repository's root with $WORK and $CACHE set as for a CI step.
+# and runs the tests. Run it from the repository's root with $WORK and $CACHE set as for a CI step.
 set -euo pipefail
 
 if ! command -v micromamba >/dev/null; then
   echo "Skipped, as micromamba is not installed."
   exit
 fi
-packages=(gxx_linux-64=16 libprotobuf=7 libabseil yaml-cpp fmt=12 simdjson=4 cli11=2)
+packages=(gxx_linux-64=16 libprotobuf=7 libabseil yaml-cpp fmt=12 simdjson=4 cli11=2 gtest=1)
 libraries=$CACHE/conda-$(cksum <<<"${packages[*]}" | cut -d' ' -f1)
 if [[ ! -f $libraries/complete ]]; then
   micromamba create --quiet --yes --prefix "$libraries" --channel conda-forge "${packages[@]}"
@@ -16,9 +16,10 @@ fi
 
 # Without optimisation, to save time.
 cmake --preset release -B "$WORK/build" -DCMAKE_BUILD_TYPE=None -DPIRKIT_WERROR=ON \
-  -DBUILD_TESTING=OFF -DCMAKE_PREFIX_PATH="$libraries" \
+  -DPIRKIT_BENCHMARKS=OFF -DCMAKE_PREFIX_PATH="$libraries" \
   -DCMAKE_CXX_COMPILER="$(echo "$libraries"/bin/*-conda-linux-gnu-c++)" >/dev/null
 cmake --build "$WORK/build" -j 1 -- -k 0 | { grep -v '^\[' || true; }
+ctest --test-dir "$WORK/build" --output-on-failure | { grep -vE '^ +Start |Passed +[0-9.]+ sec' || true; }
 cmake --install "$WORK/build" --prefix "$WORK/prefix" >/dev/null
 
 ldd "$WORK/prefix/bin/pirkit" | grep -F "$libraries/lib/libprotobuf"

@@ -40,7 +40,7 @@ void DeclareRename(Command& pirkit) {
   const auto arguments = std::make_shared<RenameArguments>();
   Command command = pirkit.Subcommand("rename", "Renames inputs, outputs and parameters");
   command.Option("IN", "", arguments->file, "A program, a model's folder, or -", Need::kRequired);
-  command.Option("OLD=NEW", "", arguments->pairs, "The names to change, all at once",
+  command.Option("RENAMINGS", "OLD=NEW", arguments->pairs, "The names to change, all at once",
                  Need::kRequired);
   arguments->output.Declare(command);
   arguments->input.DeclareWithWeights(command);
