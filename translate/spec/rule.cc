@@ -88,8 +88,8 @@ std::vector<const Rule*> RuleTable::All() const {
   std::erase_if(
       all, [&](const Rule* rule) { return !RuleTable(rules_, nullptr).Find(rule->type).empty(); });
   for (const Rule& rule : rules_) all.push_back(&rule);
-  std::stable_sort(all.begin(), all.end(),
-                   [](const Rule* a, const Rule* b) { return a->type < b->type; });
+  std::inplace_merge(all.begin(), all.end() - std::ssize(rules_), all.end(),
+                     [](const Rule* a, const Rule* b) { return a->type < b->type; });
   return all;
 }
 

@@ -32,6 +32,13 @@ TEST(DefinitionFiles, FaultsNameTheCauseAndNotItsSymptom) {
   EXPECT_THAT(FaultOfYaml("ops:\r  a:\r    operands: x, x"), HasSubstr("my.yaml:3:15"));
 }
 
+TEST(DefinitionFiles, NothingMayStandBesideTheMapping) {
+  for (const char* yaml : {"\n, ids\n", "{ops: }\n, ids", "ops:\n---\nrules:\n"})
+    EXPECT_THAT(FaultOfYaml(yaml), HasSubstr("my.yaml:2:1: error: expected one YAML mapping"))
+        << yaml;
+  EXPECT_EQ(FaultOfYaml("---\nops:\n...\n"), "no error");
+}
+
 TEST(DefinitionFiles, AListHasALimitedLength) {
   for (const std::string head : {"ops:\n  a:\n    operands: ", "rules:\n  relu:\n    lists: "}) {
     EXPECT_EQ(FaultOfYaml(head + ListOfNames(128)), "no error");

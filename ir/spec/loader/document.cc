@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cctype>
 #include <filesystem>
+#include <sstream>
 
 #include <absl/container/flat_hash_map.h>
 #include <fmt/format.h>
 #include <pirkit/ir/program.h>
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
 #include "ir/base/strings.h"
@@ -98,6 +100,30 @@ class FileReader {
   size_t entry_count_ = 0;
 };
 
+// Where a second document starts, if one does. YAML::LoadAll cannot tell: at a stray ',' its parser
+// stands still, and gives empty documents until the memory ends.
+std::optional<Location> FindSecondDocument(const std::string& text) {
+  struct Starts : YAML::EventHandler {
+    using Mark = const YAML::Mark&;
+    using String = const std::string&;
+    void OnDocumentStart(Mark mark) override { last = LocationOf(mark); }
+    void OnDocumentEnd() override {}
+    void OnNull(Mark, YAML::anchor_t) override {}
+    void OnAlias(Mark, YAML::anchor_t) override {}
+    void OnScalar(Mark, String, YAML::anchor_t, String) override {}
+    void OnSequenceStart(Mark, String, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+    void OnSequenceEnd() override {}
+    void OnMapStart(Mark, String, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+    void OnMapEnd() override {}
+    Location last = {};
+  } starts;
+  std::istringstream stream(text);
+  YAML::Parser parser(stream);
+  parser.HandleNextDocument(starts);
+  if (!parser.HandleNextDocument(starts)) return std::nullopt;
+  return starts.last;
+}
+
 // yaml-cpp reports these causes by their symptoms, such as "illegal map value".
 Error ExplainSyntax(const YAML::Exception& fault, std::string_view text, const std::string& file) {
   const bool is_utf16 = text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff");
@@ -123,8 +149,11 @@ YAML::Node Parse(std::string_view yaml, std::string_view file) {
                 std::string(file));
   }
   try {
-    const std::vector<YAML::Node> documents = YAML::LoadAll(text);
-    if (documents.size() == 1 && documents[0].IsMap()) return documents[0];
+    if (const std::optional<Location> second = FindSecondDocument(text)) {
+      throw Error("expected one YAML mapping, but this is no part of it", *second,
+                  std::string(file));
+    }
+    if (const YAML::Node root = YAML::Load(text); root.IsMap()) return root;
   } catch (const YAML::Exception& fault) {
     throw ExplainSyntax(fault, text, std::string(file));
   }
