@@ -257,7 +257,8 @@ TEST_F(RunnerProgram, AnInstalledRunnerFindsItsSuite) {
 // The grandchild holds a pipe open, so `cat` returns only once it is gone.
 TEST_F(RunnerProgram, NoChildOutlivesTheRun) {
   ASSERT_EQ(Shell("mkfifo alive started"), 0);
-  Put("impl", Scripted("sleep 100 > alive & " + std::string(kReject)));
+  // The pipe is opened ahead of the answer, after which the grandchild may be killed at once.
+  Put("impl", Scripted("exec 3> alive; sleep 100 & " + std::string(kReject)));
   EXPECT_EQ(Shell("pirkit-conformance suite --impl 'sh impl' & timeout 30 cat alive && wait"), 0);
   Put("impl", Scripted("{ echo > started; sleep 100; } > alive"));
   EXPECT_EQ(Shell("pirkit-conformance suite --impl 'sh impl' & runner=$!\n"
