@@ -9,7 +9,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 pirkit_glob(sources bindings/*.cc)
-nanobind_add_module(pirkit_python NB_SUPPRESS_WARNINGS ${sources})
+nanobind_add_module(pirkit_python NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
 pirkit_configure(pirkit_python)
 target_link_libraries(pirkit_python PRIVATE pirkit_translate)
 target_compile_definitions(pirkit_python PRIVATE PIRKIT_VERSION="${PROJECT_VERSION}")

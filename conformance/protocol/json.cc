@@ -10,7 +10,12 @@ namespace pir::conformance {
 
 // simdjson has limited the depth.
 struct JsonBuilder {
-  static Json Build(simdjson::dom::element element) {
+  // Each takes fifty times the two bytes that can spell it.
+  static constexpr size_t kMostValues = 1'000'000;
+  size_t values = 0;
+
+  Json Build(simdjson::dom::element element) {
+    if (++values > kMostValues) throw Error("it holds more than the limit of 1,000,000 values");
     Json json;
     simdjson::dom::array array;
     simdjson::dom::object object;
@@ -40,7 +45,7 @@ Json Json::Parse(std::string_view text) {
   simdjson::dom::parser parser;
   simdjson::dom::element root;
   if (parser.parse(padded).get(root) != simdjson::SUCCESS) throw Error("it is not JSON");
-  return JsonBuilder::Build(root);
+  return JsonBuilder().Build(root);
 }
 
 const Json& Json::Expect(Type type) const {

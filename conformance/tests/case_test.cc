@@ -145,6 +145,12 @@ TEST(Protocol, ServeAnswersUntilALineIsNoRequest) {
   EXPECT_EQ(DecodeAnswer(lines[3], 3).status, Answer::Status::kUnsupported);
 }
 
+TEST(Protocol, LimitsTheValuesOfAMessage) {
+  std::string line = "[";
+  for (int i = 0; i < 1'000'000; ++i) line += "0,";
+  EXPECT_THAT(ErrorOf([&] { DecodeHello(line + "0]"); }), testing::HasSubstr("1,000,000 values"));
+}
+
 TEST(Protocol, AGraphNeedsOneOfItsInputs) {
   EXPECT_EQ(Respond({.kind = "graph"}).status, Answer::Status::kUnsupported);
 }

@@ -202,6 +202,14 @@ TEST_F(RunnerProgram, UpdateMendsTheList) {
   EXPECT_EQ(Runner("--known-failures new"), 0);
 }
 
+TEST_F(RunnerProgram, AReportNeverReplacesAnInput) {
+  Put("list", "");
+  EXPECT_EQ(Runner("--known-failures list --json ./list"), 2);
+  EXPECT_EQ(Shell("pirkit-conformance --merge list --html list"), 2);
+  EXPECT_EQ(Get("list"), "");
+  EXPECT_EQ(Runner("--junit a.case"), 2);
+}
+
 TEST_F(RunnerProgram, ReportsKeepTextAsTextAndMerge) {
   EXPECT_EQ(Runner("--json a.json --junit a.xml --html a.html"), 1);
   const RunResult run = FromJson(Get("a.json"));

@@ -1,8 +1,11 @@
 // pirkit-conformance.
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <optional>
+#include <system_error>
+#include <vector>
 
 #include <fmt/format.h>
 
@@ -11,6 +14,7 @@
 #include "conformance/runner/grade.h"
 #include "conformance/runner/known_failures.h"
 #include "ir/base/file.h"
+#include "ir/base/strings.h"
 #include "tools/conformance/suite_options.h"
 
 namespace pir::cli {
@@ -120,7 +124,22 @@ int Grade(const Options& options, const Suite& suite) {
   return Succeeded(run) ? kSuccess : kFailure;
 }
 
+void CheckReportPaths(const Options& options) {
+  std::vector<std::string> inputs = options.merged;
+  inputs.push_back(options.known_failures);
+  for (const std::string& report : {options.json, options.junit, options.html}) {
+    const auto is_report = [&](const std::string& input) {
+      std::error_code absent;
+      return std::filesystem::equivalent(input, report, absent);
+    };
+    if (report.ends_with(".case") || std::ranges::any_of(inputs, is_report)) {
+      throw UsageError(Quote(report) + " is an input of the runner; give the report another name");
+    }
+  }
+}
+
 int Run(const Options& options) {
+  CheckReportPaths(options);
   if (options.update && options.known_failures.empty()) {
     throw UsageError("--update needs --known-failures");
   }

@@ -53,9 +53,15 @@ std::vector<fs::path> List(const fs::path& folder, bool (*is_wanted)(const fs::p
 }
 
 fs::path CombinedWeights(const fs::path& program) {
-  for (const std::string_view extension : {kWeightsExtension, std::string_view(".PDIPARAMS")}) {
-    fs::path file = fs::path(program).replace_extension(extension);
-    if (IsFile(file)) return file;
+  if (fs::path file = fs::path(program).replace_extension(kWeightsExtension); IsFile(file)) {
+    return file;
+  }
+  std::error_code error;
+  for (fs::directory_iterator entry(program.has_parent_path() ? program.parent_path() : ".", error);
+       !error && entry != fs::directory_iterator(); entry.increment(error)) {
+    const fs::path extension = entry->path().extension();
+    if (Lowercase(extension.string()) != kWeightsExtension) continue;
+    if (fs::path file = fs::path(program).replace_extension(extension); IsFile(file)) return file;
   }
   return {};
 }
