@@ -50,7 +50,7 @@ Storage::Key Storage::KeyOf(Family family, uint8_t kind, std::string_view bytes)
 const Node* Storage::NewNode(const Key& key) {
   auto* const node = new (arena_.Allocate(sizeof(Node) + key.bytes.size()))
       Node{node_count_++, static_cast<uint32_t>(key.bytes.size()), key.hash, key.family, key.kind};
-  std::ranges::copy(key.bytes, reinterpret_cast<char*>(node + 1));
+  key.bytes.copy(reinterpret_cast<char*>(node + 1), key.bytes.size());
   return node;
 }
 

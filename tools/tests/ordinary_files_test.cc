@@ -114,7 +114,7 @@ TEST_F(OrdinaryFiles, JsonKeysMayComeInAnyOrder) {
 TEST_F(OrdinaryFiles, PathsMayHaveSpacesChineseAndCapitals) {
   Output(
       "mkdir '旧 模型' && cp m.pdmodel '旧 模型/识别 v2.PDMODEL' &&"
-      "cp m.pdiparams '旧 模型/识别 v2.PDIPARAMS' && cp ops.yaml '算子 定义.YAML'");
+      "cp m.pdiparams '旧 模型/识别 v2.PdiParams' && cp ops.yaml '算子 定义.YAML'");
   EXPECT_EQ(Output("pirkit convert '旧 模型/' --ops '算子 定义.YAML' -o '新 模型/识别 v3.PIR'"),
             "");
   EXPECT_EQ(Output("pirkit print '新 模型'"), clean);

@@ -21,6 +21,12 @@ struct WireFault : std::exception {
 /// setting up protobuf's own stream for each would cost more than reading it.
 class Fields {
  public:
+  /// The wire types.
+  static constexpr uint32_t kVarint = 0;
+  static constexpr uint32_t kFixed64 = 1;
+  static constexpr uint32_t kBytes = 2;
+  static constexpr uint32_t kFixed32 = 5;
+
   explicit Fields(std::string_view message)
       : next_(message.data()), end_(message.data() + message.size()) {}
 
@@ -31,8 +37,15 @@ class Fields {
     if (tag_ >> 3 == 0) Fail();
     return tag_ >> 3;
   }
+  /// As `Next`, but only if the field is this one, whose number is below 16.
+  bool NextIs(uint32_t field, uint32_t wire_type) {
+    tag_ = (field << 3) | wire_type;
+    if (AtEnd() || static_cast<uint8_t>(*next_) != tag_) return false;
+    ++next_;
+    return true;
+  }
 
-  int64_t Integer() { return Expect(kVarint).RawVarint(); }
+  [[gnu::always_inline]] int64_t Integer() { return Expect(kVarint).RawVarint(); }
   int32_t Int32() { return static_cast<int32_t>(Integer()); }
   bool Bool() { return Integer() != 0; }
   double Double() { return Expect(kFixed64).RawDouble(); }
@@ -67,10 +80,6 @@ class Fields {
   }
 
  private:
-  static constexpr uint32_t kVarint = 0;
-  static constexpr uint32_t kFixed64 = 1;
-  static constexpr uint32_t kBytes = 2;
-  static constexpr uint32_t kFixed32 = 5;
   static constexpr size_t kLongestVarint = 10;
 
   size_t left() const { return static_cast<size_t>(end_ - next_); }

@@ -149,7 +149,7 @@ Name Program::Intern(const HashedText& text) {
   name.entry_ = *names_.lazy_emplace(text, [&](const auto& construct) {
     auto* const entry = new (arena_->Allocate(sizeof(Name::Entry) + text.text.size()))
         Name::Entry{text.hash, id, static_cast<uint32_t>(text.text.size())};
-    std::ranges::copy(text.text, reinterpret_cast<char*>(entry + 1));
+    text.text.copy(reinterpret_cast<char*>(entry + 1), text.text.size());
     construct(entry);
   });
   return name;

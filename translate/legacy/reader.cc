@@ -239,11 +239,13 @@ class Reader {
     return slot;
   }
 
-  // Stops at the name and the kind, which come first.
+  // Stops at the name and the kind, which come first, and in that order unless a tool changed it.
   void ReadAttr(std::string_view message) {
     std::optional<std::string_view> name;
     std::optional<int64_t> kind;
     Fields fields(message);
+    if (fields.NextIs(1, Fields::kBytes)) name = fields.Bytes();
+    if (fields.NextIs(2, Fields::kVarint)) kind = fields.Integer();
     while (!name || !kind) {
       switch (fields.Next()) {
         case 0: throw Error("an attribute lacks its name or its type", At(message.data()));
@@ -256,7 +258,8 @@ class Reader {
       throw Error(fmt::format("the attribute {} has the unknown type {}", Quote(*name), *kind),
                   At(message.data()));
     }
-    if (*name != "op_callstack") attrs_.push_back({*name, message, static_cast<AttrKind>(*kind)});
+    if (*name == "op_callstack") return;
+    attrs_.push_back({*name, message, static_cast<AttrKind>(*kind)});
   }
 
   std::string_view bytes_;

@@ -70,7 +70,7 @@ fs::path CombinedWeights(const fs::path& program) {
 bool IsProgram(const fs::path& path) {
   const std::optional<Format> format = FormatOf(path);
   if (format != Format::kJson) return format || IsAmong(path, kOldPrograms);
-  if (!CombinedWeights(path).empty()) return true;
+  if (IsFile(fs::path(path).replace_extension(kWeightsExtension))) return true;
   const InputFile file(path);
   const uint64_t tail = file.size() - std::min<uint64_t>(file.size(), kHeadBytes);
   return (file.Read(0, kHeadBytes) + file.Read(tail, kHeadBytes)).find("\"base_code\"") !=
