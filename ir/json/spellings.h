@@ -18,7 +18,9 @@ class Spellings {
     const std::string_view rest = cursor.Rest();
     if (latest_ == nullptr || !rest.starts_with(latest_->first)) {
       auto entry = known_.upper_bound(rest);
-      if (entry == known_.begin() || !rest.starts_with((--entry)->first)) return nullptr;
+      if (entry == known_.begin()) return nullptr;
+      --entry;
+      if (!rest.starts_with(entry->first)) return nullptr;
       latest_ = &*entry;
     }
     cursor.Seek(rest.data() + latest_->first.size());
