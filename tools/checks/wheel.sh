@@ -16,9 +16,9 @@ pip install --target "$work/pytest" pytest
 # The compiler's name, the flags and the depth of the folder are the release build's, so that ccache
 # has most objects.
 export CXX=${CXX:-c++}
-options=(--no-build-isolation --no-deps -Cbuild-dir=build/wheel -Ccmake.define.PIRKIT_WERROR=ON)
+options=(--no-deps -Cbuild-dir=build/wheel -Ccmake.define.PIRKIT_WERROR=ON)
 if command -v ccache > /dev/null; then options+=(-Ccmake.define.CMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
-CCACHE_BASEDIR=$PWD pip wheel "${options[@]}" -w "$work/built" .
+CCACHE_BASEDIR=$PWD pip wheel --no-build-isolation "${options[@]}" -w "$work/built" .
 auditwheel repair -w "$work/repaired" "$work"/built/*.whl 2> "$work/auditwheel.log" ||
   { cat "$work/auditwheel.log"; exit 1; }
 
@@ -48,7 +48,7 @@ grep -q pirkit "$work/script.py"
 FLAGS_enable_pir_in_executor=1 PYTHONPATH=$work/site "$PADDLE/2.6.2/bin/python" "$work/script.py" |
   diff - <(sed -n "/^{\$/,/^{'x'/p" "$source")
 
-echo "From a git URL, against the system's libraries"
+echo "From a git URL, in an isolated build against the system's libraries"
 TMPDIR=$work/tmp CCACHE_BASEDIR=$work/tmp \
   pip install "${options[@]}" --target "$work/from_git" "git+file://$PWD"
 site=$work/from_git tests "$work/from_git/bin" "$PADDLE/3.3.1/bin/python" -k 'beside_paddle or command'
