@@ -38,6 +38,15 @@ def count_lines(build: Path, profile: Path, suffix: str) -> dict[Path, dict[str,
     return {Path(file["filename"]).resolve(): file["summary"]["lines"] for file in files}
 
 
+def require_this_checkout(build: Path, lines: dict[Path, dict[str, int]]) -> None:
+    for file in lines:
+        if file.suffix == ".cc" and not (file.is_relative_to(ROOT) or file.is_relative_to(build)):
+            sys.exit(
+                f"{build} was compiled from {file}, which is not in {ROOT}; "
+                "if ccache shares objects between checkouts, rebuild with an empty CCACHE_BASEDIR"
+            )
+
+
 def is_covered(library: str, lines: dict[Path, dict[str, int]]) -> bool:
     folder = ROOT / library
     files = [file for file in folder.rglob("*") if not file.is_relative_to(folder / "tests")]
@@ -65,6 +74,7 @@ def main() -> int:
         lines = count_lines(args.build, profile, suffix)
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(str(error))
+    require_this_checkout(args.build.resolve(), lines)
     passed = [is_covered(library, lines) for library in LIBRARIES]
     return 0 if all(passed) else 1
 
