@@ -13,6 +13,7 @@
 
 #include <pirkit/ir/text.h>
 
+#include "ir/base/memory.h"
 #include "ir/base/strings.h"
 
 namespace pir {
@@ -50,10 +51,10 @@ struct Side {
   explicit Side(const Program& program)
       : partners(program.context().value_count()), copies(program.context().interned_count()) {}
 
-  std::vector<Value> partners;
+  SideTable<Value> partners;
   // For each type and attribute set, one more than the id of its copy in a third program, where
   // equal contents have equal ids.
-  std::vector<uint32_t> copies;
+  SideTable<uint32_t> copies;
   std::vector<const Operation*> constants;
 };
 

@@ -15,11 +15,6 @@
 namespace pir::conformance {
 namespace {
 
-bool IsUtf8(std::string_view text) {
-  while (const size_t length = Utf8Length(text)) text.remove_prefix(length);
-  return text.empty();
-}
-
 std::optional<char> HexByte(std::string_view text) {
   uint8_t byte = 0;
   const char* const first = text.data();

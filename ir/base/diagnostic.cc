@@ -17,6 +17,11 @@ std::string Location::ToString() const {
   return {};
 }
 
+std::string_view Name(Severity severity) {
+  constexpr std::string_view kSeverities[] = {"note", "warning", "error"};
+  return kSeverities[static_cast<size_t>(severity)];
+}
+
 std::string Diagnostic::ToString() const {
   std::string text = file;
   if (location.kind() != Location::Kind::kUnknown) {
@@ -25,9 +30,7 @@ std::string Diagnostic::ToString() const {
     text += location.ToString();
   }
   if (!text.empty()) text += ": ";
-  constexpr std::string_view kLabels[] = {"note: ", "warning: ", "error: "};
-  text += kLabels[static_cast<size_t>(severity)];
-  text += message;
+  text += fmt::format("{}: {}", Name(severity), message);
   if (!rule.empty()) text += fmt::format(" [{}]", rule);
   for (const std::string& note : notes) text += "\n  " + note;
   return text;

@@ -13,6 +13,8 @@
 #include <fmt/format.h>
 #include <pirkit/ir/diagnostic.h>
 
+#include "ir/base/memory.h"
+
 namespace pir {
 namespace {
 
@@ -29,7 +31,10 @@ std::string ReadAll(int descriptor, const std::filesystem::path& path) {
   if (fstat(descriptor, &status) != 0) ThrowErrno("read", path);
   const auto expected = static_cast<size_t>(std::max<off_t>(status.st_size, 0));
   check_size(expected);
-  std::string bytes(expected + 1, '\0');  // One more, to meet the end without growing.
+  std::string bytes;
+  bytes.reserve(expected + 1);  // One more, to meet the end without growing.
+  PrepareToFill(bytes.data(), expected);
+  bytes.resize(expected + 1);
   size_t size = 0;
   while (true) {
     if (size == bytes.size()) bytes.resize(std::max<size_t>(2 * size, 1 << 16));

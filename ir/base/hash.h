@@ -25,10 +25,9 @@ using TextMap = absl::flat_hash_map<std::string_view, T, TextHash, std::equal_to
 
 /// For a set whose items keep their hashes, which is looked up by text.
 struct HashedText {
-  HashedText() = default;
   explicit HashedText(std::string_view of) : text(of), hash(TextHash()(of)) {}
   std::string_view text;
-  size_t hash = 0;
+  size_t hash;
 };
 
 struct StoredHash {

@@ -12,6 +12,10 @@ inline constexpr size_t kHugePage = size_t{2} << 20;
 /// several times as much, which is as much as all the work on a large program.
 void PreferHugePages(void* memory, size_t bytes);
 
+/// For a range that is about to be filled: asks for all its pages in one call, instead of one fault
+/// for each.
+void PrepareToFill(void* memory, size_t bytes);
+
 /// As `operator new`, but a large allocation starts a huge page and prefers those.
 void* AllocateTable(size_t bytes);
 void FreeTable(void* memory, size_t bytes) noexcept;

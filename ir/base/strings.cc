@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <simdjson.h>
 
 namespace pir {
 namespace {
@@ -63,6 +64,8 @@ size_t Utf8Length(std::string_view text) {
   const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
   return code < kLeast[length] || code > 0x10FFFF || is_surrogate ? 0 : length;
 }
+
+bool IsUtf8(std::string_view text) { return simdjson::validate_utf8(text); }
 
 std::string Quote(std::string_view text) {
   constexpr size_t kLongest = 120;

@@ -22,6 +22,8 @@ std::vector<std::string_view> Split(std::string_view text, std::string_view sepa
 /// The length of the well-formed UTF-8 character that starts `text`, or 0 if none does.
 size_t Utf8Length(std::string_view text);
 
+bool IsUtf8(std::string_view text);
+
 /// A user's text for a message: in single quotes, on one line, and cut short if it is long.
 std::string Quote(std::string_view text);
 

@@ -273,8 +273,6 @@ NamedAttribute TermReader::ReadAttribute(Cursor& cursor) {
   return attributes_.Add(text, parser_->ReadNamed(json));
 }
 
-bool IsUtf8(std::string_view text) { return simdjson::validate_utf8(text); }
-
 std::string Unescape(std::string_view quoted) {
   simdjson::dom::parser parser;
   std::string_view text;

@@ -31,7 +31,6 @@ class TermReader {
   Spellings<NamedAttribute> attributes_;
 };
 
-bool IsUtf8(std::string_view text);
 /// The content of a string, given with its quotes.
 std::string Unescape(std::string_view quoted);
 

@@ -45,6 +45,7 @@ TEST(Strings, Utf8LengthAcceptsOnlyWellFormedCharacters) {
   for (const char* bad : {"", "\x80", "\xE5\x9B", "\xC0\x80", "\xE0\x80\x80", "\xED\xA0\x80",
                           "\xF4\x90\x80\x80", "\xC3("}) {
     EXPECT_EQ(Utf8Length(bad), 0) << Quote(bad);
+    EXPECT_EQ(IsUtf8(std::string("图像") + bad), *bad == '\0') << Quote(bad);
   }
 }
 

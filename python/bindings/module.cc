@@ -45,15 +45,14 @@ Release ReleaseNamed(const std::string& name) {
 }
 
 nb::list ToPython(std::span<const Diagnostic> diagnostics) {
-  constexpr std::string_view kSeverities[] = {"note", "warning", "error"};
   const auto maybe = [](const std::string& text) {
     return text.empty() ? nb::none() : nb::cast(text);
   };
   const nb::object type = Record("Diagnostic");
   nb::list list;
   for (const Diagnostic& diagnostic : diagnostics) {
-    list.append(type(diagnostic.ToString(), kSeverities[static_cast<size_t>(diagnostic.severity)],
-                     diagnostic.message, maybe(diagnostic.file), maybe(diagnostic.rule),
+    list.append(type(diagnostic.ToString(), Name(diagnostic.severity), diagnostic.message,
+                     maybe(diagnostic.file), maybe(diagnostic.rule),
                      nb::tuple(nb::cast(diagnostic.notes)), **PlaceFields(diagnostic.location)));
   }
   return list;

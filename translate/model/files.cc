@@ -38,28 +38,41 @@ bool IsFolder(const fs::path& path) {
   return fs::is_directory(path, error);
 }
 
-// Sorted, and without hidden ones.
-std::vector<fs::path> List(const fs::path& folder, bool (*is_wanted)(const fs::path&)) {
+// As many as can be read, in no order.
+std::vector<fs::path> Entries(const fs::path& folder, std::error_code& error) {
   std::vector<fs::path> paths;
-  std::error_code error;
   for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
        entry.increment(error)) {
-    const fs::path& path = entry->path();
-    if (is_wanted(path) && !path.filename().string().starts_with('.')) paths.push_back(path);
+    paths.push_back(entry->path());
   }
+  return paths;
+}
+
+// Sorted, and without hidden ones.
+std::vector<fs::path> List(const fs::path& folder, bool (*is_wanted)(const fs::path&)) {
+  std::error_code error;
+  std::vector<fs::path> paths = Entries(folder, error);
   if (error) throw Error("cannot list the folder: " + error.message(), {}, folder.string());
+  std::erase_if(paths, [&](const fs::path& path) {
+    return !is_wanted(path) || path.filename().string().starts_with('.');
+  });
   std::ranges::sort(paths);
   return paths;
 }
 
+fs::path ParentOf(const fs::path& file) {
+  return file.has_parent_path() ? file.parent_path() : ".";
+}
+
+// Only a listing finds an extension in any mix of cases. A program is usable without its weights,
+// so a folder that cannot be listed is no error here.
 fs::path CombinedWeights(const fs::path& program) {
   if (fs::path file = fs::path(program).replace_extension(kWeightsExtension); IsFile(file)) {
     return file;
   }
   std::error_code error;
-  for (fs::directory_iterator entry(program.has_parent_path() ? program.parent_path() : ".", error);
-       !error && entry != fs::directory_iterator(); entry.increment(error)) {
-    const fs::path extension = entry->path().extension();
+  for (const fs::path& entry : Entries(ParentOf(program), error)) {
+    const fs::path extension = entry.extension();
     if (Lowercase(extension.string()) != kWeightsExtension) continue;
     if (fs::path file = fs::path(program).replace_extension(extension); IsFile(file)) return file;
   }
@@ -176,7 +189,7 @@ fs::path FindWeights(const fs::path& program, const std::vector<Weight>& tensors
     fs::path file = fs::path(program).replace_filename(name);
     if (IsFile(file)) return file;
   }
-  const fs::path folder = program.has_parent_path() ? program.parent_path() : ".";
+  const fs::path folder = ParentOf(program);
   const bool has_any = std::ranges::any_of(
       tensors, [&](const Weight& weight) { return IsFile(FileOfWeight(folder, weight.name)); });
   return has_any ? folder : fs::path();

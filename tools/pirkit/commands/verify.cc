@@ -47,13 +47,12 @@ std::string Tally(const std::vector<Diagnostic>& found) {
 }
 
 void WriteFile(JsonWriter& json, const std::string& name, const std::vector<Diagnostic>& found) {
-  constexpr std::string_view kSeverities[] = {"note", "warning", "error"};
   json.BeginObject().Field("file", name).Field("ok", !HasErrors(found));
   json.Field("errors", Count(found, Severity::kError));
   json.Field("warnings", Count(found, Severity::kWarning));
   json.Key("diagnostics").BeginArray();
   for (const Diagnostic& diagnostic : found) {
-    json.BeginObject().Field("severity", kSeverities[static_cast<size_t>(diagnostic.severity)]);
+    json.BeginObject().Field("severity", Name(diagnostic.severity));
     json.Field("rule", diagnostic.rule).Field("location", diagnostic.location.ToString());
     json.Field("message", diagnostic.message).EndObject();
   }

@@ -12,6 +12,9 @@ namespace pir {
 
 enum class Severity : uint8_t { kNote, kWarning, kError };
 
+/// "note", "warning" or "error".
+std::string_view Name(Severity severity);
+
 /// One finding about an input.
 struct Diagnostic {
   Severity severity = Severity::kError;
