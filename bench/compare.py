@@ -20,12 +20,14 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 Row = tuple[str, ...]
 
 
-def benchmark(args: argparse.Namespace, pattern: str, models: list[Path]) -> dict[str, Any]:
+def benchmark(
+    args: argparse.Namespace, pattern: str, models: list[Path], shuffle: bool = True
+) -> dict[str, Any]:
     """The fastest repetition of each benchmark, as for Paddle."""
     options = [f"--benchmark_filter={pattern}", "--benchmark_format=json"]
     options += ["--benchmark_min_time=0.03", f"--benchmark_repetitions={args.repetitions}"]
     # A busy spell of the machine then cannot cover all repetitions of one benchmark.
-    options.append("--benchmark_enable_random_interleaving=true")
+    options.append(f"--benchmark_enable_random_interleaving={str(shuffle).lower()}")
     output = subprocess.run(
         [args.bin / "pirkit-bench", *options],
         env=os.environ | {"PIRKIT_BENCH_MODELS": ":".join(map(str, models))},
@@ -67,22 +69,19 @@ def side_by_side(args: argparse.Namespace) -> list[Row]:
     def mine(name: str) -> float:
         return float(ours[name]["cpu_time"]) / (1e3 if ours[name]["time_unit"] == "us" else 1)
 
-    ratios = {
-        name: times["text"] / mine(f"BytesToText/model/{name}")
-        for name, times in paddle.items()
-        if times["ops"] >= 100
-    }
-    worst = min(ratios, key=lambda name: ratios[name])
+    def worst(times: dict[str, float]) -> Row:
+        large = [name for name in paddle if paddle[name]["ops"] >= 100]
+        name = min(large, key=lambda name: paddle[name]["text"] / times[name])
+        work = f"The worst of those with 100 ops or more (`{name}`)"
+        return versus(work, paddle[name]["text"], times[name])
+
     rows = [
         versus(f"Bytes to text, {len(paddle)} models", total("text"), mine("BytesToText/models")),
-        versus(
-            f"The worst of those with 100 ops or more (`{worst}`)",
-            paddle[worst]["text"],
-            mine(f"BytesToText/model/{worst}"),
-        ),
+        worst({name: mine(f"BytesToText/model/{name}") for name in paddle}),
     ]
     if all("python" in times for times in paddle.values()):
         rows.append(versus("All of them, from Python", total("text"), total("python")))
+        rows.append(worst({name: times["python"] for name, times in paddle.items()}))
     for work, key in (("Writing their JSON", "write"), ("Reading their JSON", "read")):
         rows.append(versus(work, total(key), sum(mine(f"json/{key}/{name}") for name in paddle)))
 
@@ -93,8 +92,13 @@ def side_by_side(args: argparse.Namespace) -> list[Row]:
     return [*rows, versus("Its peak memory", theirs[1], process[1], "MiB")]
 
 
+def largest_step(values: list[float]) -> str:
+    return f"{max(b / a for a, b in itertools.pairwise(values)):.1f}"
+
+
 def scaling(args: argparse.Namespace) -> tuple[list[Row], dict[str, list[float]]]:
     runs = benchmark(args, f"^(BytesToText|Translate)/({'|'.join(SHAPES)})/", [])
+    in_a_row = benchmark(args, f"^BytesToText/({'|'.join(SHAPES)})/", [], shuffle=False)
     rows: list[Row] = []
     curves = {}
     for shape in SHAPES:
@@ -104,8 +108,9 @@ def scaling(args: argparse.Namespace) -> tuple[list[Row], dict[str, list[float]]
             (
                 shape,
                 *(f"{value:,.1f}" for value in times),
-                f"{max(b / a for a, b in itertools.pairwise(times)):.1f}",
-                f"{max(b['bytes'] / a['bytes'] for a, b in itertools.pairwise(held)):.1f}",
+                largest_step(times),
+                largest_step([in_a_row[f"BytesToText/{shape}/{n}"]["cpu_time"] for n in SIZES]),
+                largest_step([run["bytes"] for run in held]),
                 f"{held[-1]['bytes_per_op']:.0f}",
             )
         )
@@ -164,7 +169,7 @@ def main() -> None:
         rows, curves = scaling(args)
         sizes = [f"{size:,} ops, ms" for size in SIZES]
         tables["scaling"] = table(
-            ("Shape", *sizes, "Time step", "Memory step", "Bytes per op"), rows
+            ("Shape", *sizes, "Time step", "In a row", "Memory step", "Bytes per op"), rows
         )
         if args.write:
             (docs / "scaling.svg").write_text(plot(curves))
