@@ -22,6 +22,26 @@ bool IsInScalar(char c) {
          c == '+';
 }
 
+bool IsNumber(std::string_view text) {
+  const auto take = [&](std::string_view any, size_t most) {
+    const size_t count = std::min({text.find_first_not_of(any), text.size(), most});
+    text.remove_prefix(count);
+    return count != 0;
+  };
+  const auto digits = [&] { return take("0123456789", text.size()); };
+  take("-", 1);
+  if (!take("0", 1) && !digits()) return false;
+  if (take(".", 1) && !digits()) return false;
+  if (!take("eE", 1)) return text.empty();
+  take("+-", 1);
+  return digits() && text.empty();
+}
+
+[[noreturn]] void ThrowJsonTooDeep() {
+  throw Error(
+      fmt::format("regions, types or attributes are nested more than {} deep", kMaxNesting));
+}
+
 }  // namespace
 
 Cursor::Cursor(std::string_view text)
@@ -48,6 +68,7 @@ int64_t Cursor::Integer(std::string_view what) {
   const uint64_t greatest = uint64_t{std::numeric_limits<int64_t>::max()} + (is_negative ? 1 : 0);
   if (last == next_ || last - next_ > kMostDigits || value > greatest) Expected(what);
   if (last != end_ && IsInScalar(*last)) Expected(what);
+  if (*next_ == '0' && last - next_ > 1) Expected(what);
   next_ = last;
   return static_cast<int64_t>(is_negative ? 0 - value : value);
 }
@@ -97,10 +118,7 @@ void Cursor::PassContainer() {
     if (c == '"') {
       PassString();
     } else if (c == '[' || c == '{') {
-      if (starts.size() == kMaxDepth) {
-        throw Error(
-            fmt::format("regions, types or attributes are nested more than {} deep", kMaxNesting));
-      }
+      if (starts.size() == kMaxDepth) ThrowJsonTooDeep();
       starts.push_back(next_++);
     } else if (c == ',' || c == ':' || IsInScalar(c)) {
       ++next_;
@@ -125,6 +143,23 @@ std::string_view Cursor::Skip() {
     if (next_ == start) Malformed("a value");
   }
   return Since(start);
+}
+
+void Cursor::Ignore(size_t depth) {
+  if (depth == kMaxDepth) ThrowJsonTooDeep();
+  const char first = Peek();
+  if (first == '"') {
+    String("a string");
+  } else if (first == '[') {
+    ForEachItem([&] { Ignore(depth + 1); });
+  } else if (first == '{') {
+    ForEachField("an object", [&](std::string_view /*key*/) { Ignore(depth + 1); });
+  } else {
+    const std::string_view word = Skip();
+    if (word == "true" || word == "false" || word == "null" || IsNumber(word)) return;
+    if (next_ != end_) Seek(word.data());  // At the end, it is more likely cut short.
+    Malformed("a value");
+  }
 }
 
 }  // namespace pir::json

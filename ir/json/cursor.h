@@ -40,8 +40,11 @@ class Cursor {
   int64_t Integer(std::string_view what);
   /// Valid while the cursor and its text live.
   std::string_view String(std::string_view what);
-  /// Passes a value of any kind, and gives its text. It checks only brackets and quotes.
+  /// Passes a value that will be read later, and gives its text. It checks only brackets and
+  /// quotes.
   std::string_view Skip();
+  /// Passes a value that nobody will read, and so checks all of it.
+  void Ignore(size_t depth = 0);
 
   /// `take` must read or skip one value.
   template <typename Take>

@@ -31,6 +31,24 @@ template <size_t N>
   return key.size() == N - 1 && std::memcmp(key.data(), wanted, N - 1) == 0;
 }
 
+// Which of an op's lists of attributes a key stands for, or -1.
+[[gnu::always_inline]] inline int AttributeListOf(std::string_view key) {
+  if (Is(key, "A")) return 0;
+  if (Is(key, "OA")) return 1;
+  if (Is(key, "DA")) return 2;
+  return Is(key, "QA") ? 3 : -1;
+}
+
+[[noreturn]] void ThrowKeyTwice(std::string_view key) {
+  throw Error(fmt::format("the key \"{}\" appears twice", key));
+}
+
+// Of two numbers or strings under one key the last counts, as in Paddle. But what a list or an
+// object has added to the program cannot be taken back.
+[[gnu::always_inline]] inline void NoteKey(std::string_view key, bool& seen) {
+  if (std::exchange(seen, true)) ThrowKeyTwice(key);
+}
+
 // From the numbers of a file to values. Paddle counts results from 1, but any numbering is valid.
 class ValueTable {
  public:
@@ -60,6 +78,9 @@ struct Definition {
 struct OpParts {
   std::string_view tag;
   bool has_results = false;
+  bool has_operands = false;
+  bool has_regions = false;
+  bool has_attributes[4] = {};                  // By `AttributeListOf`.
   absl::InlinedVector<const char*, 2> regions;  // Where each starts.
   absl::InlinedVector<Value, 8> operands;
   absl::InlinedVector<int64_t, 8> numbers;
@@ -70,9 +91,10 @@ struct OpParts {
 
 class Reader {
  public:
-  Reader(std::string_view text, size_t offset, Program& program)
+  Reader(std::string_view text, size_t offset, Program& program, bool ops_last)
       : text_(text),
         offset_(offset),
+        ops_last_(ops_last),
         in_(text),
         program_(program),
         context_(program.context()),
@@ -94,6 +116,8 @@ class Reader {
       throw Error(error.diagnostics()[0].message, Here());
     }
   }
+
+  bool missed_value() const { return missed_value_; }
 
  private:
   Location Here() const {
@@ -119,13 +143,14 @@ class Reader {
     bool has_program = false;
     const char* postponed = nullptr;
     in_.ForEachField("an object", [&](std::string_view key) {
-      if (key == "base_code" && !std::exchange(has_header, true)) return ReadHeader();
-      if (key == "program") {
-        if (std::exchange(has_program, true)) throw Error("the key \"program\" appears twice");
-        if (has_header) return read_program();
-        postponed = in_.mark();
+      if (key == "base_code") {
+        NoteKey(key, has_header);
+        return ReadHeader();
       }
-      in_.Skip();
+      if (key != "program") return in_.Ignore();
+      NoteKey(key, has_program);
+      if (has_header) return read_program();
+      postponed = in_.Skip().data();
     });
     in_.set_mark(text_.data());
     if (!has_header) throw Error("this JSON is no PIR program: it lacks the key \"base_code\"");
@@ -146,7 +171,7 @@ class Reader {
       } else if (key == "version") {
         version = in_.Integer("a version number");
       } else {
-        in_.Skip();
+        in_.Ignore();
       }
     });
     if (magic != "pir") throw Error("this JSON is no PIR program: its \"magic\" is not \"pir\"");
@@ -166,13 +191,12 @@ class Reader {
   // Reads the one item of the array under `wanted`.
   template <typename Read>
   void ReadOnlyItem(std::string_view wanted, const Read& read) {
+    bool seen = false;
     int count = 0;
     const auto refuse = [&] { throw Error(fmt::format("\"{}\" must have one item", wanted)); };
     in_.ForEachField("an object", [&](std::string_view key) {
-      if (key != wanted) {
-        in_.Skip();
-        return;
-      }
+      if (key != wanted) return in_.Ignore();
+      NoteKey(key, seen);
       in_.ForEachItem([&] {
         if (++count > 1) refuse();
         read();
@@ -192,19 +216,18 @@ class Reader {
     Builder builder(block);
     const auto read_ops = [&] { in_.ForEachItem([&] { ReadOp(builder, depth); }); };
     bool has_args = false;
+    bool has_kwargs = false;
     bool has_ops = false;
     const char* postponed = nullptr;
     in_.ForEachField("a block", [&](std::string_view key) {
       if (key == "args" || key == "kwargs") {
-        has_args = has_args || key == "args";
+        NoteKey(key, key == "args" ? has_args : has_kwargs);
         return in_.ForEachItem([&] { ReadArgument(block); });
       }
-      if (key == "ops") {
-        if (std::exchange(has_ops, true)) throw Error("the key \"ops\" appears twice");
-        if (has_args) return read_ops();
-        postponed = in_.mark();
-      }
-      in_.Skip();
+      if (key != "ops") return in_.Ignore();
+      NoteKey(key, has_ops);
+      if (has_args && !ops_last_) return read_ops();
+      postponed = in_.Skip().data();
     });
     if (!has_ops) throw Error("a block lacks the key \"ops\"");
     if (postponed != nullptr) Revisit(postponed, read_ops);
@@ -229,7 +252,7 @@ class Reader {
       } else if (key == "key") {
         definition.keyword = in_.String("a keyword");
       } else {
-        in_.Skip();
+        in_.Ignore();
       }
     });
     if (!has_type) throw Error("a value lacks the key \"TT\"");
@@ -273,17 +296,20 @@ class Reader {
     };
     if (Is(key, "#")) {
       parts.tag = in_.String("an op's name");
-    } else if (Is(key, "A") || Is(key, "OA") || Is(key, "DA") || Is(key, "QA")) {
-      ReadAttributes(Is(key, "A") ? 0 : kFlagsPerList, parts);
+    } else if (const int list = AttributeListOf(key); list >= 0) {
+      NoteKey(key, parts.has_attributes[list]);
+      ReadAttributes(list == 0 ? 0 : kFlagsPerList, parts);
     } else if (Is(key, "I")) {
+      NoteKey(key, parts.has_operands);
       in_.ForEachItem([&] { parts.operands.push_back(ReadOperand()); });
     } else if (Is(key, "O")) {
-      parts.has_results = true;
+      NoteKey(key, parts.has_results);
       in_.Peek() == '{' ? read_result() : in_.ForEachItem(read_result);
     } else if (key == "regions") {
+      NoteKey(key, parts.has_regions);
       in_.ForEachItem([&] { parts.regions.push_back(in_.Skip().data()); });
     } else {
-      in_.Skip();
+      in_.Ignore();
     }
   }
 
@@ -293,12 +319,13 @@ class Reader {
       if (Is(key, "%")) {
         number = in_.Integer("a value's number");
       } else {
-        in_.Skip();
+        in_.Ignore();
       }
     });
     if (!number) throw Error("an operand lacks the key \"%\"");
     const Value value = values_[*number];
     if (!value && *number != 0) {
+      missed_value_ = true;
       throw Error(fmt::format("value {} is not defined before this use", *number));
     }
     return value;
@@ -354,6 +381,8 @@ class Reader {
 
   std::string_view text_;
   size_t offset_;  // Of the text in the file.
+  bool ops_last_;  // Whether a block's ops wait for all its other keys.
+  bool missed_value_ = false;
   Cursor in_;
   Program& program_;
   Context& context_;
@@ -366,15 +395,29 @@ class Reader {
   Attribute flag_values_[2];
 };
 
+// Most blocks have no "kwargs", so waiting for that key would mean passing most ops twice. Only a
+// file in which an op misses a value is read again in that way.
+Program ReadBody(std::string_view body, size_t offset, bool ops_last) {
+  {
+    Program program;
+    Reader reader(body, offset, program, ops_last);
+    try {
+      reader.Read();
+      return program;
+    } catch (const Error&) {
+      if (ops_last || !reader.missed_value()) throw;
+    }
+  }
+  return ReadBody(body, offset, /*ops_last=*/true);
+}
+
 }  // namespace
 }  // namespace json
 
 Program ReadJson(std::string_view text) {
   const std::string_view body = StripBom(text);
   if (Trim(body).empty()) throw Error("the JSON is empty");
-  Program program;
-  json::Reader(body, text.size() - body.size(), program).Read();
-  return program;
+  return json::ReadBody(body, text.size() - body.size(), /*ops_last=*/false);
 }
 
 }  // namespace pir

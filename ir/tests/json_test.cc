@@ -1,7 +1,9 @@
+#include <algorithm>
 #include <random>
 #include <string>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <pirkit/ir/json.h>
@@ -98,13 +100,66 @@ TEST(Json, TakesOnlyWholeNumbersOf64BitsForValues) {
         fmt::format(R"({{"#":"3.f","O":{{"%":{},"TT":{{"#":"NULL"}}}}}})", number);
     return ErrorOf([&] { ReadJson(File(op)); });
   };
-  for (const auto* const number : {"7", "9223372036854775807", "-9223372036854775808"}) {
+  for (const auto* const number : {"7", "0", "9223372036854775807", "-9223372036854775808"}) {
     EXPECT_EQ(read(number), "no error") << number;
   }
-  for (const auto* const number :
-       {"9223372036854775808", "18446744073709551617", "1.0", "1e3", "-", "- 1", "\"1\"", "null"}) {
+  for (const auto* const number : {"9223372036854775808", "18446744073709551617", "07", "-00",
+                                   "1.0", "1e3", "-", "- 1", "\"1\"", "null"}) {
     EXPECT_THAT(read(number), HasSubstr("expected a value's number")) << number;
   }
+}
+
+TEST(Json, ChecksTheValuesThatItIgnores) {
+  const std::string whole =
+      File(R"({"#":"3.f","O":[{"%":1,"TT":{"#":"NULL"}}]},{"#":"3.g","I":[{"%":1}],"O":[]})");
+  const std::string expected = Print(ReadJson(whole));
+  for (size_t at = whole.find('{'); at != std::string::npos; at = whole.find('{', at + 1)) {
+    const auto with = [&](std::string_view value) {
+      return std::string(whole).insert(at + 1, fmt::format(R"("x":{},)", value));
+    };
+    for (const auto* const value : {"null", "true", "false", "0", "-0.50", "10E+2", "1e-07",
+                                    R"("\u00e9\\")", R"([ {"a" : [], "":{} }, 1 ])"}) {
+      EXPECT_EQ(Print(ReadJson(with(value))), expected) << with(value);
+    }
+    for (const auto* const value :
+         {"nul", "truer", "01", "-", "+1", "1.", ".5", "1e", "1e+", "1.2.3", R"("\q")", "[1 2]",
+          "[,]", "[1,]", "[1:2]", "{1:2}", R"({"a"})", R"({"a":1,})"}) {
+      EXPECT_THAT(ErrorOf([&] { ReadJson(with(value)); }), HasSubstr("malformed")) << with(value);
+    }
+    EXPECT_THAT(ErrorOf([&] { ReadJson(with(Repeat("[", 10'000) + Repeat("]", 10'000))); }),
+                HasSubstr("nested more than"));
+  }
+}
+
+TEST(Json, TakesTheKeysOfABlockInAnyOrder) {
+  std::string_view fields[] = {
+      R"("args":[{"#":-1,"TT":{"#":"0.t_f32"}}])",
+      R"("kwargs":[{"#":-2,"TT":{"#":"0.t_i8"},"key":"k"}])",
+      R"("ops":[{"#":"3.g","I":[{"%":-1},{"%":-2}],"O":[]}])",
+  };
+  const auto read = [&] {
+    return Print(ReadJson(File(fmt::format(
+        R"({{"#":"3.f","O":[],"regions":[{{"blocks":[{{{}}}]}}]}})", fmt::join(fields, ",")))));
+  };
+  const std::string expected = read();
+  while (std::ranges::next_permutation(fields).found) EXPECT_EQ(read(), expected);
+}
+
+// Paddle would take the second and drop the first. Joining the two would give another program.
+TEST(Json, RefusesAListOrAPartThatIsGivenTwice) {
+  const std::string whole = File(
+      R"({"#":"3.f","A":[],"DA":[],"I":[],"O":[],"OA":[],"QA":[],"regions":[{"blocks":[{"kwargs":[],"ops":[]}]}]})");
+  for (const std::string key :
+       {"A", "DA", "I", "O", "OA", "QA", "args", "kwargs", "ops", "blocks", "regions"}) {
+    const std::string quoted = '"' + key + '"';
+    for (size_t at = whole.find(quoted); at != std::string::npos; at = whole.find(quoted, at + 1)) {
+      EXPECT_THAT(ErrorOf([&] { ReadJson(std::string(whole).insert(at, quoted + ":[],")); }),
+                  HasSubstr(quoted + " appears twice"));
+    }
+  }
+  const std::string_view header = R"("base_code":{"magic":"pir","version":1},)";
+  EXPECT_THAT(ErrorOf([&] { ReadJson(std::string(whole).insert(1, header)); }),
+              HasSubstr("\"base_code\" appears twice"));
 }
 
 TEST(Json, RefusesToWriteWhatItCannotHold) {
