@@ -130,31 +130,42 @@ class Reader {
         default: fields.Skip();
       }
     }
+    ReadDescription(var);
     if (!name) throw Error("a variable has no name", At(message.data()));
     InternLater(*name, var.name);
   }
 
   // A variable whose kind was changed keeps the description of its former kind too.
   void ReadVarType(std::string_view message, Var& var) {
-    std::string_view descriptions[13];
     Fields fields(message);
     while (const uint32_t field = fields.Next()) {
-      if (field == 1) {
-        var.kind = static_cast<VarKind>(fields.Integer());
-      } else if (field < std::size(descriptions)) {
-        descriptions[field] = fields.Bytes();
-      } else {
-        fields.Skip();
+      switch (field) {
+        case 1: var.kind = ReadKind(fields.Integer(), message); break;
+        case 2: descriptions_.emplace_back(VarKind::kSelectedRows, fields.Bytes()); break;
+        case 3: descriptions_.emplace_back(VarKind::kTensor, fields.Bytes()); break;
+        case 4: descriptions_.emplace_back(VarKind::kTensorArray, fields.Bytes()); break;
+        case 11: descriptions_.emplace_back(VarKind::kSparseCoo, fields.Bytes()); break;
+        case 12: descriptions_.emplace_back(VarKind::kSparseCsr, fields.Bytes()); break;
+        default: fields.Skip();
       }
     }
-    switch (var.kind) {
-      case VarKind::kSelectedRows: ReadTensor(descriptions[2], var); break;
-      case VarKind::kTensor: ReadLeveledTensor(descriptions[3], var); break;
-      case VarKind::kTensorArray: ReadLeveledTensor(descriptions[4], var); break;
-      case VarKind::kSparseCoo: ReadTensor(descriptions[11], var); break;
-      case VarKind::kSparseCsr: ReadTensor(descriptions[12], var); break;
-      default: break;
+  }
+
+  VarKind ReadKind(int64_t code, std::string_view message) const {
+    if (std::in_range<uint8_t>(code)) return static_cast<VarKind>(code);
+    throw Error(fmt::format("a variable has the unknown kind {}", code), At(message.data()));
+  }
+
+  // As in protobuf, a message that is given several times is the sum of its pieces.
+  void ReadDescription(Var& var) {
+    dims_.clear();
+    for (const auto& [kind, message] : descriptions_) {
+      if (kind != var.kind) continue;
+      const bool has_levels = kind == VarKind::kTensor || kind == VarKind::kTensorArray;
+      has_levels ? ReadLeveledTensor(message, var) : ReadTensor(message, var);
     }
+    descriptions_.clear();
+    var.dims.assign(dims_.begin(), dims_.end());
   }
 
   void ReadLeveledTensor(std::string_view message, Var& var) {
@@ -169,7 +180,6 @@ class Reader {
   }
 
   void ReadTensor(std::string_view message, Var& var) {
-    dims_.clear();
     Fields fields(message);
     while (const uint32_t field = fields.Next()) {
       if (field == 1) {
@@ -188,7 +198,6 @@ class Reader {
     if (dims_.size() > kMaxDimensions) {
       throw Error(std::string(kTooManyDimensions), At(message.data()));
     }
-    var.dims.assign(dims_.begin(), dims_.end());
   }
 
   Op ReadOp(std::string_view message, Location location) {
@@ -215,12 +224,25 @@ class Reader {
   }
 
   std::pmr::vector<Slot> Sorted(std::vector<Slot>& slots) {
-    const auto by_name = [](const Slot& a, const Slot& b) { return a.name < b.name; };
-    if (!std::is_sorted(slots.begin(), slots.end(), by_name)) {
-      std::stable_sort(slots.begin(), slots.end(), by_name);
-    }
+    const auto is_late = [](const Slot& a, const Slot& b) { return a.name >= b.name; };
+    if (std::adjacent_find(slots.begin(), slots.end(), is_late) != slots.end()) SortAndJoin(slots);
     return {std::make_move_iterator(slots.begin()), std::make_move_iterator(slots.end()),
             &program_.arena()};
+  }
+
+  // Paddle takes slots of one name as one list.
+  void SortAndJoin(std::vector<Slot>& slots) {
+    std::ranges::stable_sort(slots, {}, &Slot::name);
+    size_t last = 0;
+    for (size_t i = 1; i < slots.size(); ++i) {
+      if (slots[i].name == slots[last].name) {
+        FinishBatch();  // It points into both lists.
+        slots[last].args.insert(slots[last].args.end(), slots[i].args.begin(), slots[i].args.end());
+      } else if (++last != i) {
+        slots[last] = std::move(slots[i]);
+      }
+    }
+    slots.resize(last + 1);
   }
 
   Slot ReadSlot(std::string_view message) {
@@ -265,6 +287,7 @@ class Reader {
   std::string_view bytes_;
   Program& program_;
   // Lists are gathered here, so that the arena holds each once, at its final size.
+  std::vector<std::pair<VarKind, std::string_view>> descriptions_;
   std::vector<int64_t> dims_;
   std::vector<Slot> inputs_;
   std::vector<Slot> outputs_;

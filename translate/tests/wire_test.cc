@@ -126,6 +126,60 @@ TEST(Wire, DecodesPackedLists) {
   EXPECT_EQ(value.numbers[1].integer, 300);
 }
 
+// A field of under 128 bytes, for encodings that protobuf reads but does not write.
+std::string Delimited(int field, const std::string& content) {
+  return std::string{static_cast<char>((field << 3) | 2), static_cast<char>(content.size())} +
+         content;
+}
+
+std::string WithVariable(const std::string& fields) {
+  return Delimited(1, std::string("\x08\x00", 2) + Delimited(3, Delimited(1, "x") + fields));
+}
+
+TEST(Wire, MergesADeclarationThatComesInPieces) {
+  const std::string dense = "\x08\x07";
+  const std::string rows = "\x08\x08";
+  const std::string head = "\x08\x05\x10\x02";        // f32[2]
+  const std::string tail = Delimited(2, "\x03\x04");  // Two more sizes, packed.
+  const auto leveled = [](const std::string& tensor) { return Delimited(3, Delimited(1, tensor)); };
+  for (const std::string& type : {
+           Delimited(2, dense + Delimited(3, Delimited(1, head) + Delimited(1, tail))),
+           Delimited(2, dense + leveled(head) + Delimited(3, "\x10\x01") + leveled(tail)),
+           Delimited(2, dense + leveled(head)) + Delimited(2, leveled(tail)),
+           Delimited(2, Delimited(2, head + tail)) + Delimited(2, rows),
+           Delimited(2, dense + leveled("\x10\x09") + Delimited(2, head)) +
+               Delimited(2, rows + Delimited(2, tail)),
+           Delimited(2, dense + "\x30\x01" + leveled(head + tail)),  // Field 6 is unknown.
+       }) {
+    const std::string bytes = WithVariable(type);
+    wire::Program message;
+    ASSERT_TRUE(message.ParseFromString(bytes));
+    const std::string usual = message.SerializeAsString();
+    EXPECT_THAT(PrintText(Read(bytes)), testing::HasSubstr("f32[2,3,4]"));
+    EXPECT_EQ(PrintText(Read(bytes)), PrintText(Read(usual)));
+  }
+}
+
+TEST(Wire, RefusesAKindThatOnlyEndsLikeAKnownOne) {
+  EXPECT_THAT([] { Read(WithVariable(Delimited(2, "\x08\x87\x02"))); },
+              testing::ThrowsMessage<Error>(testing::HasSubstr("unknown kind 263")));
+}
+
+TEST(Wire, JoinsSlotsOfOneNameAsPaddleDoes) {
+  wire::Program message;
+  ASSERT_TRUE(message.ParseFromString(Write(ParseText("f(X=a, Y=b) -> (Out=c)"))));
+  wire::Op& op = *message.mutable_blocks(0)->mutable_ops(0);
+  const auto fill = [](wire::Slot* slot, const char* name, const char* variable) {
+    slot->set_name(name);
+    slot->add_variables(variable);
+  };
+  fill(op.add_inputs(), "X", "d");
+  fill(op.add_inputs(), "X", "e");
+  fill(op.add_outputs(), "Out", "f");
+  const std::string bytes = message.SerializeAsString();
+  EXPECT_EQ(PrintText(Read(bytes)), "f(X=[a,d,e], Y=b) -> (Out=[c,f])\n");
+}
+
 TEST(Wire, LeavesOutCallStacks) {
   const std::string bytes = Write(ParseText(R"(relu() {op_callstack=["a.py"], b=1})"));
   const Program program = Read(bytes);
