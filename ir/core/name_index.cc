@@ -28,10 +28,12 @@ void NameIndex::Add(Operation& op) {
     name->namer = &op;
     return;
   }
-  std::vector<Operation*>& ops = block.index().ops_[name];
+  NameIndex& index = block.index();
+  std::vector<Operation*>& ops = index.ops_[name];
   if (name->namer != nullptr && name->namer->parent() == &block) {
     ops.push_back(std::exchange(name->namer, nullptr));
   }
+  if (ops.size() >= kSearched) index.positions_[&op] = ops.size();
   ops.push_back(&op);
 }
 
@@ -42,11 +44,19 @@ void NameIndex::Remove(Operation& op) {
     name->namer = nullptr;
     return;
   }
-  auto& table = op.parent()->index().ops_;
-  std::vector<Operation*>& ops = table[name];
-  *std::find(ops.rbegin(), ops.rend(), &op) = ops.back();
+  NameIndex& index = op.parent()->index();
+  std::vector<Operation*>& ops = index.ops_[name];
+  const auto noted = index.positions_.extract(&op);
+  const size_t position = noted ? noted.mapped() : std::ranges::find(ops, &op) - ops.begin();
+  // The last op fills the gap.
+  Operation* const last = ops[position] = ops.back();
   ops.pop_back();
-  if (ops.empty()) table.erase(name);
+  if (last != &op && position >= kSearched) {
+    index.positions_[last] = position;
+  } else {
+    index.positions_.erase(last);
+  }
+  if (ops.empty()) index.ops_.erase(name);
 }
 
 std::span<Operation* const> NameIndex::Find(const Block& block, std::string_view name) {
@@ -60,7 +70,7 @@ std::span<Operation* const> NameIndex::Find(const Block& block, std::string_view
 }
 
 size_t NameIndex::memory_bytes() const {
-  size_t bytes = sizeof(*this) + TableBytes(ops_) + TableBytes(kwargs);
+  size_t bytes = sizeof(*this) + TableBytes(ops_) + TableBytes(positions_) + TableBytes(kwargs);
   for (const auto& entry : ops_) bytes += entry.second.capacity() * sizeof(void*);
   return bytes;
 }

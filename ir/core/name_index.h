@@ -29,10 +29,14 @@ class NameIndex {
   TextMap<Value> kwargs;
 
  private:
+  // So many ops at the front of a list are found by a search, and the others by `positions_`.
+  static constexpr size_t kSearched = 16;
+
   static const Node* NameOf(const Operation& op);
   static std::vector<Operation*>* Listed(const Block& block, const Node* name);
 
   absl::flat_hash_map<const Node*, std::vector<Operation*>> ops_;
+  absl::flat_hash_map<const Operation*, size_t> positions_;
 };
 
 }  // namespace pir::detail

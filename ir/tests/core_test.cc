@@ -434,6 +434,21 @@ TEST(RandomEdits, KeepTheNameIndexAndTheUseListsRight) {
   }
 }
 
+TEST_F(Ir, ManyOpsOfOneNameMayComeAndGoInAnyOrder) {
+  std::vector<Operation*> ops(100);
+  for (Operation*& op : ops) (op = Op("builtin.parameter"))->set_given_name("w");
+  std::mt19937 random(1);
+  for (int step = 0; step < 2000; ++step) {
+    Operation& op = *ops[random() % ops.size()];
+    // The list shrinks to a few ops and grows again.
+    const bool grows = step / 400 % 2 == 1;
+    (random() % 16 != 0) == grows ? op.MoveTo(top) : op.Detach();
+    std::vector<Operation*> listed;
+    for (Operation& member : top) listed.push_back(&member);
+    ASSERT_TRUE(std::ranges::is_permutation(top.OpsNamed("w"), listed)) << step;
+  }
+}
+
 TEST_F(Ir, ThreadsMayLookUpNamesInOneProgramAndItsClone) {
   constexpr int kCount = 2000;
   for (int i = 0; i < kCount; ++i) Op("builtin.parameter")->set_given_name(std::to_string(i));
