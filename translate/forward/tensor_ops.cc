@@ -47,7 +47,17 @@ Value StandInForInput(const Step& step) {
                                                 replaced->naming() == Naming::kFeed);
   if (is_input && replaced->parent() == input.block()) {
     // A second gradient finds the first one reading it, which Paddle does not survive.
-    if (!earlier.use_empty()) input.defining_op()->MoveTo(*replaced->parent(), replaced);
+    if (!earlier.use_empty()) {
+      Operation& made = *input.defining_op();
+      // If the two are alike the old one stays, or each gradient would move the uses of all before.
+      if (made.op_name() == replaced->op_name() && made.attributes() == replaced->attributes() &&
+          input.type() == earlier.type()) {
+        replaced->set_location(made.location());
+        made.Erase();
+        return earlier;
+      }
+      made.MoveTo(*replaced->parent(), replaced);
+    }
     earlier.ReplaceAllUsesWith(input);
     replaced->Erase();
   }

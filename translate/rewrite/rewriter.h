@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 #include <absl/container/inlined_vector.h>
 
 #include "translate/legacy/program.h"
@@ -69,6 +71,8 @@ class Workspace {
   /// The ops of the file that write or read a variable, in its order. The first call indexes it.
   std::span<const Site> Writers(Name name) { return Lookup(writers_, name); }
   std::span<const Site> Readers(Name name) { return Lookup(readers_, name); }
+  /// Notes that the outputs of an op of the file are being made dense. False if they were before.
+  bool MarkDense(const Op& op) { return dense_.insert(&op).second; }
   /// Declares a synthetic variable with a new name.
   Name Declare(size_t block, DataType dtype, const Dims& dims);
   /// Puts `op` ahead of an op of the file, or of what replaces that.
@@ -92,6 +96,7 @@ class Workspace {
   Index writers_;
   Index readers_;
   absl::flat_hash_map<const Op*, Edit> edits_;
+  absl::flat_hash_set<const Op*> dense_;
   size_t declared_ = 0;
 };
 

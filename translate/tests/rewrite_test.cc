@@ -114,6 +114,39 @@ TEST(Rewrite, GivesAGradientTheOutputOfItsOwnForwardOp) {
   EXPECT_EQ(translation.program.block()->last()->operand(1), translation.param_map.Find("b")[0]);
 }
 
+TEST(Rewrite, GradientsWithoutAForwardOpShareOneNewInput) {
+  const Translation translation = TranslateText(R"(
+    var shape: f32[0,2,3]
+    var g: f32[6]
+    var a, b, c: f32[2,3]
+    reshape2_grad(XShape=shape, Out@GRAD=g) -> (X@GRAD=a)
+    reshape2_grad(XShape=shape, Out@GRAD=g) -> (X@GRAD=b)
+    reshape2_grad(XShape=shape, Out@GRAD=g) -> (X@GRAD=c))");
+  const ParamMap& map = translation.param_map;
+  ASSERT_EQ(map.Find("shape").size(), 1);
+  const Value input = map.Find("shape")[0];
+  EXPECT_THAT(input.type().dims(), ::testing::ElementsAre(2, 3));
+  EXPECT_EQ(input.defining_op()->next(), map.Find("a")[0].defining_op());
+  EXPECT_EQ(input.defining_op()->location(), Location::Legacy(0, 2));
+  EXPECT_EQ(translation.program.block()->OpsNamed("shape").size(), 1);
+  for (const char* const name : {"a", "b", "c"})
+    EXPECT_EQ(map.Find(name)[0].defining_op()->operand(0), input);
+}
+
+TEST(Rewrite, MakesDenseAllThatOneOpMakesOfSeveralSparseGradients) {
+  legacy::Program program = legacy::ParseText(R"(
+    var a, b, c, d, e, other: selected_rows f32[4,2]
+    lookup_table_v2_grad() -> (W@GRAD=a)
+    lookup_table_v2_grad() -> (W@GRAD=b)
+    check_finite_and_unscale(X=[a,b]) -> (Out=[c,d])
+    merge_selected_rows(X=d) -> (Out=e))");
+  std::vector<Diagnostic> notes;
+  Before(program, {}, notes);
+  for (const legacy::Var& var : program.blocks[0].vars())
+    EXPECT_EQ(var.kind == legacy::VarKind::kTensor, var.name.str() != "other") << var.name.str();
+  EXPECT_EQ(program.blocks[0].ops.back().type, "assign");
+}
+
 // Each kind of damage, at each place in turn, gives a program or an `Error`.
 TEST(Rewrite, SurvivesDamagedPrograms) {
   using Damage = std::function<bool(legacy::Program&, size_t)>;

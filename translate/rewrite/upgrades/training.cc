@@ -63,6 +63,7 @@ bool DenseGradient(Rewriter& r) {
     const Name name = pending.back();
     pending.pop_back();
     for (const auto& [reader, block] : workspace.Readers(name)) {
+      if (!workspace.MarkDense(*reader)) continue;  // One op may read every gradient.
       if (reader->type == "merge_selected_rows" ||
           reader->type == "get_tensor_from_selected_rows") {
         reader->type = "assign";
