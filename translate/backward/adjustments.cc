@@ -213,8 +213,8 @@ void PassListsUnstacked(Operation& op, const Plan& plan) {
     Operation* const stack = op.operand(i).defining_op();
     if (!takes_list || stack == nullptr || stack->name() != "pd_op.stack") continue;
     const Value list = stack->operand(0);
-    if (!list.type().is(TypeKind::kVector) ||
-        !std::ranges::all_of(list.type().elements(), HasOneElement) || !IsQuietBetween(stack, &op))
+    if (!list.type().is(TypeKind::kVector) || !IsQuietBetween(stack, &op) ||
+        !std::ranges::all_of(list.type().elements(), HasOneElement))
       continue;
     op.set_operand(i, list);
     if (stack->use_empty()) stack->Erase();

@@ -85,8 +85,8 @@ class Lowerer {
     }
     for (const Value operand : operands) {
       Operation* const maker = operand.defining_op();
-      if (maker != nullptr && !maker->erased() && maker->use_empty() &&
-          plans_.For(*maker).role == Role::kConstant)
+      if (maker != nullptr && !maker->erased() && plans_.For(*maker).role == Role::kConstant &&
+          maker->use_empty())
         maker->Erase();
     }
   }
