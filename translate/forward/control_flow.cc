@@ -64,9 +64,8 @@ Name InnerName(const Translator& translator, Name outer) {
   return inner ? inner : outer;
 }
 
-BranchStack* StackOf(Translator& translator, std::span<const Name> scope) {
-  if (scope.empty()) return nullptr;
-  const auto found = translator.branch_stacks.find(scope[0].id());
+BranchStack* StackOf(Translator& translator, const legacy::Op* forward) {
+  const auto found = translator.branch_stacks.find(forward);
   return found == translator.branch_stacks.end() || found->second.names.empty() ? nullptr
                                                                                 : &found->second;
 }
@@ -135,7 +134,11 @@ Names SharedVariables(const legacy::Block& forward, const legacy::Block& backwar
 
 void FindBranchStacks(Translator& translator) {
   const legacy::Program& program = translator.source();
-  absl::flat_hash_map<uint32_t, const legacy::Block*> branches;
+  struct Branch {
+    const legacy::Op* op = nullptr;
+    const legacy::Block* block = nullptr;
+  };
+  absl::flat_hash_map<uint32_t, Branch> branches;
   // Ops that share a block are refused later. Until then, each block is read only once.
   absl::flat_hash_set<const legacy::Block*> seen;
   const auto claim = [&](const legacy::Op& op) {
@@ -145,13 +148,14 @@ void FindBranchStacks(Translator& translator) {
   for (const legacy::Block& block : program.blocks) {
     for (const legacy::Op& op : block.ops) {
       if (op.type == "conditional_block" && !op.Output("Scope").empty()) {
-        branches[op.Output("Scope")[0].id()] = claim(op);
+        branches[op.Output("Scope")[0].id()] = {&op, claim(op)};
       } else if (op.type == "conditional_block_grad" && !op.Input("Scope").empty()) {
-        const uint32_t scope = op.Input("Scope")[0].id();
-        const legacy::Block* const forward = std::exchange(branches[scope], nullptr);
+        Branch& branch = branches[op.Input("Scope")[0].id()];
+        translator.forward_branches[&op] = branch.op;
+        const legacy::Block* const forward = std::exchange(branch.block, nullptr);
         const legacy::Block* const backward = claim(op);
         if (forward != nullptr && backward != nullptr)
-          translator.branch_stacks[scope].names = SharedVariables(*forward, *backward);
+          translator.branch_stacks[branch.op].names = SharedVariables(*forward, *backward);
       }
     }
   }
@@ -161,7 +165,7 @@ void TranslateIf(Step& step) {
   Translator& translator = step.translator();
   Context& context = step.context();
   EnsureAllDefined(step, "Input");
-  BranchStack* const stack = StackOf(translator, step.op().Output("Scope"));
+  BranchStack* const stack = StackOf(translator, &step.op());
   Value inlet;
   if (stack != nullptr) {
     const Operation* const created = InTopBlock(step).Create(
@@ -191,7 +195,7 @@ void TranslateIfGrad(Step& step) {
   const Names outputs = DataVariables(translator, step.op().Output("Input@GRAD"));
   Names yielded;
   for (const Name name : outputs) yielded.push_back(InnerName(translator, name));
-  const BranchStack* const stack = StackOf(translator, step.op().Input("Scope"));
+  const BranchStack* const stack = StackOf(translator, translator.forward_branches[&step.op()]);
   MakeIf(step, outputs, yielded, [&] {
     if (stack != nullptr && stack->outlet) {
       DefineAll(translator, stack->names,

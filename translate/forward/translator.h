@@ -85,8 +85,10 @@ class Translator {
     return last_reader_[name.id()] == &op;
   }
 
-  /// By the id of the branch's `Scope` variable.
-  absl::flat_hash_map<uint32_t, BranchStack> branch_stacks;
+  /// By the forward branch.
+  absl::flat_hash_map<const legacy::Op*, BranchStack> branch_stacks;
+  /// For a gradient branch, the last forward one ahead of it that has the same `Scope`.
+  absl::flat_hash_map<const legacy::Op*, const legacy::Op*> forward_branches;
   /// The region of an unknown op, in which a variable without a value becomes a keyword argument.
   Block* opaque_block = nullptr;
 

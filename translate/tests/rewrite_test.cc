@@ -147,6 +147,27 @@ TEST(Rewrite, MakesDenseAllThatOneOpMakesOfSeveralSparseGradients) {
   EXPECT_EQ(program.blocks[0].ops.back().type, "assign");
 }
 
+TEST(Translate, GivesAStackOnlyToTheLastBranchOfAScope) {
+  const Translation translation = TranslateText(R"(
+    var x, v, g: f32[2]
+    var c: b[1]
+    var s: step_scopes
+    relu(X=x) -> (Out=v)
+    conditional_block(Cond=c) -> (Scope=s) {sub_block=block(1)}
+    conditional_block(Cond=c) -> (Scope=s) {sub_block=block(2)}
+    conditional_block_grad(Cond=c, Scope=s) {sub_block=block(3)}
+    block 1 parent 0
+    block 2 parent 0
+    relu(X=x) -> (Out=v)
+    block 3 parent 0 forward 2
+    relu(X=v) -> (Out=g))");
+  std::vector<Location> pushes;
+  translation.program.block()->Walk([&](const Operation& op) {
+    if (op.name() == "cf.tuple_push") pushes.push_back(op.parent()->parent_op()->location());
+  });
+  EXPECT_THAT(pushes, ::testing::ElementsAre(Location::Legacy(0, 2)));
+}
+
 // Each kind of damage, at each place in turn, gives a program or an `Error`.
 TEST(Rewrite, SurvivesDamagedPrograms) {
   using Damage = std::function<bool(legacy::Program&, size_t)>;
