@@ -15,7 +15,7 @@ bool KeepsDtype(std::string_view type) {
       "lod_reset",     "masked_select", "reduce_m",  "reshape",   "roll",    "scale",
       "select_input",  "sequence_",     "slice",     "split",     "squeeze", "stack",
       "strided_slice", "tile",          "transpose", "unsqueeze", "unstack", "where"};
-  return type != "where_index" && type != "sequence_mask" &&
+  return type != "assign_value" && type != "where_index" && type != "sequence_mask" &&
          std::ranges::any_of(kPrefixes,
                              [&](std::string_view prefix) { return type.starts_with(prefix); });
 }
