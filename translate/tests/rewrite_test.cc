@@ -147,6 +147,18 @@ TEST(Rewrite, MakesDenseAllThatOneOpMakesOfSeveralSparseGradients) {
   EXPECT_EQ(program.blocks[0].ops.back().type, "assign");
 }
 
+TEST(Rewrite, ACorrectedDtypePassesAssignButNotAssignValue) {
+  legacy::Program program = legacy::ParseText(R"(
+    var x, index, copy, constant: f32[1]
+    arg_max(X=x) -> (Out=index) {axis=0, dtype=3}
+    assign(X=index) -> (Out=copy)
+    assign_value(X=index) -> (Out=constant) {shape=[1]})");
+  std::vector<Diagnostic> notes;
+  Before(program, {}, notes);
+  EXPECT_EQ(program.FindVar(0, program.FindName("copy"))->dtype, DataType::kInt64);
+  EXPECT_EQ(program.FindVar(0, program.FindName("constant"))->dtype, DataType::kFloat32);
+}
+
 TEST(Translate, GivesAStackOnlyToTheLastBranchOfAScope) {
   const Translation translation = TranslateText(R"(
     var x, v, g: f32[2]
