@@ -20,14 +20,12 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 Row = tuple[str, ...]
 
 
-def benchmark(
-    args: argparse.Namespace, pattern: str, models: list[Path], shuffle: bool = True
-) -> dict[str, Any]:
+def benchmark(args: argparse.Namespace, pattern: str, models: list[Path]) -> dict[str, Any]:
     """The fastest repetition of each benchmark, as for Paddle."""
     options = [f"--benchmark_filter={pattern}", "--benchmark_format=json"]
     options += ["--benchmark_min_time=0.03", f"--benchmark_repetitions={args.repetitions}"]
     # A busy spell of the machine then cannot cover all repetitions of one benchmark.
-    options.append(f"--benchmark_enable_random_interleaving={str(shuffle).lower()}")
+    options.append("--benchmark_enable_random_interleaving=true")
     output = subprocess.run(
         [args.bin / "pirkit-bench", *options],
         env=os.environ | {"PIRKIT_BENCH_MODELS": ":".join(map(str, models))},
@@ -98,7 +96,6 @@ def largest_step(values: list[float]) -> str:
 
 def scaling(args: argparse.Namespace) -> tuple[list[Row], dict[str, list[float]]]:
     runs = benchmark(args, f"^(BytesToText|Translate)/({'|'.join(SHAPES)})/", [])
-    in_a_row = benchmark(args, f"^BytesToText/({'|'.join(SHAPES)})/", [], shuffle=False)
     rows: list[Row] = []
     curves = {}
     for shape in SHAPES:
@@ -109,7 +106,6 @@ def scaling(args: argparse.Namespace) -> tuple[list[Row], dict[str, list[float]]
                 shape,
                 *(f"{value:,.1f}" for value in times),
                 largest_step(times),
-                largest_step([in_a_row[f"BytesToText/{shape}/{n}"]["cpu_time"] for n in SIZES]),
                 largest_step([run["bytes"] for run in held]),
                 f"{held[-1]['bytes_per_op']:.0f}",
             )
@@ -169,7 +165,7 @@ def main() -> None:
         rows, curves = scaling(args)
         sizes = [f"{size:,} ops, ms" for size in SIZES]
         tables["scaling"] = table(
-            ("Shape", *sizes, "Time step", "In a row", "Memory step", "Bytes per op"), rows
+            ("Shape", *sizes, "Time step", "Memory step", "Bytes per op"), rows
         )
         if args.write:
             (docs / "scaling.svg").write_text(plot(curves))
