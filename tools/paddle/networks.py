@@ -1,4 +1,4 @@
-"""Networks that Paddle 3 exports for the conversion checks. Each entry gives a layer and inputs."""
+"""Whole networks, and ops that an older release lacks. Each entry gives a layer and inputs."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -190,12 +190,3 @@ NETWORKS: dict[str, Network] = {
         if name.islower() or name == "LeNet"
     },
 }
-
-
-def export(name: str, prefix: str) -> None:
-    """Writes `prefix`.json and `prefix`.pdiparams."""
-    paddle.seed(1)
-    network, shapes = NETWORKS[name]()
-    network.eval()
-    inputs = [paddle.static.InputSpec(shape, name=f"in{i}") for i, shape in enumerate(shapes)]
-    paddle.jit.save(paddle.jit.to_static(network, inputs, full_graph=True), prefix)

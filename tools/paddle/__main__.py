@@ -1,0 +1,175 @@
+"""Converts models with pirkit, runs them in real runtimes, and compares the outputs.
+
+Run it from the repository's root, as `python3 -m tools.paddle`. docs/runtimes.md explains it.
+"""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterator
+from fnmatch import fnmatchcase
+from functools import partial
+from pathlib import Path
+
+from tools.paddle import corpora
+from tools.paddle.differential import Tester
+from tools.paddle.environments import LEGACY, NEWEST, PACKAGES, python_of
+from tools.paddle.routes import Judge, Result, Runtime, Verdict, table
+from tools.paddle.workers import call, in_parallel
+
+Task = Callable[[], list[Result]]
+EVERY_PADDLE_LOADER = f"{NEWEST}:all,3.0.0:all,{LEGACY}:all"
+INFERENCE_RECIPES = "math manipulation functional layers linalg creation control vision incubate"
+
+
+def chosen(args: argparse.Namespace, names: list[str]) -> list[str]:
+    names = [name for name in names if any(fnmatchcase(name, glob) for glob in args.only)]
+    return names[args.seed % args.every :: args.every]
+
+
+def judged(
+    args: argparse.Namespace, name: str, make: Callable[[], corpora.Original | None]
+) -> list[Result]:
+    original = make()
+    if original is None:
+        return []
+    # A release's own export needs no conversion for that release.
+    is_export = original.control is not None and original.model.suffix == ".json"
+    runtimes = [each for each in args.to if not (is_export and each.release == NEWEST)]
+    return judge_of(args).follow(name, original.model, runtimes, original.control)
+
+
+def judge_of(args: argparse.Namespace) -> Judge:
+    return Judge(args.pirkit, args.flag, args.runs)
+
+
+def real_tasks(args: argparse.Namespace) -> Iterator[Task]:
+    """The real models of the shared folder."""
+    for name in chosen(args, corpora.real_model_names(args.shared)):
+        yield partial(judged, args, name, partial(corpora.real_model, name, args.shared, args.work))
+
+
+def folder_tasks(args: argparse.Namespace) -> Iterator[Task]:
+    """Models of your own: each --folder holds model.pdmodel or model.json, and feeds.npz."""
+    for folder in args.folder:
+        yield partial(judged, args, folder.name, partial(corpora.stored, folder, args.work))
+
+
+def fault_tasks(args: argparse.Namespace) -> Iterator[Task]:
+    """The shared folder's small models, each in the runtime where it once went wrong."""
+    faults = args.shared / "faults/runs"
+    rows = {row["name"]: row for row in corpora.rows_of(faults / "index.tsv")}
+
+    def follow(name: str) -> list[Result]:
+        model = corpora.stored(faults / name, args.work).model
+        results = judge_of(args).follow(name, model, Runtime.parse(rows[name]["runtime"]))
+        other = {"warning": Verdict.WARNED, "refusal": Verdict.REFUSED}
+        for result in results:
+            if result.verdict not in (Verdict.RIGHT, other.get(rows[name]["also_acceptable"])):
+                result.verdict = Verdict.BROKEN
+        return results
+
+    return (partial(follow, name) for name in chosen(args, list(rows)))
+
+
+def network_tasks(args: argparse.Namespace) -> Iterator[Task]:
+    """Whole networks, among them all of paddle.vision.models."""
+    for release in args.by:
+        for name in chosen(args, call(release, "exporting.network_names")):
+            yield partial(judged, args, name, partial(corpora.network, name, release, args.work))
+
+
+def sweep_tasks(args: argparse.Namespace) -> Iterator[Task]:
+    """The inference recipes of the API sweep: ordinary networks of one or a few ops."""
+    names = call(NEWEST, "exporting.recipe_names")
+    for name in chosen(args, [n for n in names if n.split(".")[0] in INFERENCE_RECIPES.split()]):
+        for release in args.by:
+            make = partial(corpora.recipe, name, release, args.seed, args.work)
+            yield partial(judged, args, name, make)
+
+
+def quantised_tasks(args: argparse.Namespace) -> Iterator[Task]:
+    """Networks that Paddle 2.6.2's quantisers have been through."""
+    for name in chosen(args, call(LEGACY, "quantising.names")):
+        yield partial(judged, args, name, partial(corpora.quantised, name, args.work))
+
+
+def random_tasks(args: argparse.Namespace) -> Iterator[Task]:
+    """Random models with edge values. The releases of --by take turns to export one."""
+    shrunk = [verdict for verdict in Verdict if verdict.name.lower() in args.shrink]
+    tester = Tester(judge_of(args), args.work, args.steps, not args.plain, args.match, shrunk)
+    for number in range(args.count):
+        release = args.by[number % len(args.by)]
+        runtimes = [each for each in args.to if not release == each.release == NEWEST]
+        yield partial(tester.test, f"{args.seed}.{number}", release, runtimes)
+
+
+SETS = {
+    "real": real_tasks,
+    "folders": folder_tasks,
+    "faults": fault_tasks,
+    "networks": network_tasks,
+    "sweep": sweep_tasks,
+    "quantised": quantised_tasks,
+    "random": random_tasks,
+}
+
+
+def parse_arguments() -> argparse.Namespace:
+    def words(text: str) -> list[str]:
+        return text.split(",")
+
+    sets = "\n".join(f"  {name:10} {tasks.__doc__}" for name, tasks in SETS.items())
+    parser = argparse.ArgumentParser(
+        prog="python3 -m tools.paddle",
+        description=__doc__,
+        epilog=f"sets:\n{sets}\n  install    Only installs every runtime.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("set", choices=[*SETS, "install"])
+    add("--pirkit", type=Path, default="build/release/bin/pirkit", help="the program")
+    add("--flag", action="append", default=[], help="one for pirkit, as --flag=--like-paddle")
+    add("--work", type=Path, default="build/runs", help="keeps the originals")
+    add("--shared", type=Path, default="../shared", help="holds models/, faults/ and tools/")
+    add("--folder", type=Path, action="append", default=[], help="for the set `folders`")
+    add("--to", type=Runtime.parse, default=EVERY_PADDLE_LOADER, help="as 3.3.1:jit,2.6.2:all,lite")
+    add("--by", type=words, default=[LEGACY, NEWEST], help="the releases that export")
+    add("--only", nargs="+", default=["*"], metavar="GLOB", help="the models to take")
+    add("--every", type=int, default=1, metavar="N", help="take one model in N, by the seed")
+    add("--seed", type=int, default=0)
+    add("--runs", type=int, default=1, help="of each model, to show a race")
+    add("--jobs", type=int, default=2)
+    add("--show", type=words, default=["broken"], help="the verdicts to list, as broken,warned")
+    add("--min-right", type=float, default=0, metavar="PCT", help="fail below this share")
+    group = parser.add_argument_group("random models").add_argument
+    group("--count", type=int, default=100)
+    group("--steps", type=int, default=5, help="in each model")
+    group("--plain", action="store_true", help="no NaN, ties, empty tensors or negative indices")
+    group("--match", default="", metavar="REGEX", help="take only these lines of steps.txt")
+    group("--shrink", type=words, default=["broken"], help="the verdicts whose models to shrink")
+    args = parser.parse_args()
+    args.work, args.shared = args.work.resolve(), args.shared.resolve()
+    return args
+
+
+def main() -> int:
+    args = parse_arguments()
+    if args.set == "install":
+        for name in PACKAGES:
+            python_of(name)
+        return 0
+    results: list[Result] = []
+    for found in in_parallel(lambda task: task(), SETS[args.set](args), args.jobs):
+        results += found
+        for result in found:
+            if result.verdict.name.lower() in args.show:
+                print(result, flush=True)
+    print(table(results))
+    right = sum(result.verdict in (Verdict.RIGHT, Verdict.NEEDLESS_WARNING) for result in results)
+    broken = sum(result.verdict == Verdict.BROKEN for result in results)
+    print(f"of {len(results)} runs, {right} are right and {broken} break the promise")
+    return 0 if results and not broken and 100 * right >= args.min_right * len(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

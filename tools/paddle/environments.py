@@ -1,0 +1,51 @@
+"""The Python environments of the runtimes, each installed when it is first needed."""
+
+import fcntl
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+LEGACY = "2.6.2"
+NEWEST = "3.3.1"
+RELEASES = [LEGACY, "3.0.0", "3.1.1", "3.2.2", NEWEST]
+
+PACKAGES = {
+    **{release: [f"paddlepaddle=={release}", "setuptools"] for release in RELEASES},
+    "openvino": ["openvino==2026.5.1"],
+    "lite": ["paddlelite==2.13rc0", "numpy"],
+    # Paddle2ONNX 1 is the line that reads `.pdmodel` itself.
+    "paddle2onnx": ["paddle2onnx==1.3.1", "onnxruntime==1.32.0", "packaging"],
+}
+LITE_PYTHON = "python=3.7"  # Lite has no wheel for a later one.
+
+
+def root() -> Path:
+    cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
+    return Path(os.environ.get("PIRKIT_RUNTIMES", cache / "pirkit-ci/paddle"))
+
+
+def _create(name: str, folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    if name != "lite":
+        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+    elif shutil.which("micromamba"):
+        command = ["micromamba", "create", "-qy", "-c", "conda-forge", "-p", str(folder)]
+        subprocess.run([*command, LITE_PYTHON, "pip"], check=True, stdout=sys.stderr)
+    else:
+        sys.exit(f"Paddle Lite needs {LITE_PYTHON}; put micromamba on the path to install it")
+    pip = [str(folder / "bin/python"), "-m", "pip", "install", "-q", "--disable-pip-version-check"]
+    subprocess.run([*pip, *PACKAGES[name]], check=True, stdout=sys.stderr)
+
+
+def python_of(name: str) -> Path:
+    folder = root() / name
+    root().mkdir(parents=True, exist_ok=True)
+    with (root() / f"{name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / "complete").exists():
+            print(f"installing {name} in {folder}", file=sys.stderr)
+            _create(name, folder)
+            (folder / "complete").touch()
+    return folder / "bin/python"

@@ -1,0 +1,71 @@
+"""Jobs that run a model, and record its outputs or hold them to a record."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tools.paddle.loaders import LOADERS, Outputs
+from tools.paddle.serve import describe
+
+RELATIVE = 1e-4
+ABSOLUTE = 1e-5  # Times the largest finite magnitude of the expected tensor.
+HALF_RELATIVE = 2e-3
+
+
+def _difference(expected: Any, actual: Any, slack: float) -> str:
+    if (expected.dtype, expected.shape) != (actual.dtype, actual.shape):
+        return f"{actual.dtype}{actual.shape} for {expected.dtype}{expected.shape}"
+    close = expected == actual
+    if expected.dtype.kind in "fc":
+        relative = HALF_RELATIVE if expected.dtype == np.float16 else RELATIVE
+        largest = float(np.abs(expected[np.isfinite(expected)]).max(initial=0))
+        close = np.isclose(actual, expected, relative, max(ABSOLUTE, slack) * largest, True)
+    if np.all(close):
+        return ""
+    first = int(np.argmin(close))
+    return (
+        f"{np.size(close) - np.count_nonzero(close)} of {np.size(close)} differ,"
+        f" first {actual.flat[first]} for {expected.flat[first]}"
+    )
+
+
+def difference(expected: Outputs, actual: Outputs, slack: float = 0) -> str:
+    """How the first output that differs does so, or nothing."""
+    if len(expected) != len(actual):
+        return f"{len(actual)} outputs for {len(expected)}"
+    for index, wanted in enumerate(expected):
+        found = _difference(wanted, actual[index], slack)
+        if found:
+            return f"output {index}: {found}"
+    return ""
+
+
+def record(model: str, loader: str = "executor") -> None:
+    """Saves the outputs beside the model, unless they differ from run to run."""
+    path = Path(model)
+    feeds = dict(np.load(path.with_name("feeds.npz")))
+    outputs = LOADERS[loader](path, feeds)
+    if not outputs:
+        raise ValueError("it has no outputs")
+    found = difference(outputs, LOADERS[loader](path, feeds))
+    if found:
+        raise ValueError(f"its outputs are random: {found}")
+    np.savez(path.with_name("expected.npz"), *outputs)
+
+
+def compare(model: str, original: str, loaders: list[str], runs: int = 1) -> list[str]:
+    """For each loader, how the model fails or differs from the record in the folder `original`."""
+    feeds = dict(np.load(Path(original, "feeds.npz")))
+    expected = list(np.load(Path(original, "expected.npz")).values())
+    problems = []
+    for loader in loaders:
+        try:
+            results = (LOADERS[loader](Path(model), feeds) for _ in range(runs))
+            found = next(filter(None, (difference(expected, result) for result in results)), "")
+            problems.append(found and f"wrong: {found}")
+        except Exception as error:
+            problems.append(f"fails: {describe(error)}")
+    return problems

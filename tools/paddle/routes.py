@@ -1,0 +1,170 @@
+"""Sends a model down a route, and judges it by a conversion's promise.
+
+The promise: the same outputs in every loader, or else a warning, or else a refusal.
+"""
+
+import subprocess
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+
+from tools.paddle.environments import LEGACY, NEWEST, RELEASES
+from tools.paddle.workers import JobError, call
+
+PADDLE_LOADERS = ["executor", "jit", "predictor", "plain-predictor"]
+OTHER_RUNTIMES = ["openvino", "lite", "paddle2onnx"]
+
+
+@dataclass(frozen=True)
+class Runtime:
+    """Written `3.3.1:jit`, `3.3.1` for its executor, or `lite`."""
+
+    environment: str
+    loader: str
+
+    @staticmethod
+    def parse(text: str) -> list["Runtime"]:
+        """Several are joined by commas, and `3.3.1:all` stands for the release's four loaders."""
+        runtimes = []
+        for item in text.split(","):
+            environment, _, loader = item.partition(":")
+            if item in OTHER_RUNTIMES:
+                runtimes.append(Runtime(item, item))
+            elif environment in RELEASES and loader in ["", "all", *PADDLE_LOADERS]:
+                loaders = PADDLE_LOADERS if loader == "all" else [loader or "executor"]
+                runtimes += [Runtime(environment, each) for each in loaders]
+            else:
+                raise ValueError(item)
+        return runtimes
+
+    def __str__(self) -> str:
+        return self.loader if self.is_foreign else f"{self.environment}:{self.loader}"
+
+    @property
+    def is_foreign(self) -> bool:
+        return self.environment in OTHER_RUNTIMES
+
+    @property
+    def release(self) -> str:
+        """The release whose files it reads."""
+        return LEGACY if self.is_foreign else self.environment
+
+
+class Verdict(Enum):
+    RIGHT = "right"
+    NEEDLESS_WARNING = "right, warned"
+    WARNED = "warned"
+    REFUSED = "refused"
+    LIKE_CONTROL = "control fails too"
+    BROKEN = "BROKEN"
+
+
+@dataclass
+class Result:
+    name: str
+    source: str
+    runtime: Runtime
+    verdict: Verdict
+    detail: str = ""
+
+    def __str__(self) -> str:
+        detail = self.detail.strip().replace("\n", "\n    ")
+        return f"{self.name}: {self.source} to {self.runtime}: {self.verdict.value}: {detail}"
+
+
+def model_name(release: str) -> str:
+    return "model.pdmodel" if release == LEGACY else "model.json"
+
+
+def release_of(model: Path) -> str:
+    """The release that gives an original its meaning."""
+    return LEGACY if model.suffix == ".pdmodel" else NEWEST
+
+
+def problems(model: Path, original: Path, runtimes: Sequence[Runtime], runs: int = 1) -> list[str]:
+    """The loaders of one environment share a fork, unless one of them fails there."""
+    environment, loaders = runtimes[0].environment, [runtime.loader for runtime in runtimes]
+    try:
+        found: list[str] = call(environment, "outputs.compare", model, original, loaders, runs)
+    except JobError as error:
+        found = [f"fails: {error}"] * len(loaders)
+    if len(loaders) == 1:
+        return found
+    return [
+        problem and problems(model, original, [runtime], runs)[0]
+        for problem, runtime in zip(found, runtimes, strict=True)
+    ]
+
+
+Control = Callable[[str], Path | None]
+
+
+@dataclass
+class Judge:
+    pirkit: Path
+    flags: Sequence[str] = ()
+    runs: int = 1
+
+    def convert(self, model: Path, output: Path, release: str) -> tuple[int, str]:
+        """Gives the exit status, and the warnings and errors."""
+        command = [self.pirkit, "convert", model, "-o", output, "--target", release[:3]]
+        done = subprocess.run([*command, *self.flags], capture_output=True, text=True, check=False)
+        lines = [line for line in done.stderr.splitlines() if ": note: " not in line]
+        return done.returncode, "\n".join(lines).replace(f"{model}:", "")
+
+    def follow(
+        self, name: str, model: Path, runtimes: Sequence[Runtime], control: Control | None = None
+    ) -> list[Result]:
+        """`model` has its feeds and recorded outputs beside it. `control` gives a release's own
+        export of the same network; the original is that for its own release."""
+        by_environment = defaultdict(list)
+        for runtime in runtimes:
+            by_environment[runtime.environment].append(runtime)
+        results = []
+        for group in by_environment.values():
+            release = group[0].release
+            with tempfile.TemporaryDirectory() as folder:
+                output = Path(folder, model_name(release))
+                status, said = self.convert(model, output, release)
+                found = [""] * len(group)
+                if status == 0:
+                    found = problems(output, model.parent, group, self.runs)
+            for runtime, problem in zip(group, found, strict=True):
+                if status != 0:
+                    verdict = Verdict.REFUSED if status == 1 else Verdict.BROKEN
+                elif not problem:
+                    verdict = Verdict.NEEDLESS_WARNING if "warning:" in said else Verdict.RIGHT
+                elif "warning:" in said and not runtime.is_foreign:
+                    verdict = Verdict.WARNED
+                elif _control_fails(model, runtime, control):
+                    verdict = Verdict.LIKE_CONTROL
+                else:
+                    verdict = Verdict.WARNED if "warning:" in said else Verdict.BROKEN
+                detail = f"{problem} {said}"
+                results.append(Result(name, model.suffix[1:], runtime, verdict, detail))
+        return results
+
+
+def _control_fails(model: Path, runtime: Runtime, control: Control | None) -> bool:
+    """Whether it is the runtime that is at fault. A release of Paddle is so only where one of its
+    loaders disagrees with its executor: what its executor computes otherwise is ours to rewrite."""
+    if runtime.release == release_of(model):
+        return bool(problems(model, model.parent, [runtime])[0])
+    own = control(runtime.release) if control else None
+    if own is None:
+        return runtime.is_foreign and control is not None
+    return runtime.loader != "executor" and bool(problems(own, own.parent, [runtime])[0])
+
+
+def table(results: Iterable[Result]) -> str:
+    counts: dict[tuple[str, str], Counter[Verdict]] = defaultdict(Counter)
+    for result in results:
+        counts[result.source, str(result.runtime)][result.verdict] += 1
+    rows = [["From", "To", "Models", *(verdict.value for verdict in Verdict)]]
+    rows.append(["---"] * len(rows[0]))
+    for route, count in sorted(counts.items()):
+        rows.append([*route, str(count.total()), *(str(count[verdict]) for verdict in Verdict)])
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
