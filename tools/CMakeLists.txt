@@ -34,4 +34,5 @@ if(BUILD_TESTING)
   add_test(NAME layers COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tests/layers_test.py)
   add_test(NAME docs COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tests/docs_test.py
     ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  add_subdirectory(tests/released)
 endif()

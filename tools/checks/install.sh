@@ -24,6 +24,14 @@ consumer/consumer examples/linear.pdmodel linear.json | grep ': tensor<'
 "$prefix/bin/pirkit" verify linear.json
 cmp linear.pdiparams examples/linear.pdiparams
 
+# The program that was written against each release still builds and runs.
+for release in "$root"/tools/tests/released/*/; do
+  build=released-$(basename "$release")
+  cmake -S "$release" -B "$build" -G Ninja -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
+  cmake --build "$build"
+  "$build/library" "${release}stored"
+done
+
 # Only the installed suite has this topic, so the programs cannot have used the checkout's.
 cp -r "$prefix/share/pirkit/golden/translate" "$prefix/share/pirkit/golden/installed"
 "$prefix/bin/pirkit-conformance" --list --filter installed | grep -c '^installed/'

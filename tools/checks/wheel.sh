@@ -40,6 +40,12 @@ for release in 2.6.2 3.3.1; do
   site=$work/site tests "$work/bare/bin" "$PADDLE/$release/bin/python" -k beside_paddle
 done
 
+for script in tools/tests/released/*/package.py; do
+  echo "$script, alone and beside Paddle"
+  "$work/bare/bin/python" "$script"
+  PYTHONPATH=$work/site "$PADDLE/3.3.1/bin/python" "$script"
+done
+
 echo "The script that introduced the parameter map, with one line changed"
 source=$SHARED/seeds/param_map.txt
 sed -n '/^# tests.py/,/^print(mappings)/{s/^from paddle import pir$/import pirkit as pir/;p}' \

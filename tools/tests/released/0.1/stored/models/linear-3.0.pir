@@ -1,0 +1,12 @@
+pir exact 1 release 3.0
+{
+    (%0) = "builtin.parameter" () {is_distributed:[false],is_parameter:[true],need_clip:[false],parameter_name:"linear_0.w_0",persistable:[true],stop_gradient:[false],trainable:[true]} : () -> tensor<4x2xf32>
+    (%1) = "builtin.parameter" () {is_distributed:[false],is_parameter:[true],need_clip:[false],parameter_name:"linear_0.b_0",persistable:[true],stop_gradient:[false],trainable:[true]} : () -> tensor<2xf32>
+    (%2) = "pd_op.data" () {dtype:(pd_op.DataType)float32,name:"x",place:(pd_op.Place)Place(undefined:0),shape:(pd_op.IntArray)[-1,4],stop_gradient:[false]} : () -> tensor<-1x4xf32>
+    (%3) = "pd_op.matmul" (%2, %0) {persistable:[false],stop_gradient:[false],transpose_x:false,transpose_y:false} : (tensor<-1x4xf32>, tensor<4x2xf32>) -> tensor<-1x2xf32>
+    (%4) = "pd_op.add" (%3, %1) {persistable:[false],stop_gradient:[false]} : (tensor<-1x2xf32>, tensor<2xf32>) -> tensor<-1x2xf32>
+    (%5) = "pd_op.relu" (%4) {persistable:[false],stop_gradient:[false]} : (tensor<-1x2xf32>) -> tensor<-1x2xf32>
+    (%6) = "pd_op.full" () {dtype:(pd_op.DataType)float32,place:(pd_op.Place)Place(cpu),shape:(pd_op.IntArray)[1],stop_gradient:[true],value:(Float)1} : () -> tensor<1xf32>
+    (%7) = "pd_op.scale" (%5, %6) {bias:(Float)0,bias_after_scale:true,persistable:[false],stop_gradient:[false]} : (tensor<-1x2xf32>, tensor<1xf32>) -> tensor<-1x2xf32>
+    (%8) = "pd_op.fetch" (%7) {col:(Int32)0,name:"save_infer_model/scale_0.tmp_0"} : (tensor<-1x2xf32>) -> tensor<-1x2xf32>
+}
