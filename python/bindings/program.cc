@@ -75,11 +75,13 @@ ProgramRef ParseText(const std::string& text, const LoadOptions& options) {
 }
 
 nb::list ConvertFile(const std::string& input, const std::string& output,
-                     const LoadOptions& options, const Shapes& shapes, bool force) {
+                     const LoadOptions& options, const Shapes& shapes, bool force,
+                     bool workarounds) {
   std::vector<Diagnostic> notes;
   {
     const nb::gil_scoped_release unlocked;
-    notes = Convert(input, output, {options, ListShapes(shapes), force, HeedInterrupt});
+    notes =
+        Convert(input, output, {options, ListShapes(shapes), force, HeedInterrupt, workarounds});
   }
   return ToPython(notes);
 }
@@ -119,11 +121,11 @@ void SetShapes(const ProgramRef& self, const Shapes& shapes) {
 }
 
 nb::list Save(const ProgramRef& self, const nb::object& path, const MaybeString& target,
-              bool keep_unknown, bool force) {
+              bool keep_unknown, bool force, bool workarounds) {
   const auto file = nb::cast<std::string>(nb::module_::import_("os").attr("fsdecode")(path));
-  return ToPython(SaveModel(
-      self.owner->model, file,
-      {MaybeRelease(target), keep_unknown, force, self.owner->definitions, HeedInterrupt}));
+  return ToPython(SaveModel(self.owner->model, file,
+                            {MaybeRelease(target), keep_unknown, force, self.owner->definitions,
+                             HeedInterrupt, workarounds}));
 }
 
 ProgramRef Clone(const ProgramRef& self) {
@@ -178,9 +180,9 @@ void DefineProgram(nb::module_& module) {
       .def("clone", &Clone, "A copy with the same weights, and without the parameter map.")
       .def(
           "save", &Save, "path"_a, nb::kw_only(), "target"_a = nb::none(), "keep_unknown"_a = false,
-          "force"_a = false,
+          "force"_a = false, "workarounds"_a = true,
           nb::sig("def save(self, path: str | os.PathLike[str], *, target: str | None = None, "
-                  "keep_unknown: bool = False, force: bool = False) -> "
+                  "keep_unknown: bool = False, force: bool = False, workarounds: bool = True) -> "
                   "list[pirkit._records.Diagnostic]"),
           "Writes .json, .pdmodel or .pir by the extension, and the weights beside. Returns notes.")
       .def(
@@ -204,8 +206,10 @@ void BindProgram(nb::module_& module) {
   module.def("load", &Load, "source"_a, "options"_a, "legacy_only"_a)
       .def("parse", &ParseText, "text"_a, "options"_a)
       .def("convert", &ConvertFile, "source"_a, "output"_a, "options"_a, "shapes"_a, "force"_a,
+           "workarounds"_a,
            nb::sig("def convert(source: str, output: str, options: LoadOptions, shapes: "
-                   "collections.abc.Mapping[str, collections.abc.Sequence[int]], force: bool) -> "
+                   "collections.abc.Mapping[str, collections.abc.Sequence[int]], force: bool, "
+                   "workarounds: bool) -> "
                    "list[pirkit._records.Diagnostic]"))
       .def(
           "verify",

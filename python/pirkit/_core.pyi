@@ -188,6 +188,7 @@ class Program:
         target: str | None = None,
         keep_unknown: bool = False,
         force: bool = False,
+        workarounds: bool = True,
     ) -> list[pirkit._records.Diagnostic]:
         """
         Writes .json, .pdmodel or .pir by the extension, and the weights beside. Returns notes.
@@ -211,7 +212,12 @@ class LoadOptions:
 def load(source: object, options: LoadOptions, legacy_only: bool) -> Program: ...
 def parse(text: str, options: LoadOptions) -> Program: ...
 def convert(
-    source: str, output: str, options: LoadOptions, shapes: Mapping[str, Sequence[int]], force: bool
+    source: str,
+    output: str,
+    options: LoadOptions,
+    shapes: Mapping[str, Sequence[int]],
+    force: bool,
+    workarounds: bool,
 ) -> list[pirkit._records.Diagnostic]: ...
 def verify(program: Program, *, strict: bool = False) -> list[pirkit._records.Diagnostic]:
     """

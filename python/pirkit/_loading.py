@@ -118,8 +118,10 @@ def convert(
     like_paddle: bool = False,
     ops: Path | Sequence[Path] = (),
     force: bool = False,
+    workarounds: bool = True,
 ) -> list[Diagnostic]:
     """Do what `pirkit convert` does, and return its notes."""
     options = _options(target, ops, keep_unknown, like_paddle, params)
     shapes = input_shapes or {}
-    return _core.convert(os.fsdecode(source), os.fsdecode(output), options, shapes, force)
+    paths = os.fsdecode(source), os.fsdecode(output)
+    return _core.convert(*paths, options, shapes, force, workarounds)

@@ -70,6 +70,8 @@ void OutputOptions::Declare(Command& command) {
                  "The .json, .pdmodel or .pir file to write; the weights go beside it",
                  Need::kRequired);
   command.Flag("--force", force_, "Allows the output to replace an input");
+  command.Flag("--no-workarounds", no_workarounds_,
+               "Warns of faults in the target's Paddle, instead of steering round them");
 }
 
 void OutputOptions::Check(InputOptions& input) const {
@@ -94,7 +96,8 @@ void OutputOptions::Save(InputOptions& input, const Model& model) const {
                                                    .keep_unknown = loading.keep_unknown,
                                                    .force = force_,
                                                    .definitions = loading.definitions,
-                                                   .progress = TerminalProgress()});
+                                                   .progress = TerminalProgress(),
+                                                   .workarounds = workarounds()});
   Report(model.notes);
   Report(notes);
 }

@@ -30,13 +30,14 @@ class InputOptions {
   std::string params_;
 };
 
-/// `-o` and `--force`.
+/// `-o`, `--force` and `--no-workarounds`.
 class OutputOptions {
  public:
   void Declare(Command& command);
 
   const std::string& path() const { return path_; }
   bool force() const { return force_; }
+  bool workarounds() const { return !no_workarounds_; }
 
   /// Throws `UsageError` if the output's name gives no format, or one that `--target` cannot read.
   void Check(InputOptions& input) const;
@@ -48,6 +49,7 @@ class OutputOptions {
  private:
   std::string path_;
   bool force_ = false;
+  bool no_workarounds_ = false;
 };
 
 /// A `SaveOptions::progress` that shows a long copy if standard error is a terminal.

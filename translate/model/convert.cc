@@ -29,11 +29,11 @@ InputShape ParseInputShape(std::string_view text) {
 std::vector<Diagnostic> Convert(const std::filesystem::path& input,
                                 const std::filesystem::path& output,
                                 const ConvertOptions& options) {
-  const Format format = model::OutputFormat(output, options.load.target);
+  model::OutputFormat(output, options.load.target);
   LoadOptions loading = options.load;
   loading.find_weights = true;
-  // Sizes are carried through the ops as the input has them, before any is rewritten.
-  if (format == Format::kLegacy || !options.input_shapes.empty()) loading.target.reset();
+  // Sizes are carried through the ops as the input has them, and saving does all retargeting.
+  loading.target.reset();
   Model model = LoadModel(input, loading);
   if (!options.input_shapes.empty()) {
     try {
@@ -47,7 +47,8 @@ std::vector<Diagnostic> Convert(const std::filesystem::path& input,
                                                    .keep_unknown = loading.keep_unknown,
                                                    .force = options.force,
                                                    .definitions = loading.definitions,
-                                                   .progress = options.progress});
+                                                   .progress = options.progress,
+                                                   .workarounds = options.workarounds});
   model.notes.insert(model.notes.end(), saved.begin(), saved.end());
   return std::move(model.notes);
 }

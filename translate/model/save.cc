@@ -10,6 +10,7 @@
 #include "translate/model/encode.h"
 #include "translate/model/files.h"
 #include "translate/model/output_set.h"
+#include "translate/model/stored_types.h"
 #include "translate/model/weights.h"
 
 namespace pir {
@@ -116,9 +117,12 @@ class Saver {
 std::vector<Diagnostic> SaveModel(const Model& model, const std::filesystem::path& path,
                                   const SaveOptions& options) {
   const Format format = model::OutputFormat(path, options.target);
+  // A .pdmodel keeps the declarations of Paddle's quantisers, which its loaders expect.
+  const std::optional<Program> retyped =
+      format == Format::kLegacy ? std::nullopt : model::WithStoredDtypes(model);
   model::Encoding encoding;
   try {
-    encoding = model::Encode(model.program, format, options);
+    encoding = model::Encode(retyped ? *retyped : model.program, format, options);
   } catch (const Error& error) {
     throw error.InFile(model.file.string());
   }

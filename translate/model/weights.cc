@@ -39,7 +39,10 @@ std::string Describe(const Weight& tensor) {
 }
 
 bool Fits(const Weight& stored, const Weight& declared) {
-  if (stored.dtype != declared.dtype) return false;
+  const bool is_quantised = stored.dtype == DataType::kInt8 && declared.dtype == DataType::kFloat32;
+  if (stored.dtype != declared.dtype && !is_quantised) return false;
+  // A quantiser saves a scale that it never measured without elements.
+  if (declared.dims.size() == 1 && stored.dims == std::vector<int64_t>{0}) return true;
   // Older releases had no rank 0, and an RNN's dropout state is saved empty whatever it declares.
   if (declared.dims.empty() || stored.dims.empty()) {
     const std::vector<int64_t>& other = declared.dims.empty() ? stored.dims : declared.dims;
@@ -63,7 +66,7 @@ class RecordReader {
 
   bool AtEnd() const { return offset_ == file_.size(); }
 
-  Extent Next(const Weight& declared) {
+  Record Next(const Weight& declared) {
     start_ = offset_;
     name_ = declared.stored_name;
     if (Number(4) != 0) FailAsDamaged();
@@ -83,7 +86,7 @@ class RecordReader {
       if (size < 0 || __builtin_mul_overflow(bytes, size, &bytes)) FailAsDamaged();
     }
     Skip(bytes);
-    return {file_.path(), start_, offset_ - start_};
+    return {{file_.path(), start_, offset_ - start_}, stored.dtype};
   }
 
   void Finish(size_t count) {
@@ -214,8 +217,8 @@ std::vector<Weight> ExpectedWeights(const legacy::Program& program) {
   return tensors;
 }
 
-std::vector<Extent> LocateWeights(const Weights& weights) {
-  std::vector<Extent> records;
+std::vector<Record> LocateWeights(const Weights& weights) {
+  std::vector<Record> records;
   std::error_code error;
   if (std::filesystem::is_directory(weights.source, error)) {
     for (const Weight& tensor : weights.tensors) {
@@ -240,8 +243,14 @@ std::vector<Extent> LocateWeights(const Weights& weights) {
   return records;
 }
 
+std::vector<DataType> StoredDtypes(const Weights& weights) {
+  std::vector<DataType> dtypes;
+  for (const Record& record : LocateWeights(weights)) dtypes.push_back(record.dtype);
+  return dtypes;
+}
+
 std::vector<Extent> PlanWeights(const Weights& weights, const std::vector<Weight>& wanted) {
-  const std::vector<Extent> records = LocateWeights(weights);
+  const std::vector<Record> records = LocateWeights(weights);
   absl::flat_hash_map<std::string_view, size_t> positions;
   for (size_t i = 0; i < weights.tensors.size(); ++i) {
     // A parameter may have been given the name of a tensor that the program never used.

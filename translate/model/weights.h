@@ -28,8 +28,17 @@ struct Extent {
   uint64_t size = 0;
 };
 
+/// One tensor of a weights file: its header and its elements.
+struct Record : Extent {
+  DataType dtype = DataType::kUndefined;
+};
+
 /// The record of each of `weights.tensors`. Reads only the headers, and throws unless they match.
-std::vector<Extent> LocateWeights(const Weights& weights);
+std::vector<Record> LocateWeights(const Weights& weights);
+
+/// The dtype that is stored for each of `weights.tensors`. It is the declared one, except that
+/// Paddle's quantisers declare float32 and store int8. Reads and throws as `LocateWeights` does.
+std::vector<DataType> StoredDtypes(const Weights& weights);
 
 /// The records that make the combined file for `wanted`, with neighbours joined.
 std::vector<Extent> PlanWeights(const Weights& weights, const std::vector<Weight>& wanted);

@@ -212,6 +212,22 @@ TEST_F(ModelFiles, KeepWeightsInStepWithNames) {
   EXPECT_EQ(Get("n.pdiparams"), Record('b') + Record('a'));
 }
 
+TEST_F(ModelFiles, OfAQuantiserAreDeclaredAsStored) {
+  const std::string int8 = std::string(16, '\0') + "\4\0\0\0\x08\x15\x10\1q"s;
+  const std::string empty = std::string(16, '\0') + "\4\0\0\0\x08\5\x10\0"s;
+  Put("m.pdmodel", Legacy());
+  Put("m.pdiparams", int8 + empty);
+  ASSERT_EQ(Run("m.pdmodel", "n.json"), "");
+  EXPECT_EQ(Get("n.pdiparams"), int8 + empty);
+  const Model model = LoadModel(root / "n.json");
+  const Value stored = model.program.block()->OpsNamed("a")[0]->result(0);
+  EXPECT_EQ(stored.type().dtype(), DataType::kInt8);
+  const Operation& cast = *stored.first_use()->owner();
+  EXPECT_EQ(cast.name(), "pd_op.cast");
+  EXPECT_EQ(cast.result(0).type().dtype(), DataType::kFloat32);
+  EXPECT_EQ(cast.result(0).first_use()->owner()->name(), "pd_op.add");
+}
+
 TEST_F(ModelFiles, ReplaceAnInputOnlyWithForce) {
   PutModel();
   EXPECT_EQ(Run("in/m.pdmodel", "in/m.json"), "");  // The weights serve both.

@@ -21,7 +21,8 @@ int RunConvert(ConvertArguments& arguments) {
   arguments.output.Check(arguments.input);
   ConvertOptions options{.load = arguments.input.options(),
                          .force = arguments.output.force(),
-                         .progress = TerminalProgress()};
+                         .progress = TerminalProgress(),
+                         .workarounds = arguments.output.workarounds()};
   try {
     for (const std::string& text : arguments.shapes) {
       options.input_shapes.push_back(ParseInputShape(text));

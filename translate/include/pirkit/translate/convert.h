@@ -23,6 +23,9 @@ struct ConvertOptions {
   /// As in `SaveOptions`.
   bool force = false;
   std::function<void(uint64_t done, uint64_t total)> progress = {};
+  /// Steers round faults of the target's Paddle that hit its own exports too. If false, they get a
+  /// warning instead.
+  bool workarounds = true;
 };
 
 /// All that `pirkit convert` does: loads `input` and saves it as `output`, with its weights.

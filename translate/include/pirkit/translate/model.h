@@ -94,6 +94,9 @@ struct SaveOptions {
   Definitions definitions = {};
   /// Called now and then while weights are copied. It may throw, to give up.
   std::function<void(uint64_t done, uint64_t total)> progress = {};
+  /// Steers round faults of the target's Paddle that hit its own exports too. If false, they get a
+  /// warning instead.
+  bool workarounds = true;
 };
 
 /// Writes the program in the format that the extension of `path` names, and beside it, under the
