@@ -50,6 +50,7 @@ ops:
     operands: x
     attributes: f32 threshold=0.5
     shape: same
+    quirks: zero-at-threshold @..3.0
   hardshrink_grad:
     forward: hardshrink
     operands: x, out_grad

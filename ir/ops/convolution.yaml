@@ -20,6 +20,7 @@ ops:
       bool align_corners=true, i32 align_mode=1
     results: output
     shape: interpolate 2
+    quirks: onednn-rejects-scale @3.3
   bilinear_interp_grad:
     forward: bilinear_interp
     operands: x, out_size?, list size_tensor?, scale_tensor?, output_grad
@@ -240,6 +241,7 @@ ops:
       bool align_corners=true, i32 align_mode=1
     results: output
     shape: interpolate
+    quirks: onednn-rejects-scale @3.3
   nearest_interp_grad:
     forward: nearest_interp
     operands: x, out_size?, list size_tensor?, scale_tensor?, output_grad
@@ -253,6 +255,7 @@ ops:
       str pooling_type="" (max|avg), bool global_pooling=false, bool adaptive=false,
       str padding_algorithm=EXPLICIT (EXPLICIT|SAME|VALID)
     shape: pool 2
+    lacks: float16 @..3.1
   pool2d_double_grad:
     forward: pool2d
     operands: x, grad_x_grad, ints kernel_size @2.6..
@@ -270,6 +273,7 @@ ops:
       bool global_pooling=false, bool adaptive=false,
       str padding_algorithm=EXPLICIT (EXPLICIT|SAME|VALID)
     shape: pool 3
+    lacks: float16 @..3.1
   pool3d_grad:
     forward: pool3d
     operands: x, out, out_grad
@@ -290,10 +294,12 @@ ops:
   unpool:
     operands: x, indices, ints output_size=[0 0]
     attributes: i32[] ksize, i32[] strides=[1 1], i32[] padding=[0 0], str data_format=NCHW
+    lacks: int64 @..2.6
   unpool3d:
     operands: x, indices
     attributes: i32[] ksize, i32[] strides=[1 1 1], i32[] paddings=[0 0 0],
       i32[] output_size=[0 0 0], str data_format=NCDHW
+    lacks: int64 @..2.6
   unpool3d_grad:
     forward: unpool3d
     operands: x, indices, out, out_grad

@@ -3,6 +3,7 @@ ops:
     operands: x
     attributes: i32 ring_id=0, i32 nranks=0
     releases: 3.0..
+    lacks: complex64 complex128 @..2.6
   all_reduce:
     operands: x
     attributes: i32 ring_id=0, i32 reduce_type=0
@@ -59,6 +60,7 @@ ops:
   c_embedding:
     operands: weight, x
     attributes: i64 start_index=0, i64 vocab_size=-1
+    lacks: complex64 complex128 @..2.6
   c_embedding_grad:
     operands: weight, x, out_grad
     attributes: i64 start_index=0

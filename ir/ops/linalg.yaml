@@ -55,6 +55,7 @@ ops:
     operands: x, y
     attributes: i32 axis=9
     shape: same
+    lacks: complex64 complex128 @..2.6
   cross_grad:
     forward: cross
     operands: x, y, out_grad
@@ -99,6 +100,7 @@ ops:
     attributes: str equation
     results: out, list inner_cache, list xshape
     shape: einsum
+    quirks: reads-ellipsis @..2.6, refuses-empty @..2.6
   einsum_grad:
     forward: einsum
     operands: list x_shape, list inner_cache, out_grad
@@ -132,6 +134,7 @@ ops:
   inverse:
     operands: x
     shape: same
+    lacks: complex64 complex128 @..2.6
   inverse_grad:
     forward: inverse
     operands: out, out_grad
@@ -161,6 +164,8 @@ ops:
     attributes: bool pivot=true
     results: out, pivots, infos
     inplace: true
+    quirks: status-of-rank-one @..3.0
+    lacks: complex64 complex128 @..3.0
   lu_grad:
     forward: lu
     operands: x, out, pivots, out_grad
@@ -170,6 +175,7 @@ ops:
     operands: b, lu, pivots
     attributes: str trans
     releases: 3.0..
+    lacks: complex64 complex128 @..3.0
   lu_solve_grad:
     forward: lu_solve
     operands: b, lu, pivots, out, out_grad
@@ -180,6 +186,7 @@ ops:
     operands: x, y
     attributes: bool unpack_ludata=true, bool unpack_pivots=true
     results: pmat, l, u
+    lacks: complex64 complex128 @..3.0
   lu_unpack_grad:
     forward: lu_unpack
     operands: x, y, l, u, pmat, l_grad, u_grad
@@ -189,6 +196,7 @@ ops:
     operands: x, y
     attributes: bool transpose_x=false, bool transpose_y=false
     shape: matmul
+    quirks: refuses-empty @..2.6
   matmul_double_grad:
     forward: matmul
     operands: x, y, grad_out, grad_x_grad?, grad_y_grad?
@@ -217,6 +225,7 @@ ops:
     operands: x
     attributes: i32 n
     shape: same
+    lacks: complex64 complex128 @..3.0
   matrix_power_grad:
     forward: matrix_power
     operands: x, out, out_grad
@@ -224,13 +233,19 @@ ops:
   matrix_rank:
     operands: x
     attributes: f32 tol=0, bool use_default_tol=true, bool hermitian=false
+    quirks: int32-result @..3.0
+    lacks: complex64 complex128 @..3.0
   matrix_rank_atol_rtol:
     operands: x, atol, rtol?
     attributes: bool hermitian=false
     releases: 3.0..
+    quirks: int32-result @..3.0
+    lacks: complex64 complex128 @..3.0
   matrix_rank_tol:
     operands: x, atol_tensor
     attributes: bool use_default_tol=true, bool hermitian=false
+    quirks: int32-result @..3.0
+    lacks: complex64 complex128 @..3.0
   multi_dot:
     operands: list x
   multi_dot_grad:
@@ -255,12 +270,14 @@ ops:
     operands: x
     attributes: str mode=reduced (reduced|complete|r)
     results: q, r
+    lacks: complex64 complex128 @..2.6
   qr_grad:
     forward: qr
     operands: x, q, r, q_grad, r_grad
     shape: gradient
   slogdet:
     operands: x
+    lacks: complex64 complex128 @..2.6
   slogdet_grad:
     forward: slogdet
     operands: x, out, out_grad
@@ -294,6 +311,7 @@ ops:
     operands: x
     attributes: bool full_matrices=false
     results: u, s, vh
+    lacks: complex64 complex128 @..3.0
   svd_grad:
     forward: svd
     operands: x, u, vh, s, u_grad?, vh_grad?, s_grad?
@@ -310,6 +328,7 @@ ops:
   trace:
     operands: x
     attributes: i32 offset=0, i32 axis1=0, i32 axis2=1
+    quirks: unordered-axes @..3.0
   trace_grad:
     forward: trace
     operands: x, out_grad
@@ -317,6 +336,7 @@ ops:
   triangular_solve:
     operands: x, y
     attributes: bool upper=true, bool transpose=false, bool unitriangular=false
+    lacks: complex64 complex128 @..2.6
   triangular_solve_grad:
     forward: triangular_solve
     operands: x, y, out, out_grad

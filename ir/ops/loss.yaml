@@ -150,6 +150,7 @@ ops:
     attributes: bool normalize=false, i32 ignore_index=-100
     inplace: true
     shape: same
+    quirks: partial-weight @..2.6
   sigmoid_cross_entropy_with_logits_grad:
     forward: sigmoid_cross_entropy_with_logits
     operands: x, label, pos_weight?, out_grad

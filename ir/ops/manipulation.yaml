@@ -3,6 +3,7 @@ ops:
     operands: scalar start, scalar end, scalar step
     attributes: dtype dtype=float64, place place=cpu
     shape: arange as dtype
+    quirks: ordered-range @..2.6
   as_complex:
     operands: x
   as_complex_grad:
@@ -50,6 +51,7 @@ ops:
   assign_value:
     attributes: i32[] shape, dtype dtype, number[] values, place place
     shape: create values as dtype
+    lacks: complex64 complex128 @..2.6, float16 bfloat16 @..3.0
   assign_value_:
     operands: output
     attributes: i32[] shape, dtype dtype, number[] values, place place
@@ -66,6 +68,7 @@ ops:
     attributes: dtype dtype, str mkldnn_data_type? @3.0.., str onednn_data_type? @3.2..
     inplace: true
     shape: copy as dtype
+    quirks: truncates-half @..3.1, truncates-bfloat @..2.6
   cast_grad:
     operands: x, out_grad
     results: x_grad
@@ -73,6 +76,7 @@ ops:
   concat:
     operands: list x, scalar axis=0
     shape: concat
+    quirks: refuses-empty @..3.0
   concat_double_grad:
     operands: list grad_x_grad, scalar axis=0
     results: grad_out_grad
@@ -93,6 +97,7 @@ ops:
   diag:
     operands: x
     attributes: i32 offset=0, f32 padding_value=0
+    lacks: complex64 complex128 @..2.6
   diag_embed:
     operands: input
     attributes: i32 offset=0, i32 dim1=-2, i32 dim2=-1
@@ -138,6 +143,7 @@ ops:
   eye:
     operands: scalar num_rows, scalar num_columns=-1
     attributes: dtype dtype=float32, place place
+    lacks: complex64 complex128 @..2.6
   fill:
     operands: x, scalar value=0
     inplace: true
@@ -173,6 +179,7 @@ ops:
     results: out, xshape @..2.6
     inplace: true
     shape: flatten
+    lacks: bool @..2.6
   flatten_grad:
     operands: xshape @..2.6, x @3.0.., out_grad
     results: x_grad
@@ -205,6 +212,7 @@ ops:
     operands: x, scalar value=0.0
     attributes: dtype dtype=Undefined, place place
     shape: same x as dtype
+    lacks: int8 @..3.1
   full_with_tensor:
     operands: shape @..2.6, value, ints shape=[] @3.0..
     attributes: dtype dtype=float32
@@ -212,6 +220,8 @@ ops:
   gather:
     operands: x, index, scalar axis=0
     shape: gather
+    quirks: no-negative-index @..2.6
+    lacks: bool int8 int16 complex64 complex128 @..2.6
   gather_double_grad:
     operands: index, grad_x_grad, scalar axis=0
     results: grad_out_grad
@@ -223,6 +233,7 @@ ops:
   gather_nd:
     operands: x, index
     shape: gather_nd
+    quirks: no-negative-index @..2.6
   gather_nd_double_grad:
     operands: grad_out, index, grad_x_grad
     results: grad_out_grad
@@ -237,6 +248,7 @@ ops:
     attributes: i32 axis=0
     inplace: true
     shape: same
+    quirks: no-negative-index @..2.6
   index_add_double_grad:
     forward: index_add
     operands: index, grad_out, grad_x_grad?, grad_add_value_grad?
@@ -330,6 +342,8 @@ ops:
     operands: x, index
     attributes: i32 axis=0
     shape: gather
+    quirks: no-negative-index @..2.6, refuses-empty @..3.0
+    lacks: bool @..3.0
   index_select_double_grad:
     forward: index_select
     operands: index, grad_x_grad
@@ -385,6 +399,8 @@ ops:
   masked_select:
     operands: x, mask
     shape: fixed ?
+    quirks: sized-by-data
+    lacks: bool uint8 int8 int16 float16 bfloat16 complex64 complex128 @..2.6
   masked_select_double_grad:
     operands: mask, grad_x_grad
     results: grad_out_grad
@@ -397,6 +413,7 @@ ops:
     operands: list inputs
     results: list out
     shape: meshgrid
+    lacks: complex64 complex128 @..2.6
   meshgrid_grad:
     forward: meshgrid
     operands: list inputs, list outputs_grad @..2.6, list out_grad @3.0..
@@ -410,6 +427,8 @@ ops:
   nonzero:
     operands: condition
     shape: nonzero as int64
+    quirks: sized-by-data
+    lacks: complex64 complex128 @..3.0
   numel:
     operands: x
     results: size
@@ -429,11 +448,13 @@ ops:
     operands: x, scalar pad_value=0.0
     attributes: i32[] paddings
     shape: pad
+    lacks: int16 @..2.6
   pad3d:
     operands: x, ints paddings
     attributes: str mode=constant (constant|reflect|replicate|circular), f32 pad_value=0 @..3.2,
       f64 pad_value=0 @3.3.., str data_format=NCDHW (NCDHW|NDHWC)
     shape: pad3d
+    quirks: refuses-empty @..3.0
   pad3d_double_grad:
     forward: pad3d
     operands: grad_x_grad, ints paddings
@@ -465,6 +486,8 @@ ops:
       bool include_self=true
     inplace: true
     shape: same
+    quirks: no-negative-index @..2.6
+    lacks: int16 @..3.1
   put_along_axis_double_grad:
     forward: put_along_axis
     operands: arr, indices, values, grad_values_grad?, grad_arr_grad?
@@ -535,6 +558,7 @@ ops:
     operands: x, ints shifts=[]
     attributes: i64[] axis=[]
     shape: same
+    lacks: bool @..2.6
   roll_grad:
     forward: roll
     operands: x, out_grad, ints shifts=[]
@@ -544,6 +568,7 @@ ops:
     attributes: bool overwrite=true
     inplace: true
     shape: same
+    quirks: no-negative-index @..2.6
   scatter_grad:
     forward: scatter
     operands: index, updates, out_grad
@@ -552,6 +577,7 @@ ops:
   scatter_nd_add:
     operands: x, index, updates
     shape: same
+    quirks: no-negative-index @..2.6
   scatter_nd_add_grad:
     operands: index, updates, out_grad
     results: x_grad, updates_grad
@@ -567,6 +593,7 @@ ops:
       number[] values
     inplace: true
     shape: same
+    quirks: old-store-bounds @..2.6
   set_value_grad:
     operands: out_grad
     results: x_grad
@@ -575,6 +602,7 @@ ops:
     attributes: i64[] axes, i64[] decrease_axes=[], i64[] none_axes=[]
     inplace: true
     shape: same
+    quirks: old-store-bounds @..2.6
   set_value_with_tensor_grad:
     forward: set_value_with_tensor
     operands: values, out_grad, ints starts=[], ints ends=[], ints steps=[]
@@ -612,6 +640,7 @@ ops:
     operands: input, ints starts=[], ints ends=[]
     attributes: i64[] axes, i64[] infer_flags=[], i64[] decrease_axis=[]
     shape: slice
+    quirks: old-slice-bounds @..2.6
   slice_array:
     operands: array input, ints starts=[] @3.0.., ints ends=[] @3.0..
     attributes: intarray starts=[] @..2.6, intarray ends=[] @..2.6
@@ -660,6 +689,7 @@ ops:
     operands: list x
     attributes: i32 axis=0
     shape: stack
+    quirks: refuses-empty @..2.6
   stack_double_grad:
     forward: stack
     operands: list grad_x_grad
@@ -673,14 +703,18 @@ ops:
     operands: x, ints starts=[], ints ends=[], ints strides=[]
     attributes: i32[] axes
     shape: slice
+    quirks: old-slice-bounds @..2.6
   strided_slice_grad:
     forward: strided_slice
     operands: x, out_grad, ints starts=[], ints ends=[], ints strides=[]
     shape: gradient
+    quirks: old-slice-bounds @..2.6
   take_along_axis:
     operands: arr, indices
     attributes: i32 axis
     shape: same indices as arr
+    quirks: no-negative-index @..2.6
+    lacks: int16 @..3.1
   take_along_axis_double_grad:
     forward: take_along_axis
     operands: indices, grad_arr_grad
@@ -703,6 +737,7 @@ ops:
   tile:
     operands: x, ints repeat_times=[]
     shape: tile
+    lacks: float16 @..2.6, uint8 int8 int16 @..3.0
   tile_double_grad:
     operands: grad_x_grad, ints repeat_times=[]
     results: grad_out_grad
@@ -765,11 +800,13 @@ ops:
     attributes: bool return_index=false, bool return_inverse=false, bool return_counts=false,
       i32[] axis=[], dtype dtype=int64, bool is_sorted=false
     results: out, indices, inverse, counts
+    quirks: other-at-nan @..3.1, sized-by-data
   unique_consecutive:
     operands: x
     attributes: bool return_inverse=false, bool return_counts=false, i32[] axis=[],
       dtype dtype=float32
     results: out, index, counts
+    quirks: sized-by-data
   unsqueeze:
     operands: x, ints axis=[]
     results: out, xshape @..2.6
@@ -821,6 +858,7 @@ ops:
     operands: condition, x, y
     inplace: true
     shape: broadcast condition x y as x
+    lacks: bool @..2.6, complex64 complex128 @..3.0
   where_double_grad:
     operands: condition, grad_x_grad?, grad_y_grad?
     results: grad_out_grad

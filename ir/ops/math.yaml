@@ -42,6 +42,8 @@ ops:
     operands: x, y
     inplace: true
     shape: arithmetic add
+    quirks: refuses-empty @..2.6
+    lacks: bool uint8 int8 @..2.6
   add_double_grad:
     operands: y, grad_out, grad_x_grad?, grad_y_grad?
     attributes: i32 axis=-1
@@ -68,8 +70,10 @@ ops:
     operands: x, y, scalar rtol=1e-05, scalar atol=1e-08
     attributes: bool equal_nan=false
     shape: fixed as bool
+    lacks: bool int32 int64 @..2.6
   angle:
     operands: x
+    quirks: other-at-nan @..3.0
   angle_grad:
     forward: angle
     operands: x, out_grad
@@ -79,6 +83,7 @@ ops:
     attributes: i32 axis=-1, bool descending=false, bool stable=false @3.0..
     results: out, indices
     shape: along as _ int64
+    lacks: uint8 int16 float16 bfloat16 @..3.1
   argsort_grad:
     forward: argsort
     operands: indices, x, out_grad
@@ -166,6 +171,8 @@ ops:
     operands: x
     inplace: true
     shape: rounding up as float
+    quirks: floats-only @..3.1
+    lacks: float16 bfloat16 @..3.1
   ceil_grad:
     forward: ceil
     operands: out_grad
@@ -240,6 +247,7 @@ ops:
     operands: x
     inplace: true
     shape: same x as float
+    quirks: other-at-zero @..3.0
   digamma_grad:
     forward: digamma
     operands: x, out_grad
@@ -266,6 +274,7 @@ ops:
     operands: x, y
     inplace: true
     shape: arithmetic divide as float
+    quirks: refuses-empty @..2.6
   divide_double_grad:
     operands: y, out, grad_x @..2.6, grad_out @3.0.., grad_x? @3.0.., grad_x_grad?, grad_y_grad?
     attributes: i32 axis=-1
@@ -280,6 +289,7 @@ ops:
   elementwise_pow:
     operands: x, y
     shape: broadcast
+    lacks: complex64 complex128 @..3.0
   elementwise_pow_grad:
     forward: elementwise_pow
     operands: x, y, out_grad
@@ -288,9 +298,12 @@ ops:
     operands: x, y
     inplace: true
     shape: broadcast as bool
+    quirks: coarse-equality @..3.0, refuses-empty @..2.6
+    lacks: complex64 complex128 @..2.6
   equal_all:
     operands: x, y
     shape: fixed as bool
+    quirks: coarse-equality @..3.0
   erf:
     operands: x
     inplace: true
@@ -346,6 +359,8 @@ ops:
     operands: x
     inplace: true
     shape: rounding down as float
+    quirks: floats-only @..3.1
+    lacks: float16 bfloat16 @..3.1
   floor_divide:
     operands: x, y
     inplace: true
@@ -393,11 +408,13 @@ ops:
     operands: ints shape=[]
     attributes: f32 mean=0, f32 std=1, i32 seed=0, dtype dtype=float32, place place
     shape: create as dtype
+    lacks: float16 bfloat16 complex64 complex128 @..2.6
   gaussian_inplace:
     operands: x
     attributes: f32 mean=0, f32 std=1, i32 seed=0
     inplace: true
     shape: same
+    lacks: complex64 complex128 @..2.6
   gaussian_inplace_grad:
     forward: gaussian_inplace
     operands: out_grad
@@ -407,10 +424,14 @@ ops:
     operands: x, y
     inplace: true
     shape: broadcast as bool
+    quirks: refuses-empty @..2.6
+    lacks: complex64 complex128 @..3.0
   greater_than:
     operands: x, y
     inplace: true
     shape: broadcast as bool
+    quirks: refuses-empty @..2.6
+    lacks: complex64 complex128 @..3.0
   heaviside:
     operands: x, y
     shape: broadcast
@@ -422,6 +443,7 @@ ops:
     operands: input, weight? @3.0..
     attributes: i64 bins=100, i32 min=0 @..2.6, i32 max=0 @..2.6, f32 min=0 @3.0..,
       f32 max=0 @3.0.., bool density=false @3.0..
+    quirks: refuses-empty @..3.0
   i0:
     operands: x
     inplace: true
@@ -473,16 +495,19 @@ ops:
   isfinite:
     operands: x
     shape: same x as bool
+    lacks: complex64 complex128 @..2.6
   isfinite_sr:
     operands: x
   isinf:
     operands: x
     shape: same x as bool
+    lacks: uint8 int8 int16 complex64 complex128 @..2.6
   isinf_sr:
     operands: x
   isnan:
     operands: x
     shape: same x as bool
+    lacks: complex64 complex128 @..2.6
   isnan_sr:
     operands: x
   lerp:
@@ -497,10 +522,14 @@ ops:
     operands: x, y
     inplace: true
     shape: broadcast as bool
+    quirks: refuses-empty @..2.6
+    lacks: complex64 complex128 @..3.0
   less_than:
     operands: x, y
     inplace: true
     shape: broadcast as bool
+    quirks: refuses-empty @..2.6
+    lacks: complex64 complex128 @..3.0
   lgamma:
     operands: x
     inplace: true
@@ -513,10 +542,12 @@ ops:
     operands: x
     inplace: true
     shape: same x as float
+    lacks: complex64 complex128 @..2.6
   log10:
     operands: x
     inplace: true
     shape: same x as float
+    lacks: complex64 complex128 @..2.6
   log10_grad:
     forward: log10
     operands: x, out_grad
@@ -526,6 +557,7 @@ ops:
     operands: x
     inplace: true
     shape: same x as float
+    lacks: complex64 complex128 @..2.6
   log1p_grad:
     forward: log1p
     operands: x, out_grad
@@ -535,6 +567,7 @@ ops:
     operands: x
     inplace: true
     shape: same x as float
+    lacks: complex64 complex128 @..2.6
   log2_grad:
     forward: log2
     operands: x, out_grad
@@ -554,6 +587,7 @@ ops:
     operands: x, y
     inplace: true
     shape: broadcast as bool
+    quirks: refuses-empty @..2.6
   logical_not:
     operands: x
     inplace: true
@@ -562,6 +596,7 @@ ops:
     operands: x, y
     inplace: true
     shape: broadcast as bool
+    quirks: refuses-empty @..2.6
   logical_xor:
     operands: x, y
     inplace: true
@@ -578,6 +613,7 @@ ops:
   maximum:
     operands: x, y
     shape: arithmetic maximum
+    quirks: drops-first-nan @..3.0, refuses-empty @..2.6
   maximum_grad:
     forward: maximum
     operands: x, y, out_grad
@@ -585,6 +621,7 @@ ops:
   minimum:
     operands: x, y
     shape: arithmetic minimum
+    quirks: drops-first-nan @..3.0, refuses-empty @..2.6
   minimum_grad:
     forward: minimum
     operands: x, y, out_grad
@@ -596,6 +633,7 @@ ops:
     operands: x, y
     inplace: true
     shape: arithmetic multiply
+    quirks: refuses-empty @..2.6
   multiply_double_grad:
     operands: x, y, grad_out, grad_x_grad?, grad_y_grad?
     attributes: i32 axis=-1
@@ -632,6 +670,8 @@ ops:
     operands: x, y
     inplace: true
     shape: broadcast as bool
+    quirks: coarse-equality @..3.0, refuses-empty @..2.6
+    lacks: complex64 complex128 @..2.6
   partial_sum:
     operands: list x
     attributes: i32 start_index=0, i32 length=-1
@@ -662,6 +702,7 @@ ops:
     attributes: number y=1.0
     inplace: true
     shape: same
+    lacks: complex64 complex128 @..2.6
   pow_double_grad:
     forward: pow
     operands: x, grad_out, grad_x_grad
@@ -751,6 +792,7 @@ ops:
     operands: x
     inplace: true
     shape: same x as float
+    lacks: complex64 complex128 @..2.6
   reciprocal_grad:
     forward: reciprocal
     operands: out, out_grad
@@ -760,6 +802,8 @@ ops:
     operands: x, y
     inplace: true
     shape: arithmetic remainder
+    quirks: refuses-empty @..2.6
+    lacks: complex64 complex128 @..3.0
   remainder_grad:
     forward: remainder
     operands: x, y, out_grad
@@ -790,6 +834,8 @@ ops:
     attributes: i32 decimals=0 @3.0..
     inplace: true
     shape: same x as float
+    quirks: halves-away @..3.0, floats-only @..3.0, onednn-halves-to-even @..3.0
+    lacks: complex64 complex128 @..3.0
   round_grad:
     operands: out_grad
     results: x_grad
@@ -843,6 +889,7 @@ ops:
   sign:
     operands: x
     shape: same
+    lacks: complex64 complex128 @..2.6
   sign_grad:
     forward: sign
     operands: out_grad
@@ -879,6 +926,7 @@ ops:
     operands: x
     inplace: true
     shape: same x as float
+    lacks: complex64 complex128 @..2.6
   sqrt_double_grad:
     operands: out, grad_x, grad_x_grad
     results: out_grad, grad_out_grad
@@ -896,6 +944,7 @@ ops:
     operands: x
     inplace: 3.0..
     shape: same
+    lacks: complex64 complex128 @..2.6
   square_double_grad:
     operands: x, grad_out, grad_x_grad
     results: x_grad, grad_out_grad
@@ -921,6 +970,7 @@ ops:
     operands: x, y
     inplace: true
     shape: arithmetic subtract
+    quirks: refuses-empty @..2.6
   subtract_double_grad:
     operands: y, grad_out, grad_x_grad?, grad_y_grad?
     attributes: i32 axis=-1
@@ -951,6 +1001,8 @@ ops:
     attributes: i32 axis=-1, bool largest=true, bool sorted=true
     results: out, indices
     shape: topk as _ int64
+    quirks: refuses-empty @..3.0
+    lacks: float16 @..2.6
   topk_grad:
     forward: topk
     operands: x, indices, out_grad, scalar k=1
@@ -971,10 +1023,12 @@ ops:
     attributes: i32[] shape, f32 mean=0, f32 std=1, i32 seed=0, f32 a @3.0.., f32 b @3.0..,
       dtype dtype=float32, place place
     shape: create as dtype
+    lacks: bfloat16 @..3.2
   uniform:
     operands: ints shape=[], scalar min=-1.0, scalar max=1.0
     attributes: dtype dtype=float32, i32 seed=0, place place
     shape: create as dtype
+    lacks: float16 @..2.6, complex64 complex128 @..3.2
   uniform_inplace:
     operands: x
     attributes: f32 min=-1, f32 max=1, i32 seed=0, i32 diag_num=0, i32 diag_step=0, f32 diag_val=1

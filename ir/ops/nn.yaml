@@ -37,6 +37,7 @@ ops:
     results: out, mean_out, variance_out, saved_mean, saved_variance, reserve_space
     inplace: true
     shape: batch_norm
+    quirks: small-epsilon @..2.6
   batch_norm_double_grad:
     forward: batch_norm
     operands: x, scale?, out_mean?, out_variance?, saved_mean, saved_variance, grad_out,
@@ -116,6 +117,7 @@ ops:
     results: out, mask
     inplace: 3.3..
     shape: same x x as _ uint8
+    lacks: float16 @..2.6
   dropout_grad:
     operands: mask, out_grad, scalar p=0.5 @3.0..
     attributes: number p=0.5 @..2.6, bool is_test=false, str mode=downgrade_in_infer
@@ -125,6 +127,7 @@ ops:
     operands: x, weight
     attributes: i64 padding_idx=-1, bool sparse=false
     shape: embedding
+    lacks: complex64 complex128 @..2.6
   embedding_grad:
     operands: x, weight, out_grad
     attributes: i64 padding_idx=-1
@@ -163,6 +166,7 @@ ops:
     attributes: str mode=bilinear (bilinear|nearest),
       str padding_mode=zeros (zeros|border|reflection), bool align_corners=true
     shape: grid_sample
+    quirks: nearest-halves-away @..3.1
   grid_sample_grad:
     forward: grid_sample
     operands: x, grid, out_grad

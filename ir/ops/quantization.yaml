@@ -14,6 +14,7 @@ ops:
     releases: 3.0..
     inplace: true
     shape: same
+    quirks: quantises-instead @3.0..
   dequantize_log:
     operands: x, dict
     releases: 3.0..

@@ -7,10 +7,13 @@ ops:
     operands: x
     attributes: i64[] axis=[], bool keepdim=false
     shape: reduce as bool
+    quirks: refuses-empty @..2.6
+    lacks: complex64 complex128 @..2.6
   amax:
     operands: x
     attributes: i64[] axis=[], bool keepdim=false
     shape: reduce
+    quirks: loses-nan @..2.6, refuses-empty @..3.0
   amax_grad:
     operands: x, out, out_grad
     attributes: i64[] axis=[], bool keepdim=false, bool reduce_all=false
@@ -20,6 +23,7 @@ ops:
     operands: x
     attributes: i64[] axis=[], bool keepdim=false
     shape: reduce
+    quirks: loses-nan @..2.6, refuses-empty @..3.0
   amin_grad:
     operands: x, out, out_grad
     attributes: i64[] axis=[], bool keepdim=false, bool reduce_all=false
@@ -29,14 +33,18 @@ ops:
     operands: x
     attributes: i64[] axis=[], bool keepdim=false
     shape: reduce as bool
+    quirks: refuses-empty @..2.6
+    lacks: complex64 complex128 @..2.6
   argmax:
     operands: x, scalar axis
     attributes: bool keepdims=false, bool flatten=false, dtype dtype=int64
     shape: arg_reduce as dtype
+    quirks: refuses-empty @..3.0
   argmin:
     operands: x, scalar axis
     attributes: bool keepdims=false, bool flatten=false, dtype dtype=int64
     shape: arg_reduce as dtype
+    quirks: refuses-empty @..3.0
   cummax:
     operands: x
     attributes: i32 axis=-1, dtype dtype=int64
@@ -69,6 +77,7 @@ ops:
     attributes: bool flatten=false, bool exclusive=false, bool reverse=false
     inplace: true
     shape: along
+    lacks: complex64 complex128 @..3.0, uint8 int8 @..3.1
   cumsum_grad:
     forward: cumsum
     operands: x, out_grad, scalar axis=-1
@@ -77,6 +86,7 @@ ops:
     operands: x, ints axis=[0]
     attributes: bool keep_dim=false, bool reduce_all=false
     shape: reduce
+    lacks: complex64 complex128 @..3.0
   frobenius_norm_grad:
     forward: frobenius_norm
     operands: x, out, out_grad, ints axis=[0]
@@ -113,6 +123,7 @@ ops:
     attributes: i64[] axis=[] @..2.6, i32[] axis=[] @3.0.., bool keepdim=false,
       bool reduce_all=false
     shape: reduce
+    quirks: refuses-empty @..3.0
   logsumexp_grad:
     forward: logsumexp
     operands: x, out, out_grad
@@ -121,6 +132,7 @@ ops:
     operands: x, ints axis=[]
     attributes: bool keepdim=false
     shape: reduce maximum
+    quirks: loses-nan @..2.6, refuses-empty @..3.0
   max_grad:
     operands: x, out, out_grad, ints axis=[]
     attributes: bool keepdim=false, bool reduce_all=false
@@ -141,6 +153,7 @@ ops:
     operands: x, ints axis=[] @3.0..
     attributes: intarray axis=[] @..2.6, bool keepdim=false
     shape: reduce
+    quirks: refuses-empty @..3.0
   mean_all:
     operands: x
     shape: fixed
@@ -171,6 +184,7 @@ ops:
     operands: x, ints axis=[]
     attributes: bool keepdim=false
     shape: reduce minimum
+    quirks: loses-nan @..2.6, refuses-empty @..3.0
   min_grad:
     operands: x, out, out_grad, ints axis=[]
     attributes: bool keepdim=false, bool reduce_all=false
@@ -219,6 +233,7 @@ ops:
     attributes: f32 porder=2, i32 axis=-1, f32 epsilon=1e-12, bool keepdim=false,
       bool asvector=false
     shape: reduce
+    quirks: refuses-empty @..3.0
   p_norm_grad:
     forward: p_norm
     operands: x, out, out_grad
@@ -227,6 +242,8 @@ ops:
     operands: x, ints dims=[0] @..2.6, ints axis=[0] @3.0..
     attributes: bool keep_dim=false @..2.6, bool keepdim=false @3.0.., bool reduce_all=false
     shape: reduce multiply
+    quirks: refuses-empty @..3.0
+    lacks: complex64 complex128 @..2.6
   prod_grad:
     forward: prod
     operands: x, out, out_grad, ints dims=[0] @..2.6, ints axis=[0] @3.0..
@@ -260,6 +277,7 @@ ops:
     operands: x, ints axis=[]
     attributes: dtype dtype=Undefined, bool keepdim=false
     shape: sum as dtype
+    quirks: refuses-empty @..2.6
   sum_double_grad:
     operands: grad_x_grad, ints axis=[]
     attributes: bool keepdim=false

@@ -17,6 +17,23 @@ constexpr std::string_view kAttrTypes[] = {"bool",  "i32",    "i64",    "f32",  
                                            "f32[]", "f64[]",  "str[]",  "number[]", "intarray",
                                            "dtype", "place",  "layout", "any"};
 
+constexpr std::string_view kQuirks[] = {
+    "halves-away",          "floats-only",          "int32-result",      "loses-nan",
+    "drops-first-nan",      "coarse-equality",      "zero-at-threshold", "truncates-half",
+    "truncates-bfloat",     "nearest-halves-away",  "other-at-zero",     "other-at-nan",
+    "partial-weight",       "small-epsilon",        "no-negative-index", "old-slice-bounds",
+    "old-store-bounds",     "ordered-range",        "unordered-axes",    "reads-ellipsis",
+    "status-of-rank-one",   "refuses-empty",        "sized-by-data",     "quantises-instead",
+    "onednn-rejects-scale", "onednn-halves-to-even"};
+static_assert(std::size(kQuirks) == static_cast<size_t>(Quirk::kOneDnnHalvesToEven) + 1);
+
+template <typename Fact>
+bool Holds(std::span<const During<Fact>> facts, Fact fact, Release release) {
+  return std::ranges::any_of(facts, [&](const During<Fact>& each) {
+    return each.fact == fact && each.releases.contains(release);
+  });
+}
+
 std::optional<size_t> Position(std::span<const ValueSpec> values, std::string_view name) {
   for (size_t i = 0; i < values.size(); ++i) {
     if (values[i].name == name) return i;
@@ -51,6 +68,11 @@ AttrType EvidentType(std::string_view literal) {
 
 std::string_view Name(ValueKind kind) { return kValueKinds[static_cast<size_t>(kind)]; }
 std::string_view Name(AttrType type) { return kAttrTypes[static_cast<size_t>(type)]; }
+
+std::span<const std::string_view> QuirkNames() { return kQuirks; }
+
+bool OpSpec::Has(Quirk quirk, Release release) const { return Holds(quirks, quirk, release); }
+bool OpSpec::Lacks(DataType dtype, Release release) const { return Holds(lacks, dtype, release); }
 
 std::optional<size_t> OpSpec::FindOperand(std::string_view wanted) const {
   return Position(operands, wanted);

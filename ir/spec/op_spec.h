@@ -12,6 +12,8 @@
 #include <pirkit/ir/release.h>
 #include <pirkit/ir/spec_table.h>
 
+#include "ir/spec/quirk.h"
+
 namespace pir {
 
 /// A set of releases, one bit each.
@@ -97,6 +99,13 @@ struct AttributeSpec {
   bool operator==(const AttributeSpec&) const = default;
 };
 
+/// Something that is so only in some releases.
+template <typename Fact>
+struct During {
+  Fact fact;
+  ReleaseSet releases;
+};
+
 /// An op as some releases define it. An op whose definition changed has one of these per form.
 struct OpSpec {
   std::string_view name;  ///< With its dialect: "pd_op.relu". An in-place form is an op of its own.
@@ -108,6 +117,13 @@ struct OpSpec {
   uint8_t regions = 0;
   /// The rule family that infers the result types, then its arguments; empty if there is none.
   std::string_view shape = {};
+  /// These two cover every release, not only those of this form.
+  std::span<const During<Quirk>> quirks = {};
+  /// The dtypes for which there is no CPU kernel, though another release has one.
+  std::span<const During<DataType>> lacks = {};
+
+  bool Has(Quirk quirk, Release release) const;
+  bool Lacks(DataType dtype, Release release) const;
 
   /// Positions by name.
   std::optional<size_t> FindOperand(std::string_view wanted) const;

@@ -10,11 +10,11 @@ from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
 
-from tools.paddle import corpora
+from tools.paddle import corpora, fields
 from tools.paddle.differential import Tester
 from tools.paddle.environments import LEGACY, NEWEST, PACKAGES, python_of
 from tools.paddle.routes import Judge, Result, Runtime, Verdict, table
-from tools.paddle.workers import call, in_parallel
+from tools.paddle.workers import JobError, call, in_parallel
 
 Task = Callable[[], list[Result]]
 EVERY_PADDLE_LOADER = f"{NEWEST}:all,3.0.0:all,{LEGACY}:all"
@@ -29,7 +29,10 @@ def chosen(args: argparse.Namespace, names: list[str]) -> list[str]:
 def judged(
     args: argparse.Namespace, name: str, make: Callable[[], corpora.Original | None]
 ) -> list[Result]:
-    original = make()
+    try:
+        original = make()
+    except JobError as error:
+        return [Result(name, "no original", args.to[0], Verdict.BROKEN, str(error))]
     if original is None:
         return []
     # A release's own export needs no conversion for that release.
@@ -64,7 +67,7 @@ def fault_tasks(args: argparse.Namespace) -> Iterator[Task]:
         results = judge_of(args).follow(name, model, Runtime.parse(rows[name]["runtime"]))
         other = {"warning": Verdict.WARNED, "refusal": Verdict.REFUSED}
         for result in results:
-            if result.verdict not in (Verdict.RIGHT, other.get(rows[name]["also_acceptable"])):
+            if not result.is_right and result.verdict != other.get(rows[name]["also_acceptable"]):
                 result.verdict = Verdict.BROKEN
         return results
 
@@ -78,10 +81,14 @@ def network_tasks(args: argparse.Namespace) -> Iterator[Task]:
             yield partial(judged, args, name, partial(corpora.network, name, release, args.work))
 
 
+def recipe_names(args: argparse.Namespace) -> list[str]:
+    names = call(NEWEST, "exporting.recipe_names")
+    return chosen(args, [name for name in names if name.split(".")[0] in INFERENCE_RECIPES.split()])
+
+
 def sweep_tasks(args: argparse.Namespace) -> Iterator[Task]:
     """The inference recipes of the API sweep: ordinary networks of one or a few ops."""
-    names = call(NEWEST, "exporting.recipe_names")
-    for name in chosen(args, [n for n in names if n.split(".")[0] in INFERENCE_RECIPES.split()]):
+    for name in recipe_names(args):
         for release in args.by:
             make = partial(corpora.recipe, name, release, args.seed, args.work)
             yield partial(judged, args, name, make)
@@ -103,6 +110,28 @@ def random_tasks(args: argparse.Namespace) -> Iterator[Task]:
         yield partial(tester.test, f"{args.seed}.{number}", release, runtimes)
 
 
+def compare_fields(args: argparse.Namespace) -> int:
+    """Compares the sweep, as pirkit converts it, with the export of each release of --to."""
+
+    def both(release: str, name: str) -> tuple[list[fields.Op], list[fields.Op]]:
+        original = corpora.recipe(name, NEWEST if release == LEGACY else LEGACY, args.seed, args.work)
+        own = original.control(release) if original and original.control else None
+        if original is None or own is None:
+            return [], []
+        return fields.both_exports(judge_of(args), original.model, own, release)
+
+    status = 0
+    for release in sorted({runtime.release for runtime in args.to}):
+        pairs = list(in_parallel(partial(both, release), recipe_names(args), args.jobs))
+        ours, theirs = ([op for pair in pairs for op in pair[side]] for side in (0, 1))
+        found = list(fields.differences(ours, theirs))
+        new = fields.unexplained("pdmodel" if release == LEGACY else "json", found)
+        print(f"{release}: {len(ours)} ops, {len(found)} differences, {len(new)} unexplained")
+        print(*new, sep="\n", end="\n" * bool(new))
+        status |= bool(new) or not ours
+    return status
+
+
 SETS = {
     "real": real_tasks,
     "folders": folder_tasks,
@@ -122,11 +151,12 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="python3 -m tools.paddle",
         description=__doc__,
-        epilog=f"sets:\n{sets}\n  install    Only installs every runtime.",
+        epilog=f"sets:\n{sets}\n\nother work:\n  fields     {compare_fields.__doc__}\n"
+        "  install    Installs every runtime.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("set", choices=[*SETS, "install"])
+    add("set", choices=[*SETS, "fields", "install"])
     add("--pirkit", type=Path, default="build/release/bin/pirkit", help="the program")
     add("--flag", action="append", default=[], help="one for pirkit, as --flag=--like-paddle")
     add("--work", type=Path, default="build/runs", help="keeps the originals")
@@ -158,6 +188,8 @@ def main() -> int:
         for name in PACKAGES:
             python_of(name)
         return 0
+    if args.set == "fields":
+        return compare_fields(args)
     results: list[Result] = []
     for found in in_parallel(lambda task: task(), SETS[args.set](args), args.jobs):
         results += found
@@ -165,7 +197,7 @@ def main() -> int:
             if result.verdict.name.lower() in args.show:
                 print(result, flush=True)
     print(table(results))
-    right = sum(result.verdict in (Verdict.RIGHT, Verdict.NEEDLESS_WARNING) for result in results)
+    right = sum(result.is_right for result in results)
     broken = sum(result.verdict == Verdict.BROKEN for result in results)
     print(f"of {len(results)} runs, {right} are right and {broken} break the promise")
     return 0 if results and not broken and 100 * right >= args.min_right * len(results) else 1

@@ -13,6 +13,8 @@ RELEASES = [LEGACY, "3.0.0", "3.1.1", "3.2.2", NEWEST]
 
 PACKAGES = {
     **{release: [f"paddlepaddle=={release}", "setuptools"] for release in RELEASES},
+    # Its quantisers do not work with a later NumPy.
+    LEGACY: [f"paddlepaddle=={LEGACY}", "setuptools", "numpy<2"],
     "openvino": ["openvino==2026.5.1"],
     "lite": ["paddlelite==2.13rc0", "numpy"],
     # Paddle2ONNX 1 is the line that reads `.pdmodel` itself.
@@ -44,8 +46,9 @@ def python_of(name: str) -> Path:
     root().mkdir(parents=True, exist_ok=True)
     with (root() / f"{name}.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (folder / "complete").exists():
+        mark, wanted = folder / "complete", " ".join(PACKAGES[name])
+        if not mark.exists() or mark.read_text() != wanted:
             print(f"installing {name} in {folder}", file=sys.stderr)
             _create(name, folder)
-            (folder / "complete").touch()
+            mark.write_text(wanted)
     return folder / "bin/python"

@@ -70,6 +70,10 @@ class Result:
     verdict: Verdict
     detail: str = ""
 
+    @property
+    def is_right(self) -> bool:
+        return self.verdict in (Verdict.RIGHT, Verdict.NEEDLESS_WARNING)
+
     def __str__(self) -> str:
         detail = self.detail.strip().replace("\n", "\n    ")
         return f"{self.name}: {self.source} to {self.runtime}: {self.verdict.value}: {detail}"
@@ -109,7 +113,15 @@ class Judge:
     runs: int = 1
 
     def convert(self, model: Path, output: Path, release: str) -> tuple[int, str]:
-        """Gives the exit status, and the warnings and errors."""
+        """Gives the exit status, and the warnings and errors. A `.pdmodel` goes to JSON and back,
+        since pirkit would otherwise only copy it."""
+        if model.suffix == output.suffix == ".pdmodel":
+            between = output.with_name("between.json")
+            status, said = self.convert(model, between, NEWEST)
+            if status == 0:
+                status, more = self.convert(between, output, release)
+                said += more
+            return status, said
         command = [self.pirkit, "convert", model, "-o", output, "--target", release[:3]]
         done = subprocess.run([*command, *self.flags], capture_output=True, text=True, check=False)
         lines = [line for line in done.stderr.splitlines() if ": note: " not in line]

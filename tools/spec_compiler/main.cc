@@ -52,6 +52,14 @@ std::string Source(const Condition& condition) {
                      Source(condition.names));
 }
 
+std::string Source(const During<Quirk>& quirk) {
+  return fmt::format("{{{}, {{{}U}}}}", Source("Quirk", quirk.fact), quirk.releases.bits);
+}
+
+std::string Source(const During<DataType>& lack) {
+  return fmt::format("{{{}, {{{}U}}}}", Source("DataType", lack.fact), lack.releases.bits);
+}
+
 // Names each distinct list once, however many entries have it.
 class Lists {
  public:
@@ -72,10 +80,12 @@ class Lists {
 };
 
 std::string Source(const OpSpec& spec, Lists& lists) {
-  return fmt::format("{{{}, {}, {{{}U}}, {}, {}, {}, {}, {}}}", Source(spec.name),
+  return fmt::format("{{{}, {}, {{{}U}}, {}, {}, {}, {}, {}, {}, {}}}", Source(spec.name),
                      Source(spec.family), spec.releases.bits, lists.Add("ValueSpec", spec.operands),
                      lists.Add("AttributeSpec", spec.attributes),
-                     lists.Add("ValueSpec", spec.results), spec.regions, Source(spec.shape));
+                     lists.Add("ValueSpec", spec.results), spec.regions, Source(spec.shape),
+                     lists.Add("During<Quirk>", spec.quirks),
+                     lists.Add("During<DataType>", spec.lacks));
 }
 
 std::string Source(const Rule& rule, Lists& lists) {

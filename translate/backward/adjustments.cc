@@ -5,14 +5,26 @@
 #include <vector>
 
 #include "translate/backward/lower.h"
-#include "translate/backward/slices.h"
 #include "translate/backward/variables.h"
+#include "translate/releases/algebra.h"
 #include "translate/releases/constants.h"
 
 namespace pir::backward {
 namespace {
 
 using releases::Expansion;
+using releases::NumberIn;
+
+// Every `step`th element from `start` to `end`, of which there are `count`.
+Value Cut(Expansion& e, Value x, int64_t axis, int64_t start, int64_t end, int64_t step,
+          int64_t count) {
+  std::vector<int64_t> dims(x.type().dims().begin(), x.type().dims().end());
+  dims[static_cast<size_t>(axis)] = count;
+  const auto one = [&](int64_t item) { return e.Integers({&item, 1}); };
+  return e.Emit("strided_slice", {x, one(start), one(end), one(step)},
+                Type::Tensor(e.context(), x.type().dtype(), dims),
+                {{"axes", Attribute::IntArray(e.context(), {&axis, 1})}});
+}
 
 // The same op under another name, or with other operands.
 void Rebuild(Operation& op, std::string_view name, std::span<const Value> operands) {
@@ -76,25 +88,33 @@ void CountAxisFromFront(Expansion& e, Operation& op) {
     op.set_operand(2, e.Number(*axis + rank, DataType::kInt32));
 }
 
-// The legacy op computes in the dtype of its bounds, which Paddle 3 gives as float64.
+// Paddle 2 reads a negative axis of these ops wrongly, or not at all.
+void CountAxesFromFront(Expansion& e, Operation& op) {
+  if (!op.operand(0).type().is(TypeKind::kTensor)) return;
+  const int64_t rank = releases::Rank(op.operand(0));
+  if (const Attribute axis = op.attribute("axis"); axis.is_integer()) {
+    if (axis.as_int() < 0) e.Set("axis", Attribute::Int64(e.context(), axis.as_int() + rank));
+    return;
+  }
+  const std::string_view name = op.attribute("perm") ? "perm" : "axes";
+  std::vector<int64_t> axes = e.GetIntegers(name);
+  for (int64_t& axis : axes) axis += axis < 0 ? rank : 0;
+  op.set_attribute(name, Attribute::IntArray(e.context(), axes));
+}
+
+// The legacy op has the dtype of its bounds. Paddle 3 gives them as float64, and casts them first.
 void MatchBounds(Expansion& e, Operation& op) {
-  using enum DataType;
   const DataType dtype = e.ResultType().dtype();
-  const std::vector<Value> bounds = {e.Input("start"), e.Input("end"), e.Input("step")};
-  if (std::ranges::all_of(bounds, [&](Value v) { return v.type().dtype() == dtype; })) return;
-  // Narrower bounds could change the count, unless they are whole.
-  const auto is_exact = [&](Value bound) {
+  const bool has_kernel = dtype == DataType::kInt32 || dtype == DataType::kInt64 ||
+                          dtype == DataType::kFloat32 || dtype == DataType::kFloat64;
+  const DataType inner = has_kernel ? dtype : DataType::kFloat64;
+  for (size_t i = 0; i < op.num_operands(); ++i) {
+    const Value bound = op.operand(i);
+    if (releases::Dtype(bound) == inner) continue;
     const auto number = NumberIn(bound);
-    if (!number) return bound.type().dtype() <= kInt64 || bound.type().dtype() == dtype;
-    return *number == std::trunc(*number) && (dtype != kFloat32 || std::abs(*number) <= 0x1p24);
-  };
-  const bool has_kernel = dtype == kInt32 || dtype == kInt64 || dtype == kFloat32;
-  const DataType inner = has_kernel && std::ranges::all_of(bounds, is_exact) ? dtype : kFloat64;
-  for (size_t i = 0; i < bounds.size(); ++i) {
-    const auto number = NumberIn(bounds[i]);
-    Builder before = Builder::Before(op);
-    op.set_operand(i, number ? releases::MakeScalar(before, *number, inner, bounds[i].type().dims())
-                             : e.Cast(bounds[i], inner));
+    op.set_operand(
+        i, number ? e.Scalar(inner <= DataType::kInt64 ? std::trunc(*number) : *number, inner)
+                  : e.Cast(bound, inner));
   }
   if (inner == dtype) return;
   const Value wide = e.Emit("arange", {op.operand(0), op.operand(1), op.operand(2)},
@@ -135,8 +155,9 @@ constexpr Adjustment kAdjustments[] = {
     {"dropout", RenameMode},
     {"gather", CountAxisFromFront},
     {"swiglu", SplitOperand},
-    {"strided_slice strided_slice_grad", EndBackwardSlices},
-    {"transpose", CountAxesFromFront},
+    {"repeat_interleave repeat_interleave_with_tensor_index strided_slice strided_slice_grad "
+     "transpose",
+     CountAxesFromFront},
     {"sync_batch_norm", DropSynchronisation},
 };
 
@@ -150,25 +171,6 @@ bool IsQuietBetween(const Operation* first, const Operation* last) {
 }
 
 }  // namespace
-
-std::optional<double> NumberIn(Value value) {
-  const Attribute number = releases::ConstantOf(value);
-  if (!number.is_real()) return std::nullopt;
-  constexpr int kMostUses = 64;
-  int uses = 0;
-  for (const Use& use : value.uses()) {
-    if (++uses > kMostUses || use.owner()->name().ends_with('_')) return std::nullopt;
-  }
-  return number.as_double();
-}
-
-void CountAxesFromFront(Expansion& e, Operation& op) {
-  const std::string_view name = op.attribute("perm") ? "perm" : "axes";
-  std::vector<int64_t> axes = e.GetIntegers(name);
-  if (!op.operand(0).type().is(TypeKind::kTensor)) return;
-  for (int64_t& axis : axes) axis += axis < 0 ? std::ssize(op.operand(0).type().dims()) : 0;
-  op.set_attribute(name, Attribute::IntArray(e.context(), axes));
-}
 
 std::span<const Adjustment> AllAdjustments() { return kAdjustments; }
 

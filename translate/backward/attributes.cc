@@ -134,6 +134,13 @@ std::string NumberText(Attribute number) {
   return is_whole ? fmt::format("{:.0f}", real) : fmt::format("{}", real);
 }
 
+Attribute AsElements(Context& context, Attribute values, DataType dtype) {
+  if (!values.is(AttrKind::kArray)) return values;
+  std::vector<Attribute> items;
+  for (const Attribute item : values.as_array()) items.push_back(Rounded(context, item, dtype));
+  return Attribute::Array(context, items);
+}
+
 Attribute ElementsOf(const Operation& constant) {
   Context& context = constant.context();
   const Type type = constant.result(0).type();
@@ -145,8 +152,7 @@ Attribute ElementsOf(const Operation& constant) {
   if (value.is(AttrKind::kArray) && std::ssize(value.as_array()) > kMaxFoldedElements) return {};
   std::vector<Attribute> items(static_cast<size_t>(count), value);
   if (value.is(AttrKind::kArray)) items.assign(value.as_array().begin(), value.as_array().end());
-  for (Attribute& item : items) item = Rounded(context, item, type.dtype());
-  return Attribute::Array(context, items);
+  return AsElements(context, Attribute::Array(context, items), type.dtype());
 }
 
 }  // namespace pir::backward

@@ -25,6 +25,9 @@ Attribute Clamp(Context& context, Attribute value, legacy::AttrKind kind);
 /// A number with all its digits, as Paddle's `str_value` has it.
 std::string NumberText(Attribute number);
 
+/// An array of numbers, as a tensor of `dtype` holds them.
+Attribute AsElements(Context& context, Attribute values, DataType dtype);
+
 /// The elements of a short constant tensor as an array of numbers, rounded to its dtype; null if
 /// there are too many for an attribute to stand for it.
 Attribute ElementsOf(const Operation& constant);

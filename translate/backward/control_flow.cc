@@ -33,14 +33,21 @@ class Captures {
   Captures(const legacy::Program& program, int32_t index) : block_(program.blocks[index]) {
     for (const legacy::Op& op : block_.ops) {
       for (const legacy::Slot& slot : op.inputs) {
-        for (const Name name : slot.args) Read(name);
+        for (const Name name : slot.args) {
+          if (!set_ids_.contains(name.id())) Read(name);
+        }
       }
       for (const legacy::Attr& attr : op.attrs) {
         if (!legacy::IsVariable(attr.kind)) continue;
         for (const std::string_view text : attr.Decode().texts) Read(program.FindName(text));
       }
       for (const legacy::Slot& slot : op.outputs) {
-        for (const Name name : slot.args) Write(name);
+        for (const Name name : slot.args) {
+          Write(name);
+          // What the block has set itself is no input, unless it was set only in part or perhaps.
+          if (op.FindAttr("sub_block") == nullptr && op.type != "write_to_array")
+            set_ids_.insert(name.id());
+        }
       }
     }
   }
@@ -61,6 +68,7 @@ class Captures {
   const legacy::Block& block_;
   absl::flat_hash_set<uint32_t> read_ids_;
   absl::flat_hash_set<uint32_t> written_ids_;
+  absl::flat_hash_set<uint32_t> set_ids_;
 };
 
 AttrValue BlockAttr(int32_t index) {

@@ -1,6 +1,8 @@
 // From PIR to a legacy program. docs/export.md says what is written.
 #pragma once
 
+#include <vector>
+
 #include <pirkit/ir/program.h>
 #include <pirkit/translate/definitions.h>
 
@@ -8,8 +10,10 @@
 
 namespace pir::backward {
 
-/// The legacy program that computes the same, for `program` of the default release. The result
-/// refers to neither argument. Throws an `Error` that lists every op without a legacy form.
-legacy::Program Export(const Program& program, const Definitions& definitions);
+/// The legacy program that computes the same. The result refers to no argument. `notes` gains what
+/// was rewritten, and what will differ. Throws an `Error` that lists every op without a legacy
+/// form.
+legacy::Program Export(const Program& program, const Definitions& definitions,
+                       bool keep_unknown = false, std::vector<Diagnostic>* notes = nullptr);
 
 }  // namespace pir::backward

@@ -71,10 +71,11 @@ legacy::Program Exporter::Run() && {
   return std::move(out_);
 }
 
-legacy::Name Exporter::FreshName() {
+// To join an array, Paddle makes a variable for each element, by adding digits to the array's name.
+legacy::Name Exporter::FreshName(Type type) {
   std::string name;
   do {
-    name = fmt::format("tmp_{}", next_name_++);
+    name = fmt::format("tmp_{}{}", next_name_++, type.is(TypeKind::kTensorArray) ? ".array" : "");
   } while (out_.FindName(name));
   return out_.Intern(name);
 }
@@ -84,8 +85,10 @@ legacy::Var& Exporter::Declare(int32_t block, legacy::Name name, Type type) {
   if (type.is_shaped()) {
     // Paddle leaves the dtype of some results open, but a declaration needs one.
     if (var.dtype == DataType::kUndefined) var.dtype = DataType::kFloat32;
-    if (!legacy::CodeOfDataType(var.dtype))
-      throw Error(fmt::format("the legacy format has no dtype {}", pir::Name(var.dtype)));
+    const bool is_float8 =
+        var.dtype == DataType::kFloat8E4M3FN || var.dtype == DataType::kFloat8E5M2;
+    if (!legacy::CodeOfDataType(var.dtype) || is_float8)
+      throw Error(fmt::format("Paddle 2 has no dtype {}", pir::Name(var.dtype)));
     var.dims.assign(type.dims().begin(), type.dims().end());
     var.lod_level = static_cast<int32_t>(type.desc().lod.size());
   }
@@ -98,7 +101,8 @@ legacy::Name Exporter::NameOf(VarId id) {
   if (!variable.type) return out_.Intern(legacy::kEmptyName);
   const auto home = block_indices_.find(variable.home);
   if (home == block_indices_.end()) throw Error("it reads a value that is not in scope");
-  const legacy::Name name = variable.label ? out_.Intern(*variable.label) : FreshName();
+  const legacy::Name name =
+      variable.label ? out_.Intern(*variable.label) : FreshName(variable.type);
   legacy::Var& var = Declare(home->second, name, variable.type);
   const Operation* const maker = variable.origin.defining_op();
   const Role role = maker != nullptr ? plans_.For(*maker).role : Role::kRule;
@@ -117,7 +121,7 @@ Names Exporter::NamesOf(std::span<const VarId> ids) {
 }
 
 legacy::Name Exporter::Scratch(Type type) {
-  legacy::Var& var = Declare(block_, FreshName(), type);
+  legacy::Var& var = Declare(block_, FreshName(type), type);
   var.stop_gradient = true;
   return var.name;
 }

@@ -69,7 +69,7 @@ class Exporter {
   void WriteBlock(const Block& block, const std::function<void()>& finish);
   void WriteOp(const Operation& op, const Plan& plan);
   legacy::Var& Declare(int32_t block, legacy::Name name, Type type);
-  legacy::Name FreshName();
+  legacy::Name FreshName(Type type);
 
   Program& program_;
   Plans& plans_;
@@ -101,6 +101,8 @@ void WriteFeeds(Exporter& exporter, const Program& program, Faults& faults);
 /// At the op's own place: keeps the value for `WriteFetches`, which comes last.
 void HoldOutput(Exporter& exporter, const Operation& op);
 void WriteFetches(Exporter& exporter, const Program& program, Faults& faults);
+/// Takes out the scales by 1 that `WriteFetches` will write anew.
+void DropOutputScales(Program& program);
 void WriteStore(Exporter& exporter, const Operation& op);
 
 // carried_ops.cc

@@ -1,7 +1,12 @@
 // Inputs, outputs and stored values, whose variables bear the names that callers know.
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
 #include "translate/backward/exporter.h"
 #include "translate/model/interface.h"
 #include "translate/model/weights.h"
+#include "translate/releases/constants.h"
 
 namespace pir::backward {
 namespace {
@@ -30,15 +35,19 @@ std::string_view NameGivenBy(const Operation& op) {
 
 void WriteFeeds(Exporter& exporter, const Program& program, Faults& faults) {
   absl::flat_hash_set<std::string_view> fed;
+  std::vector<legacy::Op> feeds;
   for (const Operation* const op : model::Inputs(program)) {
     faults.Guard(*op, [&] {
       const auto column = static_cast<int32_t>(fed.size());
       if (model::IsStored(*op) || !fed.insert(NameGivenBy(*op)).second) return;
-      exporter.Emit("feed", {{"X", {Holder(exporter, "feed", legacy::VarKind::kFeedHolder)}}},
-                    {{"Out", {exporter.NameOf(exporter.variables().Only(op->result(0)))}}},
-                    {{"col", AttrValue::Int(column)}});
+      feeds.push_back(
+          exporter.MakeOp("feed", {{"X", {Holder(exporter, "feed", legacy::VarKind::kFeedHolder)}}},
+                          {{"Out", {exporter.NameOf(exporter.variables().Only(op->result(0)))}}},
+                          {{"col", AttrValue::Int(column)}}));
     });
   }
+  // Paddle 2 writes the last input first, and `paddle.jit.load` goes by that and not by `col`.
+  for (legacy::Op& feed : std::views::reverse(feeds)) exporter.Append(std::move(feed));
 }
 
 void HoldOutput(Exporter& exporter, const Operation& op) {
@@ -73,21 +82,52 @@ void WriteFetches(Exporter& exporter, const Program& program, Faults& faults) {
     });
   }
   if (names.size() != outputs.size()) return;
+  const auto copy = [&](size_t i) {
+    const Name held = exporter.fetched[outputs[i]];
+    if (!NeedsOutputScale(*outputs[i])) return exporter.Assign(held, names[i]);
+    exporter.Emit("scale", {{"X", {held}}, {"ScaleTensor", {}}}, {{"Out", {names[i]}}},
+                  {{"scale", AttrValue::Float(1)},
+                   {"bias", AttrValue::Float(0)},
+                   {"bias_after_scale", AttrValue::Bool(true)}});
+  };
+  // That loader lists the outputs as it meets their `scale`, or else their `fetch`.
+  const bool is_mixed =
+      !std::ranges::all_of(outputs, [](const Operation* op) { return NeedsOutputScale(*op); });
+  const auto waits = [&](size_t i) { return is_mixed && NeedsOutputScale(*outputs[i]); };
   // Inputs are overwritten last, when every other output has its copy.
   absl::flat_hash_set<uint32_t> done;
   for (const bool is_input : {false, true}) {
     for (size_t i = 0; i < names.size(); ++i) {
-      if (exporter.out().blocks[0].Find(names[i])->need_check_feed == is_input &&
+      if (exporter.out().blocks[0].Find(names[i])->need_check_feed == is_input && !waits(i) &&
           done.insert(names[i].id()).second)
-        exporter.Assign(exporter.fetched[outputs[i]], names[i]);
+        copy(i);
     }
   }
   for (size_t i = 0; i < names.size(); ++i) {
     faults.Guard(*outputs[i], [&] {
+      if (waits(i)) copy(i);
       exporter.Emit("fetch", {{"X", {names[i]}}},
                     {{"Out", {Holder(exporter, "fetch", legacy::VarKind::kFetchHolder)}}},
                     {{"col", AttrValue::Int(static_cast<int32_t>(i))}});
     });
+  }
+}
+
+void DropOutputScales(Program& program) {
+  for (Operation* const fetch : model::Outputs(program)) {
+    const Value value = fetch->operand(0);
+    Operation* const scale = value.defining_op();
+    if (!NeedsOutputScale(*fetch) || scale == nullptr || scale->name() != "pd_op.scale" ||
+        scale->num_operands() != 2 || value.first_use()->next() != nullptr)
+      continue;
+    const Value factor = scale->operand(1);
+    const Attribute bias = scale->attribute("bias");
+    if (releases::NumberIn(factor) != 1 || !bias.is_real() || bias.as_double() != 0 ||
+        releases::IsOverwritten(scale->operand(0)))
+      continue;
+    fetch->set_operand(0, scale->operand(0));
+    scale->Erase();
+    releases::EraseIfUnusedConstant(factor);
   }
 }
 

@@ -1,14 +1,9 @@
 #include "translate/backward/lower.h"
 
-#include <optional>
-
 #include "translate/releases/rewrites.h"
 
 namespace pir::backward {
 namespace {
-
-// The release whose kernels give legacy ops their meaning.
-constexpr Release kOldRelease = Release::k2_6;
 
 template <typename Entry>
 const Entry* FindFor(std::span<const Entry> entries, std::string_view name) {
@@ -51,10 +46,9 @@ class Lowerer {
   Remedies RemediesFor(const Operation& op, const Plan& plan) {
     const auto [entry, is_new] = remedies_.try_emplace(op.op_name().id());
     if (is_new && plan.spec != nullptr) {
-      entry->second = {FindFor(AllAdjustments(), op.name()), FindFor(AllLowerings(), op.name()),
-                       plan.role == Role::kUnwritable
-                           ? releases::FindRewrite(*plan.spec, nullptr)
-                           : releases::FindChangeOfMeaning(op.name(), release_, kOldRelease)};
+      entry->second = {
+          FindFor(AllAdjustments(), op.name()), FindFor(AllLowerings(), op.name()),
+          plan.role == Role::kUnwritable ? releases::FindRewrite(*plan.spec, nullptr) : nullptr};
     }
     return entry->second;
   }
@@ -74,9 +68,7 @@ class Lowerer {
     }
     if (op.erased()) {
       // Its replacements need nothing more.
-    } else if (lowering != nullptr &&
-               (!plan.Obstacle(op).empty() ||
-                (lowering->is_needed != nullptr && lowering->is_needed(op)))) {
+    } else if (lowering != nullptr && !plan.Obstacle(op).empty()) {
       Expand({.name = "", .op = "", .result = "", .expand = lowering->expand}, op, depth);
     } else if (rewrite != nullptr) {
       Expand(*rewrite, op, depth);
@@ -107,7 +99,6 @@ class Lowerer {
 
 void Lower(Program& program, Plans& plans, Faults& faults) {
   Lowerer(program.release(), plans, faults).VisitAll(*program.block());
-  KeepSequences(program, plans);
 }
 
 }  // namespace pir::backward

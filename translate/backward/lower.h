@@ -1,7 +1,6 @@
 // Brings a program to the ops, and the uses of them, that the rules can write.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -20,12 +19,10 @@ void Lower(Program& program, Plans& plans, Faults& faults);
 // These two are what only the legacy format needs; translate/releases has the other rewrites. They
 // name ops without "pd_op.", separated by spaces, and serve the in-place forms too.
 
-/// Replaces an op by others.
+/// Replaces an op by others, where its rule refuses it.
 struct Lowering {
   std::string_view ops;
   std::vector<Value> (*expand)(releases::Expansion& e);
-  /// Tells the uses that the op's rule would get wrong. Those that it refuses are always replaced.
-  bool (*is_needed)(const Operation& op) = nullptr;
 };
 std::span<const Lowering> AllLowerings();
 
@@ -35,11 +32,9 @@ struct Adjustment {
   void (*adjust)(releases::Expansion& e, Operation& op);
 };
 std::span<const Adjustment> AllAdjustments();
-/// Paddle 2 reads a negative item of `perm` or `axes` wrongly, or not at all.
-void CountAxesFromFront(releases::Expansion& e, Operation& op);
 
-/// The number in a constant that nothing can overwrite.
-std::optional<double> NumberIn(Value value);
+/// Gives constants the forms that Paddle 2's own exports have, and that other runtimes rely on.
+void ReformConstants(Program& program, Plans& plans);
 
 /// In a program that works on sequences, keeps their offsets where Paddle 2 would lose them: in
 /// `matmul_v2` and `generate_proposals_v2`.

@@ -3,40 +3,22 @@
 #include <vector>
 
 #include "translate/backward/lower.h"
+#include "translate/releases/algebra.h"
 
 namespace pir::backward {
 namespace {
 
+using releases::Dtype;
 using releases::Expansion;
 using Results = std::vector<Value>;
 using Shape = std::vector<int64_t>;
 using enum DataType;
 
-DataType Dtype(Value value) { return value.type().dtype(); }
 Shape ShapeOf(Value value) { return {value.type().dims().begin(), value.type().dims().end()}; }
-
-bool GivesBools(const Operation& op) { return op.result(0).type() && Dtype(op.result(0)) == kBool; }
-bool TakesIntegers(const Operation& op) {
-  return op.operand(0).type() && Dtype(op.operand(0)) <= kInt64;
-}
 
 Value Times(Expansion& e, Value x, double factor) {
   return factor == 1 ? x : e.Map("multiply", {x, e.Number(factor, Dtype(x))});
 }
-
-Results ThroughIntegers(Expansion& e) {
-  Results operands = e.op().operands();
-  // The condition of `where` and the mask of `masked_select` stay bools.
-  const size_t first = e.Optional("condition") ? 1 : 0;
-  operands[first] = e.Cast(e.Input("x"), kInt32);
-  if (e.Optional("y")) operands[first + 1] = e.Cast(e.Input("y"), kInt32);
-  const Type type = e.WithDtype(e.ResultType(), kInt32);
-  const Operation* const made =
-      e.EmitOp(e.plain_name(), operands, {&type, 1}, {}, e.op().attributes());
-  return {e.Cast(made->result(0), kBool)};
-}
-
-Results Copy(Expansion& e) { return {e.Map("assign", {e.Input("x")})}; }
 
 Results ThresholdedRelu(Expansion& e) {
   const Value x = e.Input("x");
@@ -103,10 +85,8 @@ Results SortValues(Expansion& e) {
 }
 
 constexpr Lowering kLowerings[] = {
-    {"add gather index_select masked_select roll where", ThroughIntegers, GivesBools},
     {"argsort", SortValues},
     {"baddbmm", Baddbmm},
-    {"ceil floor", Copy, TakesIntegers},
     {"copysign", Copysign},
     {"kldiv_loss", KlDivergenceOfLogs},
     {"lp_pool2d", LpPool},

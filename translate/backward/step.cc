@@ -51,6 +51,7 @@ class Step {
     for (const Binding& added : rule_.adds) About(added.field, [&] { Add(added); });
     for (size_t i = 0; i < spec_.results.size(); ++i) WriteResult(i, copies);
     for (const Binding& output : rule_.outputs) FillOutput(output);
+    ListEmptySlots();
     if (rule_.handler == Handler::kXShapeGrad) PassShapeOfInput();
     return std::move(made_);
   }
@@ -93,6 +94,18 @@ class Step {
       if (op_.operand(index).type()) WriteMutable(spec_.operands[index], operand, ids);
     } else if (!operand.slot.empty() && !ids.empty()) {
       made_.SetInput(Keep(operand.slot), Tensors(ids, operand.dtype));
+    }
+  }
+
+  // Paddle's own exports list every input slot, and `paddle.jit.load` looks some up by name.
+  void ListEmptySlots() {
+    for (size_t i = 0; i < plan_.operands.size(); ++i) {
+      const Plan::Operand& operand = plan_.operands[i];
+      if (Lookup(rule_.needs, spec_.operands[i].name)) continue;
+      for (const std::string_view slot :
+           {std::string_view(operand.slot), operand.list_slot, operand.tensor_slot}) {
+        if (!slot.empty() && made_.Input(slot).empty()) made_.SetInput(Keep(slot), {});
+      }
     }
   }
 
@@ -252,10 +265,15 @@ class Step {
         if (name != names[0]) continue;
         Set(name, Convert(context_, value, kind));
       } else {
-        if (typed->dtype != TypeOfResult().dtype()) continue;
-        const bool is_float = typed->kind == Kind::kFloats;
-        Set(name,
-            Convert(context_, is_float ? Clamp(context_, value, typed->kind) : value, typed->kind));
+        if (typed->dtype != TypeOfResult().dtype()) {
+          // Lite reads the list of every dtype.
+          if (names[0] == kTypedValues[0].name) Set(name, AttrValue{typed->kind});
+          continue;
+        }
+        // The placeholder that `to_static` gives a loop's unset variable fits no integer.
+        const Attribute held =
+            typed->kind == Kind::kFloats ? value : AsElements(context_, value, typed->dtype);
+        Set(name, Convert(context_, Clamp(context_, held, typed->kind), typed->kind));
       }
       is_written = true;
     }
@@ -271,6 +289,12 @@ class Step {
   }
 
   void Add(const Binding& added) {
+    const auto kinds = LegacyKindNames();
+    const auto is_empty_list = [&](std::string_view kind) {
+      return added.value == std::string(kind) + "[]";
+    };
+    if (const auto kind = std::ranges::find_if(kinds, is_empty_list); kind != kinds.end())
+      return Set(added.field, AttrValue{static_cast<Kind>(kind - kinds.begin())});
     const std::optional<Derivation> derivation = Derivation::Parse(added.value);
     const Attribute value = derivation
                                 ? Derive(*derivation)
@@ -311,6 +335,7 @@ class Step {
     const std::string_view field = spec_.results[index].name;
     const Ids ids = ResultIds(index);
     if (ids.empty() || Lookup(rule_.omits, field) || Lookup(rule_.needs, field)) return;
+    if (Lookup(rule_.extras, field) && op_.result(index).use_empty()) return;
     Names names = exporter_.NamesOf(ids);
     // A legacy kernel sizes its output before it reads, so an input may not change type under it.
     if (result.updates && !plan_.operands[*result.updates].slot.empty()) {

@@ -22,6 +22,13 @@ void CheckCount(size_t count, size_t wanted, std::string_view what) {
 
 }  // namespace
 
+bool NeedsOutputScale(const Operation& op) {
+  return op.naming() == Naming::kFetch && op.num_operands() == 1 &&
+         op.given_name().value_or("").starts_with("save_infer_model/scale_") &&
+         op.operand(0).type().is(TypeKind::kTensor) &&
+         op.operand(0).type().dtype() != DataType::kBool;
+}
+
 std::vector<Value> Yielded(const Operation& op, size_t region) {
   const Operation* const last = op.region(region).block().last();
   return last != nullptr && last->name() == "cf.yield" ? last->operands() : std::vector<Value>();
@@ -250,7 +257,8 @@ void Variables::Label(const Site& site) {
   Variable& variable = variables_[id];
   if (variable.last_write > site.first) {
     overwritten_.insert(&op);
-  } else if (IsLocal(id, top_) && labelled_.emplace(*op.given_name(), Run()).second) {
+  } else if (!NeedsOutputScale(op) && IsLocal(id, top_) &&
+             labelled_.emplace(*op.given_name(), Run()).second) {
     variable.label = op.given_name();
     variable.persistable = op.naming() == Naming::kSetParameter;
   }

@@ -10,6 +10,7 @@
 #include "translate/forward/handlers.h"
 #include "translate/forward/translator.h"
 #include "translate/legacy/wire.h"
+#include "translate/releases/meaning.h"
 #include "translate/rewrite/rewrite.h"
 
 namespace pir {
@@ -134,7 +135,22 @@ void SetFlags(Translator& translator, Block& top) {
   }
 }
 
-ParamMap MapVariables(Translator& translator) {
+// Paddle 3 reads calibration from quantisation ops alone.
+void NoteCalibration(const legacy::Program& source, std::vector<Diagnostic>& notes) {
+  for (const legacy::Op& op : source.blocks[0].ops) {
+    if (op.FindAttr("out_threshold") == nullptr) continue;
+    notes.push_back({.severity = Severity::kNote,
+                     .message = "PIR has no place for the calibration in out_threshold and like "
+                                "attributes; results in floats stay the same, but an int8 engine "
+                                "that reads them needs the .pdmodel",
+                     .location = op.location,
+                     .rule = "calibration"});
+    return;
+  }
+}
+
+// `replaced` leads from the values that remedies erased to those that stand for them.
+ParamMap MapVariables(Translator& translator, const ValueMap& replaced) {
   const auto& history = translator.scope().history();
   // Threads the definitions of each variable, from its first to its last.
   constexpr uint32_t kEnd = ~uint32_t{0};
@@ -152,7 +168,8 @@ ParamMap MapVariables(Translator& translator) {
     if (first[name.id()] != start || (var != nullptr && var->synthetic)) continue;
     values.clear();
     for (size_t i = start; i != kEnd; i = next[i]) {
-      const Value value = history[i].second;
+      Value value = history[i].second;
+      if (!replaced.empty() && replaced.contains(value)) value = replaced.at(value);
       // A list may leave out several variables, which all go by one name.
       const bool repeats = translator.IsEmpty(name) && !values.empty() &&
                            values.back().defining_op() == value.defining_op();
@@ -180,7 +197,15 @@ Translation Translate(std::string_view bytes, const TranslateOptions& options) {
   translator.TranslateOps();
   forward::StoreParameters(translator, std::move(is_parameter));
   forward::SetFlags(translator, *translation.program.block());
-  translation.param_map = forward::MapVariables(translator);
+  ValueMap replaced;
+  if (!options.like_paddle) {
+    const releases::Move move{releases::kLegacyMeaning, options.target,
+                              options.definitions.specs()};
+    for (Diagnostic& note : releases::KeepMeaning(translation.program, move, &replaced))
+      translation.notes.push_back(std::move(note));
+    forward::NoteCalibration(source, translation.notes);
+  }
+  translation.param_map = forward::MapVariables(translator, replaced);
   return translation;
 }
 

@@ -10,8 +10,9 @@
 
 #include "translate/backward/export.h"
 #include "translate/legacy/wire.h"
-#include "translate/model/interface.h"
+#include "translate/model/loaders.h"
 #include "translate/model/weights.h"
+#include "translate/releases/meaning.h"
 #include "translate/releases/tally.h"
 
 namespace pir::model {
@@ -20,8 +21,6 @@ namespace {
 bool HasJson(Release release) { return Describe(release).json_version != 0; }
 
 Release ReleaseToWrite(const Program& program, Format format, std::optional<Release> target) {
-  // The rules that are read backwards name the ops of the default release.
-  if (format == Format::kLegacy) return kDefaultRelease;
   const Release release = target.value_or(program.release());
   return format == Format::kJson && !HasJson(release) ? kDefaultRelease : release;
 }
@@ -52,28 +51,26 @@ Format OutputFormat(const std::filesystem::path& path, std::optional<Release> ta
 }
 
 Encoding Encode(const Program& program, Format format, const SaveOptions& options) {
-  const Release release = ReleaseToWrite(program, format, options.target);
-  const bool needs_adapting = format == Format::kJson && !SuitsLoaders(program);
   Encoding encoding;
-  std::optional<Program> copy;
-  if (release != program.release() || needs_adapting) {
-    copy = program.Clone();
-    encoding.notes =
-        Retarget(*copy, release,
-                 {.keep_unknown = options.keep_unknown, .specs = &options.definitions.specs()});
-    if (needs_adapting) AdaptToLoaders(*copy);
-  }
-  const Program& ready = copy ? *copy : program;
-  if (format == Format::kJson) WarnOfLegacyOps(ready, encoding.notes);
   if (format == Format::kLegacy) {
-    const legacy::Program exported = backward::Export(ready, options.definitions);
+    const legacy::Program exported =
+        backward::Export(program, options.definitions, options.keep_unknown, &encoding.notes);
     encoding.bytes = legacy::Write(exported);
     encoding.weights = ExpectedWeights(exported);
-  } else {
-    encoding.bytes = format == Format::kJson ? WriteJson(ready, options.definitions.specs())
-                                             : Print(ready, {.exact = true});
-    encoding.weights = ExpectedWeights(ready);
+    return encoding;
   }
+  const SpecTable& specs = options.definitions.specs();
+  Program copy = program.Clone();
+  encoding.notes = Retarget(copy, ReleaseToWrite(program, format, options.target),
+                            {.keep_unknown = options.keep_unknown, .specs = &specs});
+  if (format == Format::kJson) {
+    for (Diagnostic& note : releases::AvoidFaults(copy, copy.release(), specs, options.workarounds))
+      encoding.notes.push_back(std::move(note));
+    AdaptToLoaders(copy, specs);
+    WarnOfLegacyOps(copy, encoding.notes);
+  }
+  encoding.bytes = format == Format::kJson ? WriteJson(copy, specs) : Print(copy, {.exact = true});
+  encoding.weights = ExpectedWeights(copy);
   return encoding;
 }
 

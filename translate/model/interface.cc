@@ -64,11 +64,9 @@ std::vector<Operation*> Outputs(const Program& program) {
   return ByColumn(std::move(ops));
 }
 
-bool SuitsLoaders(const Program& program) {
-  return std::ranges::none_of(Inputs(program), IsReplaceableFeed) && HasSortedOutputs(program);
-}
-
-void AdaptToLoaders(Program& program) {
+bool ArrangePorts(Program& program) {
+  if (std::ranges::none_of(Inputs(program), IsReplaceableFeed) && HasSortedOutputs(program))
+    return false;
   Block& block = *program.block();
   if (std::vector<Operation*> inputs = Inputs(program); !inputs.empty()) {
     Operation* after = OpsOf(program, Naming::kFeed, Naming::kData).front()->prev();
@@ -79,10 +77,11 @@ void AdaptToLoaders(Program& program) {
       after = input;
     }
   }
-  if (HasSortedOutputs(program)) return;
+  if (HasSortedOutputs(program)) return true;
   for (Operation* fetch : Outputs(program)) {
     if (fetch->use_empty()) fetch->MoveTo(block);
   }
+  return true;
 }
 
 }  // namespace pir::model

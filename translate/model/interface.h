@@ -12,10 +12,8 @@ namespace pir::model {
 std::vector<Operation*> Inputs(const Program& program);
 std::vector<Operation*> Outputs(const Program& program);
 
-/// Whether Paddle 3's Python loaders take the program as it is. They go by the order of the ops,
-/// and `paddle.jit.load` knows no `feed`.
-bool SuitsLoaders(const Program& program);
-/// Makes that so.
-void AdaptToLoaders(Program& program);
+/// Makes `data` of each `feed`, which `paddle.jit.load` does not know, and puts the ops in the
+/// order of their columns, since Paddle 3's Python loaders go by that. Returns whether it had to.
+bool ArrangePorts(Program& program);
 
 }  // namespace pir::model

@@ -53,11 +53,6 @@ bool HaveSameNames(std::span<const ValueSpec> a, std::span<const ValueSpec> b) {
   return std::ranges::equal(a, b, {}, &ValueSpec::name, &ValueSpec::name);
 }
 
-bool IsWrite(const Use& use) {
-  const std::string_view user = use.owner()->name();
-  return user.ends_with('_') && use.index() == (user == "pd_op.assign_out_" ? 1U : 0U);
-}
-
 class Conformer {
  public:
   Conformer(Operation& op, const OpSpec& from, const OpSpec& to, Overwrites& overwrites)

@@ -1,5 +1,6 @@
 #include "translate/releases/constants.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 #include <vector>
@@ -110,6 +111,54 @@ Attribute ConstantOf(Value value) {
   const std::span<const int64_t> dims = value.type().dims();
   const bool is_one_number = dims.empty() || (dims.size() == 1 && dims[0] == 1);
   return op->name() == "pd_op.full" && is_one_number ? op->attribute("value") : Attribute();
+}
+
+bool IsWrite(const Use& use) {
+  const std::string_view user = use.owner()->name();
+  return user.ends_with('_') && use.index() == (user == "pd_op.assign_out_" ? 1U : 0U);
+}
+
+bool IsOverwritten(Value value) {
+  constexpr int kMostUses = 64;
+  int uses = 0;
+  return std::any_of(value.uses().begin(), value.uses().end(),
+                     [&](const Use& use) { return ++uses > kMostUses || IsWrite(use); });
+}
+
+std::optional<std::vector<double>> NumbersIn(Value value) {
+  const Operation* const op = value.defining_op();
+  if (op == nullptr || IsOverwritten(value)) return std::nullopt;
+  Attribute held;
+  if (op->name() == "pd_op.full" || op->name() == "pd_op.full_int_array")
+    held = op->attribute("value");
+  if (op->name() == "pd_op.assign_value" || op->name() == "pd_op.assign_value_")
+    held = op->attribute("values");
+  std::vector<double> numbers;
+  for (const Attribute item : held.is(AttrKind::kArray) ? held.as_array() : std::span(&held, 1)) {
+    if (!item.is_real()) return std::nullopt;
+    numbers.push_back(item.as_double());
+  }
+  return numbers;
+}
+
+std::optional<double> NumberIn(Value value) {
+  const auto numbers = NumbersIn(value);
+  const auto is_one = [](int64_t size) { return size == 1; };
+  if (!numbers || numbers->size() != 1 || !value.type() ||
+      !std::ranges::all_of(value.type().dims(), is_one))
+    return std::nullopt;
+  return numbers->front();
+}
+
+void EraseIfUnusedConstant(Value value) {
+  Operation* const op = value.defining_op();
+  if (op == nullptr || op->erased() || !op->use_empty()) return;
+  if (op->name() != "builtin.combine" && !ConstantOf(value)) return;
+  const std::vector<Value> items = op->operands();
+  op->Erase();
+  for (const Value item : items) {
+    if (ConstantOf(item)) EraseIfUnusedConstant(item);
+  }
 }
 
 Value MakeScalar(Builder& builder, double number, DataType dtype, std::span<const int64_t> dims) {

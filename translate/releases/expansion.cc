@@ -81,7 +81,29 @@ Operation* Expansion::Create(const OpSpec& spec, std::span<const Value> operands
 Operation* Expansion::EmitOp(std::string_view name, std::span<const Value> operands,
                              std::span<const Type> types, Attributes attributes,
                              AttributeSet inherited) {
-  return Create(Need(name, source_), operands, types, attributes, inherited);
+  const OpSpec& spec = Need(name, source_);
+  // Releases differ in the results that follow the first, such as XShape.
+  std::vector<Type> all(types.begin(), types.end());
+  all.resize(std::max(all.size(), spec.results.size()));
+  return Create(spec, operands, all, attributes, inherited);
+}
+
+std::vector<Value> Expansion::Again(std::span<const Type> types) {
+  return EmitOp(plain_name(), op_.operands(), types, {}, op_.attributes())->results();
+}
+
+void Expansion::SetOperand(std::string_view name, Value value) {
+  const std::optional<size_t> index = spec_.FindOperand(name);
+  if (!index) throw Error(fmt::format("it has no operand {}", name));
+  replaced_.push_back(op_.operand(*index));
+  op_.set_operand(*index, value);
+  is_edited_ = true;
+}
+
+void Expansion::Set(std::string_view name, Attribute value) {
+  const AttributeSpec* const field = spec_.FindAttribute(name);
+  op_.set_attribute(name, field != nullptr ? Coerce(context(), value, field->type) : value);
+  is_edited_ = true;
 }
 
 std::vector<Value> Expansion::RenameTo(std::string_view name) {
@@ -125,15 +147,18 @@ Value Expansion::Number(double number, DataType dtype) {
   return value;
 }
 
+Value Expansion::Scalar(double number, DataType dtype) {
+  const int64_t dims[] = {1};
+  return MakeScalar(builder_, number, dtype, dims);
+}
+
 Value Expansion::Integers(std::span<const int64_t> integers) {
   return MakeIntegers(builder_, integers);
 }
 
 Value Expansion::FullLike(Value x, double number, DataType dtype) {
-  const int64_t dims[] = {1};
   return Emit(
-      "full_like", {x, MakeScalar(builder_, number, DataType::kFloat32, dims)},
-      WithDtype(x.type(), dtype),
+      "full_like", {x, Scalar(number, DataType::kFloat32)}, WithDtype(x.type(), dtype),
       {{"dtype", Attribute::Of(context(), dtype)}, {"place", Attribute::Of(context(), Place{})}});
 }
 
@@ -178,11 +203,16 @@ Parts Expansion::Commit(std::span<const Value> results) {
   }
   std::ranges::reverse(parts_.pending);
   op_.Erase();
+  parts_.results = std::move(values);
   return std::move(parts_);
 }
 
+void Expansion::Tidy() {
+  for (const Value value : replaced_) EraseIfUnusedConstant(value);
+}
+
 void Expansion::Abandon() {
-  while (op_.prev() != before_) op_.prev()->Erase();
+  while (op_.prev() != before_ && op_.prev()->use_empty()) op_.prev()->Erase();
 }
 
 }  // namespace pir::releases

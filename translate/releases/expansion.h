@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <span>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -20,6 +21,8 @@ struct Parts {
   std::vector<Operation*> pending;
   /// Of the target already.
   std::vector<Operation*> finished;
+  /// What stands for each result of the old op, or null.
+  std::vector<Value> results;
 };
 
 /// Reads one op by the names of its spec, and inserts ops ahead of it. Op names lack "pd_op.".
@@ -32,6 +35,7 @@ class Expansion {
 
   Context& context() const { return op_.context(); }
   const Operation& op() const { return op_; }
+  const OpSpec& spec() const { return spec_; }
   /// Without the dialect, and without the mark of an in-place form.
   std::string_view plain_name() const;
   /// A dense tensor.
@@ -51,6 +55,9 @@ class Expansion {
              Attributes attributes = {}, AttributeSet inherited = {}) {
     return EmitOp(name, operands, {&type, 1}, attributes, inherited)->result(0);
   }
+  /// The plain form of the op once more, with its operands as they are now.
+  std::vector<Value> Again() { return Again(op_.result_types()); }
+  std::vector<Value> Again(std::span<const Type> types);
   /// The same op under the name that the target has for it.
   std::vector<Value> RenameTo(std::string_view name);
 
@@ -62,14 +69,27 @@ class Expansion {
   Value Cast(Value x, DataType dtype);
   /// A tensor of rank 0.
   Value Number(double number, DataType dtype);
+  /// A constant for a mutable attribute.
+  Value Scalar(double number, DataType dtype);
+  Value List(std::span<const Value> values) { return builder_.Combine(values); }
   Value Integers(std::span<const int64_t> integers);
   Value FullLike(Value x, double number, DataType dtype);
 
   Type WithDtype(Type type, DataType dtype) const;
   Type Reduced(Type type, std::span<const int64_t> axes, bool keepdim) const;
 
+  /// These two change the op itself.
+  void SetOperand(std::string_view name, Value value);
+  void Set(std::string_view name, Attribute value);
+  bool is_edited() const { return is_edited_; }
+  /// Says on which inputs the op's results will differ.
+  void Warn(std::string cause) { warning_ = std::move(cause); }
+  const std::string& warning() const { return warning_; }
+
   /// Puts `results` in the place of the op's, and erases it.
   Parts Commit(std::span<const Value> results);
+  /// Erases the constants that the op no longer reads. It comes last.
+  void Tidy();
   /// Erases what was made.
   void Abandon();
 
@@ -86,6 +106,9 @@ class Expansion {
   const OpSpec& spec_;
   Builder builder_;
   Parts parts_;
+  std::vector<Value> replaced_;
+  bool is_edited_ = false;
+  std::string warning_;
 };
 
 }  // namespace pir::releases

@@ -9,6 +9,7 @@
 
 #include "ir/spec/op_spec.h"
 #include "translate/releases/conform.h"
+#include "translate/releases/meaning.h"
 #include "translate/releases/rewrites.h"
 #include "translate/releases/tally.h"
 
@@ -25,9 +26,12 @@ class Mover {
         specs_(options.specs != nullptr ? *options.specs : SpecTable::Builtin()),
         keep_unknown_(options.keep_unknown) {}
 
-  std::vector<Diagnostic> Run() && {
-    std::vector<Operation*> ops;
+  void RewriteLackingOps() {
     program_.block()->Walk([&](Operation& op) { RewriteIfLacking(op, 0); });
+  }
+
+  std::vector<Diagnostic> ConformOps() && {
+    std::vector<Operation*> ops;
     program_.block()->Walk([&](Operation& op) {
       const Forms forms = FormsOf(op);
       const bool is_same = forms.from == forms.to && forms.to != nullptr;
@@ -53,7 +57,6 @@ class Mover {
   }
 
   const Rewrite* ChooseRewrite(const OpSpec& from, const OpSpec* to) const {
-    if (const Rewrite* rewrite = FindChangeOfMeaning(from.name, source_, target_)) return rewrite;
     if (const Rewrite* rewrite = FindRewrite(from, to)) return rewrite;
     const bool has_plain_form =
         to == nullptr && from.name.ends_with('_') &&
@@ -132,11 +135,27 @@ class Mover {
 };
 
 }  // namespace
+
+std::vector<Diagnostic> MoveForms(Program& program, Release target,
+                                  const RetargetOptions& options) {
+  if (program.release() == target) return {};
+  Mover mover(program, target, options);
+  mover.RewriteLackingOps();
+  return std::move(mover).ConformOps();
+}
+
 }  // namespace releases
 
 std::vector<Diagnostic> Retarget(Program& program, Release target, const RetargetOptions& options) {
   if (program.release() == target) return {};
-  return releases::Mover(program, target, options).Run();
+  releases::Mover mover(program, target, options);
+  mover.RewriteLackingOps();
+  const std::vector<Diagnostic> remedied = releases::KeepMeaning(
+      program, {program.release(), target,
+                options.specs != nullptr ? *options.specs : SpecTable::Builtin()});
+  std::vector<Diagnostic> notes = std::move(mover).ConformOps();
+  notes.insert(notes.end(), remedied.begin(), remedied.end());
+  return notes;
 }
 
 }  // namespace pir

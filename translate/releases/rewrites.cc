@@ -6,23 +6,15 @@
 
 #include <pirkit/ir/diagnostic.h>
 
+#include "translate/releases/algebra.h"
+
 namespace pir::releases {
 namespace {
 
-using Results = std::vector<Value>;
 using enum DataType;
-
-DataType Dtype(Value value) { return value.type().dtype(); }
-int64_t Rank(Value value) { return static_cast<int64_t>(value.type().dims().size()); }
-bool IsFloat(Value value) { return Dtype(value) >= kFloat16 && Dtype(value) <= kFloat64; }
 
 // Halves are summed as float32, as the kernels do.
 Value Widen(Expansion& e, Value x) { return Dtype(x) == kFloat64 ? x : e.Cast(x, kFloat32); }
-
-Value ShapeOf(Expansion& e, Value x) {
-  const int64_t dims[] = {Rank(x)};
-  return e.Emit("shape", {x}, Type::Tensor(e.context(), kInt32, dims));
-}
 
 Results Linear(Expansion& e) {
   const Value product = e.Emit("matmul", {e.Input("input"), e.Input("weight")}, e.ResultType(),
@@ -115,39 +107,6 @@ Results Extreme(Expansion& e, std::string_view reduction, std::string_view index
           IndexOfExtreme(e, index, x, axes)};
 }
 
-Value RoundHalfToEven(Expansion& e, Value x) {
-  const Value half = e.Number(0.5, Dtype(x));
-  const Value below = e.Map("floor", {x});
-  const Value rest = e.Map("subtract", {x, below});
-  const Value halved = e.Map("multiply", {below, half});
-  const Value is_odd = e.Map("not_equal", {halved, e.Map("floor", {halved})}, kBool);
-  const Value is_odd_tie = e.Map("logical_and", {e.Map("equal", {rest, half}, kBool), is_odd});
-  const Value goes_up =
-      e.Map("logical_or", {e.Map("greater_than", {rest, half}, kBool), is_odd_tie});
-  return e.Map("add", {below, e.Cast(goes_up, Dtype(x))});
-}
-
-Value RoundHalfAway(Expansion& e, Value x) {
-  const Value size = e.Map("abs", {x});
-  const Value below = e.Map("floor", {size});
-  const Value goes_up =
-      e.Map("greater_equal", {e.Map("subtract", {size, below}), e.Number(0.5, Dtype(x))}, kBool);
-  return e.Map("multiply", {e.Map("add", {below, e.Cast(goes_up, Dtype(x))}), e.Map("sign", {x})});
-}
-
-template <Value (*ToInteger)(Expansion&, Value)>
-Results Round(Expansion& e) {
-  const Value x = e.Input("x");
-  if (Dtype(x) > kFloat64) throw Error("a complex number has no equivalent");
-  if (!IsFloat(x)) return {e.Map("assign", {x})};
-  const Attribute given = e.op().attribute("decimals");
-  const double decimals = given ? given.as_double() : 0;
-  if (decimals == 0) return {ToInteger(e, x)};
-  const Value factor = e.Number(std::pow(10.0, std::abs(decimals)), Dtype(x));
-  const Value whole = ToInteger(e, e.Map(decimals > 0 ? "multiply" : "divide", {x, factor}));
-  return {e.Map(decimals > 0 ? "divide" : "multiply", {whole, factor})};
-}
-
 // It includes its end. An end half a step past the last element leaves no doubt about the count.
 Results Range(Expansion& e) {
   const DataType dtype = e.ResultType().dtype();
@@ -234,28 +193,7 @@ Results Swiglu(Expansion& e) {
   return {e.Map("multiply", {e.Map("silu", {e.Input("x")}), e.Input("y")})};
 }
 
-// The releases compute a rank in different dtypes. Exports misdeclare it as that of the matrix.
-template <DataType kSource, DataType kTarget>
-Results CastRank(Expansion& e) {
-  const Value rank = e.RenameTo(e.plain_name())[0];
-  rank.set_type(e.WithDtype(rank.type(), kTarget));
-  return {e.Cast(rank, IsFloat(e.op().result(0)) ? kSource : e.ResultType().dtype())};
-}
-
-constexpr Rewrite NarrowRank(std::string_view op) {
-  return {"rank-int64", op, "the same op and a cast", CastRank<kInt64, kInt32>, {}, Release::k3_1};
-}
-
-constexpr Rewrite WideRank(std::string_view op) {
-  return {"rank-int32",      op,           "the same op and a cast", CastRank<kInt32, kInt64>, {},
-          Release::k2023_06, Release::k3_0};
-}
-
-Results OutOfPlace(Expansion& e) {
-  return e
-      .EmitOp(e.plain_name(), e.op().operands(), e.op().result_types(), {}, e.op().attributes())
-      ->results();
-}
+Results OutOfPlace(Expansion& e) { return e.Again(); }
 
 constexpr Rewrite kRewrites[] = {
     {"linear", "linear_v2", "matmul and add", Linear},
@@ -268,20 +206,8 @@ constexpr Rewrite kRewrites[] = {
      [](Expansion& e) { return Extreme(e, "max", "argmax"); }},
     {"min-with-index", "min_with_index", "min and argmin",
      [](Expansion& e) { return Extreme(e, "min", "argmin"); }},
-    {"rint", "rint", "floor and comparisons", Round<RoundHalfToEven>},
-    {"round-to-even",
-     "round",
-     "floor and comparisons, to keep rounding halves to even",
-     Round<RoundHalfToEven>,
-     {},
-     Release::k3_1},
-    {"round-away",
-     "round",
-     "floor and comparisons, to keep rounding halves away from zero",
-     Round<RoundHalfAway>,
-     {},
-     Release::k2023_06,
-     Release::k3_0},
+    {"rint", "rint", "floor and comparisons",
+     [](Expansion& e) { return Results{Round(e, RoundHalfToEven)}; }},
     {"range", "range_v2", "arange", Range},
     {"trunc-divide", "trunc_divide", "a division and its rounding", TruncDivide},
     {"conv2d-bias", "depthwise_conv2d_bias", "depthwise_conv2d and add",
@@ -302,12 +228,6 @@ constexpr Rewrite kRewrites[] = {
      }},
     {"shape64", "shape64", "shape and cast",
      [](Expansion& e) { return Results{e.Cast(ShapeOf(e, e.Input("input")), kInt64)}; }},
-    NarrowRank("matrix_rank"),
-    NarrowRank("matrix_rank_tol"),
-    NarrowRank("matrix_rank_atol_rtol"),
-    WideRank("matrix_rank"),
-    WideRank("matrix_rank_tol"),
-    WideRank("matrix_rank_atol_rtol"),
     {"swiglu", "swiglu", "silu and multiply", Swiglu},
 };
 
@@ -334,16 +254,6 @@ const Rewrite* FindRewrite(const OpSpec& from, const OpSpec* to) {
              (rewrite.mark.empty() || spec->FindAttribute(rewrite.mark) != nullptr);
     };
     if (Serves(rewrite, from.name) && defines(&from) && !defines(to)) return &rewrite;
-  }
-  return nullptr;
-}
-
-const Rewrite* FindChangeOfMeaning(std::string_view name, Release source, Release target) {
-  for (const Rewrite& rewrite : kRewrites) {
-    const auto holds = [&](Release release) {
-      return release >= rewrite.first && release <= rewrite.last;
-    };
-    if (Serves(rewrite, name) && holds(source) && !holds(target)) return &rewrite;
   }
   return nullptr;
 }

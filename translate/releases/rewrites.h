@@ -22,9 +22,6 @@ struct Rewrite {
   std::vector<Value> (*expand)(Expansion& e);
   /// Where Paddle gave one name to two ops: the attribute that only this one has.
   std::string_view mark = {};
-  /// Where an op came to compute something else: the releases in which it means this.
-  Release first = Release::k2023_06;
-  Release last = kDefaultRelease;
 };
 
 std::span<const Rewrite> AllRewrites();
@@ -34,9 +31,6 @@ const Rewrite* FindRewrite(const OpSpec& from, const OpSpec* to);
 
 /// For any in-place op, where the target has only the plain form.
 const Rewrite& OutOfPlaceRewrite();
-
-/// The rewrite for an op that both releases define, but with different results.
-const Rewrite* FindChangeOfMeaning(std::string_view name, Release source, Release target);
 
 /// Throws if an op stems from so many rewrites in a row that they must go in a circle, as they can
 /// with a user's specs and rules.

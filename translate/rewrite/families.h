@@ -17,6 +17,7 @@ std::span<const Rewrite> SequenceUpgrades();
 std::span<const Rewrite> TrainingUpgrades();
 
 std::span<const Rewrite> AttributeCorrections();
+std::span<const Rewrite> SizeCorrections();
 std::span<const Rewrite> ShapeCorrections();
 std::span<const Rewrite> TypeCorrections();
 std::span<const Rewrite> ArrayCorrections();

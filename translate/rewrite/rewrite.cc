@@ -18,7 +18,7 @@ struct Catalogue {
     for (const auto family :
          {RenameUpgrades, ShapeUpgrades, ImageUpgrades, DetectionUpgrades, LossUpgrades,
           DataNormUpgrades, SequenceUpgrades, TrainingUpgrades, AttributeCorrections,
-          ShapeCorrections, TypeCorrections, ArrayCorrections}) {
+          SizeCorrections, ShapeCorrections, TypeCorrections, ArrayCorrections}) {
       for (const Rewrite& rewrite : family()) {
         for (const std::string_view type : Split(rewrite.info.types, " ")) {
           by_type[type].push_back(infos.size());

@@ -113,4 +113,5 @@ rules:
     slots: out=Out
   thresholded_relu:
     needs: value=0
+    omits: value
   thresholded_relu_grad:

@@ -84,11 +84,13 @@ rules:
   max_pool2d_with_index:
     attributes: kernel_size=ksize
     needs: ceil_mode=false
+    omits: ceil_mode
   max_pool2d_with_index_grad:
     forward: max_pool2d_with_index
   max_pool3d_with_index:
     attributes: kernel_size=ksize
     needs: ceil_mode=false
+    omits: ceil_mode
   max_pool3d_with_index_grad:
     forward: max_pool3d_with_index
   nearest_interp_v2:

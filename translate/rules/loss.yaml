@@ -20,6 +20,7 @@ rules:
   kldiv_loss:
     slots: label=Target, out=Loss
     needs: log_target=false
+    omits: log_target
   kldiv_loss_grad:
     forward: kldiv_loss
   log_loss:

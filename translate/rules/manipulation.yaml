@@ -248,7 +248,7 @@ rules:
       tensors: starts=StartsTensorList, ends=EndsTensorList, steps=StepsTensorList
       kinds: starts=longs, ends=longs, steps=longs
       inplace: false
-      adds: dtype=dtype(x)
+      adds: dtype=dtype(x), shape=longs[], values=scalars[]
     - slots: x=Input
       attributes: values=values|bool_values|fp32_values|int32_values|int64_values|fp64_values|fp16_values
       tensors: starts=StartsTensorList, ends=EndsTensorList, steps=StepsTensorList

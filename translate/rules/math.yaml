@@ -15,6 +15,7 @@ rules:
   angle_grad:
   argsort:
     needs: stable=false
+    omits: stable
   argsort_grad:
   asin:
   asin_grad:
@@ -188,6 +189,7 @@ rules:
     slots: input=X
     kinds: min=int, max=int
     needs: weight=none, density=false
+    omits: density
   i0:
     plain_slots: true
   i0_grad:
@@ -291,6 +293,7 @@ rules:
   renorm_grad:
   round:
     needs: decimals=0
+    omits: decimals
   round_grad:
   rsqrt:
   rsqrt_grad:
@@ -342,6 +345,7 @@ rules:
     kinds: seed=int
     defaults: mode=truncated
     needs: topp_seed=none, k=0, topk_scores=none, topk_ids=none
+    omits: k
   trunc:
     slots: input=X
   trunc_grad:
@@ -349,6 +353,7 @@ rules:
   truncated_gaussian_random:
     defaults: a=-2, b=2
     needs: a=-2, b=2
+    omits: a, b
   uniform_random:
     op: uniform
     tensors: shape=ShapeTensorList|ShapeTensor

@@ -13,6 +13,7 @@ rules:
     slots: out=Y
     attributes: data_format=data_layout
     outputs: MeanOut=mean, VarianceOut=variance, SavedMean, SavedVariance
+    extras: reserve_space
   batch_norm_grad:
     forward: batch_norm
   batch_norm_grad_grad:
@@ -43,7 +44,7 @@ rules:
     slots: seed_tensor=Seed
     attributes: p=dropout_prob, mode=dropout_implementation
     defaults: mode=downscale_in_infer
-    outputs: Mask
+    extras: mask
   dropout_grad:
     forward: dropout
   fold:
@@ -138,6 +139,7 @@ rules:
     slots: out=Y
     attributes: data_format=data_layout
     outputs: MeanOut=mean, VarianceOut=variance, SavedMean, SavedVariance
+    extras: reserve_space
   sync_batch_norm_grad:
     forward: sync_batch_norm
   temporal_shift:

@@ -21,11 +21,14 @@ rules:
   weight_dequantize:
     plain_slots: true
     needs: group_size=-1
+    omits: group_size
   weight_only_linear:
     plain_slots: true
     needs: group_size=-1
+    omits: group_size
   weight_only_linear_grad:
     forward: weight_only_linear
   weight_quantize:
     plain_slots: true
     needs: group_size=-1
+    omits: group_size

@@ -15,6 +15,7 @@ rules:
     forward: cummin
   cumprod:
     needs: exclusive=false, reverse=false
+    omits: exclusive, reverse
   cumprod_grad:
   cumsum:
     kinds: axis=int
@@ -43,6 +44,7 @@ rules:
   nanmedian:
     slots: medians=MedianIndex
     needs: mode=avg
+    omits: mode
   nanmedian_grad:
     forward: nanmedian
   p_norm:

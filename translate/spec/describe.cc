@@ -58,6 +58,17 @@ std::string Describe(const OpSpec& spec) {
   return text + " -> " + (spec.results.empty() ? "()" : Joined(spec.results, ShowValue));
 }
 
+std::string DescribeQuirks(const OpSpec& spec) {
+  std::string text;
+  for (const auto& [quirk, releases] : spec.quirks) {
+    text += fmt::format("  quirk: {}, in {}\n", QuirkNames()[static_cast<size_t>(quirk)],
+                        Describe(releases));
+  }
+  for (const auto& [dtype, releases] : spec.lacks)
+    text += fmt::format("  lacks: {}, in {}\n", Name(dtype), Describe(releases));
+  return text;
+}
+
 std::string Describe(const Rule& rule) {
   std::string text = fmt::format("{} {} {}", rule.type,
                                  rule.direction == Direction::kExport ? "<-" : "->", rule.op);

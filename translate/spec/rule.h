@@ -119,6 +119,7 @@ struct Rule {
   Bindings lists = {};  ///< Slots of `tensors` that take a list, though their name does not say so.
   Bindings casts = {};  ///< The dtype that an operand's tensors must have.
   Bindings clamps = {};  ///< Fields whose values are clamped to the range of their kind.
+  Bindings extras = {};  ///< Results that get a slot only if they are used.
 
   /// The regular slot of `out_grad` is `out@GRAD`, instead of `Out@GRAD`.
   bool plain_slots = false;

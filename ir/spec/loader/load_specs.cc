@@ -116,6 +116,33 @@ std::vector<AttributeSpec> AttributesIn(const Text& list, Release release) {
   return attributes;
 }
 
+// Items are `word... [@releases]`.
+template <typename Fact>
+std::vector<During<Fact>> FactsIn(const Text& list, Fact (*parse)(std::string_view, const Text&)) {
+  std::vector<During<Fact>> facts;
+  for (std::string_view item : list.Items()) {
+    const auto range = CutSuffix(item, " @");
+    const ReleaseSet releases = range ? yaml::ParseReleases(*range, list) : ReleaseSet();
+    for (const std::string_view word : Split(item, " "))
+      facts.push_back({parse(word, list), releases});
+  }
+  return facts;
+}
+
+Quirk ParseQuirk(std::string_view word, const Text& where) {
+  const auto names = QuirkNames();
+  const auto found = std::ranges::find(names, word);
+  if (found == names.end())
+    where.Fail("there is no quirk " + Quote(word) + DidYouMean(word, names));
+  return static_cast<Quirk>(found - names.begin());
+}
+
+DataType ParseDtype(std::string_view word, const Text& where) {
+  const std::optional<DataType> dtype = FindDataType(word);
+  if (!dtype) where.Fail("there is no dtype " + Quote(word));
+  return *dtype;
+}
+
 template <typename T>
 bool Equal(std::span<const T> a, std::span<const T> b) {
   return std::equal(a.begin(), a.end(), b.begin(), b.end());
@@ -127,7 +154,7 @@ class Loader {
       : base_(base), arena_(arena) {
     for (const Entry& entry : entries) {
       entry.AllowOnly({"operands", "attributes", "results", "regions", "forward", "inplace",
-                       "releases", "shape"});
+                       "releases", "shape", "quirks", "lacks"});
       Claim(yaml::QualifiedOpName(entry.name, arena), entry);
     }
   }
@@ -188,6 +215,10 @@ class Loader {
     if (const Text* const list = entry.Find("attributes"))
       spec.attributes = arena_.Copy(AttributesIn(*list, release));
     if (const Text* const shape = entry.Find("shape")) spec.shape = shape->value;
+    if (const Text* const list = entry.Find("quirks"))
+      spec.quirks = arena_.Copy(FactsIn(*list, ParseQuirk));
+    if (const Text* const list = entry.Find("lacks"))
+      spec.lacks = arena_.Copy(FactsIn(*list, ParseDtype));
     if (const Text* const regions = entry.Find("regions")) {
       const std::optional<uint8_t> count = ParseNumber<uint8_t>(regions->value);
       if (!count) regions->Fail("'regions' must be a small number");

@@ -13,7 +13,6 @@
 #include <pirkit/ir/diagnostic.h>
 
 #include "ir/base/strings.h"
-#include "translate/releases/rewrites.h"
 #include "translate/rewrite/algebra.h"
 #include "translate/rewrite/families.h"
 
@@ -216,21 +215,6 @@ bool TensorExponent(Rewriter& r) {
   return true;
 }
 
-// The legacy kernel takes halves away from zero, and later ones to the even neighbour.
-bool RoundHalves(Rewriter& r) {
-  if (releases::FindChangeOfMeaning("pd_op.round", Release::k2_6, r.workspace().options().target) ==
-      nullptr) {
-    return false;
-  }
-  const Name x = r.In("X");
-  const Name size = Unary(r, "abs", x);
-  const Name fraction = Sub(r, size, Unary(r, "floor", size));
-  const Name is_half = Compare(r, "equal", fraction, FullLike(r, x, 0.5));
-  const Name away = Add(r, x, Scale(r, Unary(r, "sign", x), 0.5));
-  r.Store(Where(r, is_half, away, Unary(r, "round", x)), r.Out("Out"));
-  return true;
-}
-
 }  // namespace
 
 std::span<const Rewrite> AttributeCorrections() {
@@ -260,9 +244,6 @@ std::span<const Rewrite> AttributeCorrections() {
       {{"tensor-exponent", Level::kCorrection, "pow pow_grad",
         "pow reads its exponent from FactorTensor"},
        TensorExponent},
-      {{"round-halves", Level::kCorrection, "round",
-        "round takes halves away from zero, as in Paddle 2"},
-       RoundHalves},
   };
   return rewrites;
 }

@@ -1,7 +1,6 @@
 // Where Paddle's translation has the wrong shape, or fixes one that is known only at run time.
 
 #include <algorithm>
-#include <limits>
 #include <string_view>
 #include <vector>
 
@@ -151,59 +150,6 @@ bool DecreasedAxes(Rewriter& r) {
   return true;
 }
 
-// With a negative stride, an end of -1 used to mean "through the first element", and has come to
-// mean the last. A flip and a positive stride mean the same in every release.
-bool BackwardSlice(Rewriter& r) {
-  Op& op = r.op();
-  for (const std::string_view slot :
-       {"EndsTensor", "EndsTensorList", "StridesTensor", "StridesTensorList"}) {
-    if (r.MaybeIn(slot)) return false;
-  }
-  const Dims axes = op.GetInts("axes");
-  Dims starts = op.GetInts("starts");
-  Dims ends = op.GetInts("ends");
-  Dims strides = op.GetInts("strides");
-  const Name all_starts = r.MaybeIn("StartsTensor");
-  std::vector<Name> each_start(op.Input("StartsTensorList").begin(),
-                               op.Input("StartsTensorList").end());
-  if (all_starts) starts.assign(axes.size(), -1);
-  if (!each_start.empty()) starts.resize(each_start.size(), -1);
-  if (starts.size() != axes.size() || ends.size() != axes.size() || strides.size() != axes.size() ||
-      r.Declaration(r.In("Input")).kind != legacy::VarKind::kTensor) {
-    return false;
-  }
-  constexpr int64_t kFar = std::numeric_limits<int32_t>::max();
-  Dims flipped;
-  Dims is_flipped(axes.size(), 0);
-  for (size_t i = 0; i < axes.size(); ++i) {
-    if (strides[i] >= 0 || ends[i] != -1) continue;
-    flipped.push_back(axes[i]);
-    is_flipped[i] = 1;
-    if (!each_start.empty()) each_start[i] = Scale(r, each_start[i], -1, -1);
-    starts[i] = std::max(-1 - starts[i], -kFar);
-    ends[i] = kFar;
-    strides[i] = -std::max(strides[i], -kFar);
-  }
-  if (flipped.empty()) return false;
-  if (!each_start.empty()) {
-    op.SetInput("StartsTensorList", each_start);
-  } else if (all_starts) {
-    const Name mask = Cast(r, Int32s(r, is_flipped), r.TypeOf(all_starts));
-    op.SetInput("StartsTensor", {Add(r, all_starts, Mul(r, mask, Scale(r, all_starts, -2, -1)))});
-  }
-  r.Set({{"starts", starts}, {"ends", ends}, {"strides", strides}});
-  if (!r.IsGradient()) {
-    op.SetInput("Input", {Unary(r, "flip", r.In("Input"), {{"axis", flipped}})});
-    r.EmitSelf();
-    return true;
-  }
-  const Name gradient = r.Out("Input@GRAD");
-  op.SetOutput("Input@GRAD", {r.TempLike(gradient)});
-  r.EmitSelf();
-  r.Store(Unary(r, "flip", r.Out("Input@GRAD"), {{"axis", flipped}}), gradient);
-  return true;
-}
-
 bool XShapeGradient(Rewriter& r) {
   const Name xshape = r.MaybeIn("XShape");
   const Name x = xshape && !r.MaybeIn("X") ? ForwardInput(r, xshape) : Name();
@@ -237,9 +183,6 @@ constexpr Rewrite kShapesCorrections[] = {
     {{"decreased-axes", Level::kCorrection, "strided_slice strided_slice_grad",
       "strided_slice drops the axes of decrease_axis"},
      DecreasedAxes},
-    {{"backward-slice", Level::kCorrection, "strided_slice strided_slice_grad",
-      "a backward strided_slice with the end -1 runs through the first element"},
-     BackwardSlice},
     {{"xshape-gradient", Level::kCorrection,
       "flatten_contiguous_range_grad reshape2_grad squeeze2_grad unsqueeze2_grad",
       "the gradient of a reshaping op reads the forward op's input, not a new input of the "

@@ -29,7 +29,10 @@ constexpr ResultType kResultTypes[] = {
      "isnan_v2",
      "Out", kBool},
     {"argsort kthvalue mode top_k_v2", "Indices", kInt64},
-    {"lod_array_length size where_index", "Out", kInt64},
+    {"histogram lod_array_length size where_index", "Out", kInt64},
+    {"bincount", "Out", kInt64, {}, "Weights"},
+    {"edit_distance", "Out", kFloat32},
+    {"edit_distance", "SequenceNum", kInt64},
     {"crf_decoding", "ViterbiPath", kInt64},
     {"shape", "Out", kInt32},
     {"one_hot_v2", "Out", kFloat32},
@@ -71,7 +74,8 @@ bool FalseResultType(Rewriter& r) {
   for (const ResultType* const rule : TheLookup().by_type.at(r.op().type)) {
     const Name out = r.MaybeOut(rule->slots);
     if (!out || r.program().FindVar(r.block(), out) == nullptr) continue;
-    DataType dtype = rule->input.empty() ? rule->fixed : r.TypeOf(r.In(rule->input));
+    const Name input = rule->input.empty() ? Name() : r.MaybeIn(rule->input);
+    DataType dtype = input ? r.TypeOf(input) : rule->fixed;
     if (!rule->attribute.empty()) {
       dtype = legacy::DataTypeOfCode(r.op().GetInt(rule->attribute, -1)).value_or(dtype);
     }

@@ -101,7 +101,7 @@ class Loader {
     entry.AllowOnly({"op",      "releases", "when",      "forward", "slots",       "attributes",
                      "tensors", "defaults", "constants", "kinds",   "plain_slots", "inplace",
                      "handler", "export",   "adds",      "outputs", "needs",       "omits",
-                     "lists",   "casts",    "clamps"});
+                     "lists",   "casts",    "clamps",    "extras"});
     const Text& op = entry.Find("op") != nullptr ? *entry.Find("op") : entry.name;
     Rule rule = Inherited(entry);
     rule.type = entry.name.value;
@@ -126,6 +126,7 @@ class Loader {
     Bind(entry.Find("lists"), forms, Fields::kLegacy, rule.lists, Items::kNames);
     Bind(entry.Find("casts"), forms, Fields::kOperands, rule.casts);
     Bind(entry.Find("clamps"), forms, Fields::kAttributes, rule.clamps, Items::kNames);
+    Bind(entry.Find("extras"), forms, Fields::kAll, rule.extras, Items::kNames);
     CheckWriting(entry, forms, rule);
     CheckLiterals(forms, entry.Find("defaults"), rule.defaults);
     CheckLiterals(forms, entry.Find("constants"), rule.constants);

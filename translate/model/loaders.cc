@@ -1,0 +1,61 @@
+#include "translate/model/loaders.h"
+
+#include <algorithm>
+
+#include "translate/model/in_place.h"
+#include "translate/model/interface.h"
+
+namespace pir::model {
+namespace {
+
+bool WidenConstants(Program& program) {
+  bool is_changed = false;
+  program.block()->Walk([&](Operation& op) {
+    if (op.name() != "pd_op.full") return;
+    const Attribute value = op.attribute("value");
+    if (!value.is_real() || value.is(AttrKind::kFloat64)) return;
+    // An int64 beyond a double's digits keeps them. No pass reads such a constant.
+    if (value.is_integer() && (value.as_int() > (1LL << 53) || value.as_int() < -(1LL << 53)))
+      return;
+    op.set_attribute("value", Attribute::Float64(op.context(), value.as_double()));
+    is_changed = true;
+  });
+  return is_changed;
+}
+
+// Quantisation leaves its measurements in persistable variables that nothing loads.
+bool DropStores(Program& program) {
+  Block& top = *program.block();
+  const auto is_gradient = [](const Operation& op) { return op.name().ends_with("_grad"); };
+  if (Outputs(program).empty() || std::any_of(top.begin(), top.end(), is_gradient)) return false;
+  bool is_changed = false;
+  for (Operation& op : top) {
+    if (op.naming() != Naming::kSetParameter || op.num_operands() != 1) continue;
+    Operation* const maker = op.operand(0).defining_op();
+    if (maker != nullptr && maker->naming() == Naming::kNone)
+      maker->set_attribute("persistable", {});
+    op.Erase();
+    is_changed = true;
+  }
+  return is_changed;
+}
+
+}  // namespace
+
+std::vector<std::string> AdaptToLoaders(Program& program, const SpecTable& specs) {
+  std::vector<std::string> harms;
+  const auto is_feed = [](const Operation* op) { return op->naming() == Naming::kFeed; };
+  // Paddle 3's own exports write in place only where the model's author did.
+  const bool is_translation = std::ranges::any_of(Inputs(program), is_feed);
+  if (is_translation) WriteOutOfPlace(program, specs);
+  if (ArrangePorts(program))
+    harms.emplace_back("paddle.jit.load needs data ops, and ports in the order of their columns");
+  if (WidenConstants(program))
+    harms.emplace_back("pd_op.full: the predictor's passes crash on a value that is not float64");
+  if (DropStores(program))
+    harms.emplace_back(
+        "builtin.set_parameter: the loaders take no such op in an inference program");
+  return harms;
+}
+
+}  // namespace pir::model
