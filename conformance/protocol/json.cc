@@ -1,12 +1,61 @@
 #include "conformance/protocol/json.h"
 
+#include <charconv>
+#include <cmath>
+
+#include <absl/strings/numbers.h>
 #include <fmt/format.h>
 #include <pirkit/ir/diagnostic.h>
 #include <simdjson.h>
 
+#include "ir/base/json_words.h"
 #include "ir/base/strings.h"
 
 namespace pir::conformance {
+namespace {
+
+// Python writes NaN, Infinity and integers of any length. What no double holds becomes null.
+std::string RespellNumber(std::string_view word) {
+  double number = 0;
+  const bool is_beyond =
+      absl::SimpleAtod({word.data(), word.size()}, &number) && !std::isfinite(number);
+  return is_beyond ? "null" : LongIntegerAsReal(word);
+}
+
+// The UTF-16 unit of an escape at `at`, or 0.
+unsigned EscapedUnit(std::string_view text, size_t at) {
+  unsigned unit = 0;
+  if (at + 6 <= text.size() && text.substr(at, 2) == "\\u") {
+    std::from_chars(text.data() + at + 2, text.data() + at + 6, unit, 16);
+  }
+  return unit;
+}
+
+// Python makes one of each byte that it cannot decode.
+void ReplaceLoneSurrogates(std::string& text) {
+  constexpr size_t kEscapeSize = 6;
+  for (size_t at = text.find('\\'); at != std::string::npos; at = text.find('\\', at + 2)) {
+    const unsigned unit = EscapedUnit(text, at);
+    if (unit >> 10 == 0xD800 >> 10 && EscapedUnit(text, at + kEscapeSize) >> 10 == 0xDC00 >> 10) {
+      at += kEscapeSize;
+    } else if (unit >> 11 == 0xD800 >> 11) {
+      text.replace(at, kEscapeSize, "\\ufffd");
+    }
+  }
+}
+
+std::string ExplainParseError(simdjson::error_code error) {
+  switch (error) {
+    case simdjson::UTF8_ERROR: return "it is not UTF-8";
+    case simdjson::DEPTH_ERROR:
+      return fmt::format("it nests deeper than the limit of {}", simdjson::DEFAULT_MAX_DEPTH);
+    case simdjson::CAPACITY:
+    case simdjson::MEMALLOC: return "it is too large to parse";
+    default: return "it is not JSON";
+  }
+}
+
+}  // namespace
 
 // simdjson has limited the depth.
 struct JsonBuilder {
@@ -41,10 +90,15 @@ struct JsonBuilder {
 };
 
 Json Json::Parse(std::string_view text) {
-  const simdjson::padded_string padded(StripBom(text));
   simdjson::dom::parser parser;
   simdjson::dom::element root;
-  if (parser.parse(padded).get(root) != simdjson::SUCCESS) throw Error("it is not JSON");
+  const simdjson::padded_string padded(StripBom(text));
+  if (parser.parse(padded).get(root) != simdjson::SUCCESS) {
+    std::string respelled = RespellJsonWords(StripBom(text), RespellNumber);
+    ReplaceLoneSurrogates(respelled);
+    const simdjson::error_code error = parser.parse(respelled).get(root);
+    if (error != simdjson::SUCCESS) throw Error(ExplainParseError(error));
+  }
   return JsonBuilder().Build(root);
 }
 

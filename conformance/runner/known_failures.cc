@@ -61,9 +61,13 @@ KnownFailures::KnownFailures(std::string_view text, std::string file) : file_(st
   text = StripBom(text);
   bool in_reason = false;
   for (uint32_t number = 1; !text.empty(); ++number) {
-    const size_t end = std::min(text.find('\n'), text.size());
+    const size_t end = std::min(text.find_first_of("\r\n"), text.size());
     const std::string_view line = Trim(text.substr(0, end));
-    text.remove_prefix(std::min(end + 1, text.size()));
+    text.remove_prefix(end);
+    // A line ends in LF, CR LF or CR, or in CR CR LF after a second conversion.
+    const size_t feed = text.substr(0, 3).find_first_not_of('\r');
+    const bool has_feed = feed != std::string_view::npos && text[feed] == '\n';
+    text.remove_prefix(has_feed ? feed + 1 : std::min<size_t>(1, text.size()));
     const bool continues = std::exchange(in_reason, line.starts_with(kReason));
     if (line.empty()) continue;
     if (in_reason) {

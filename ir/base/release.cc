@@ -1,5 +1,8 @@
 #include <pirkit/ir/release.h>
 
+#include "ir/base/strings.h"
+#include "ir/base/version.h"
+
 namespace pir {
 namespace {
 
@@ -23,6 +26,13 @@ std::optional<Release> FindRelease(std::string_view name) {
     if (info.name == name) return info.release;
   }
   return std::nullopt;
+}
+
+std::optional<Release> ReleaseOfVersion(std::string_view version) {
+  if (const std::optional<Release> release = FindRelease(version)) return release;
+  const size_t dot = version.rfind('.');
+  if (dot == std::string_view::npos || !ParseNumber<unsigned>(version.substr(dot + 1))) return {};
+  return FindRelease(version.substr(0, dot));
 }
 
 }  // namespace pir

@@ -17,6 +17,7 @@
 #include "ir/base/file.h"
 #include "ir/base/json_writer.h"
 #include "ir/base/strings.h"
+#include "ir/base/version.h"
 
 namespace pir {
 namespace {
@@ -109,6 +110,14 @@ TEST(Diagnostic, InFileFillsOnlyTheGaps) {
                      {.message = "b", .file = "own"}});
   EXPECT_STREQ(error.InFile("f").what(), "f: warning: a [S1]\n  n\nown: error: b");
   EXPECT_EQ(Error(std::vector<Diagnostic>()).diagnostics().size(), 1);
+}
+
+TEST(Releases, AreKnownByTheVersionsOfTheirWheels) {
+  EXPECT_EQ(ReleaseOfVersion("3.0.0"), Release::k3_0);
+  EXPECT_EQ(ReleaseOfVersion("2.6.2"), Release::k2_6);
+  EXPECT_EQ(ReleaseOfVersion("3.1"), Release::k3_1);
+  for (const char* other : {"3", "3.0.", "3.0.0b2", "3.9.0", ""})
+    EXPECT_FALSE(ReleaseOfVersion(other));
 }
 
 TEST(Enums, NamesReadBack) {

@@ -2,6 +2,7 @@
 #include <exception>
 
 #include "ir/base/strings.h"
+#include "ir/base/version.h"
 #include "python/bindings/handles.h"
 
 namespace pir::python {
@@ -38,7 +39,7 @@ void RaiseInPython(const std::exception_ptr& exception, void* /*payload*/) {
 }  // namespace
 
 Release ReleaseNamed(const std::string& name) {
-  if (const std::optional<Release> release = FindRelease(name)) return *release;
+  if (const std::optional<Release> release = ReleaseOfVersion(name)) return *release;
   std::string message = "no release is named " + Quote(name) + "; choose from";
   for (const ReleaseInfo& info : AllReleases()) message += " " + Quote(info.name);
   throw nb::value_error(message.c_str());

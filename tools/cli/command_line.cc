@@ -15,6 +15,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "ir/base/strings.h"
+#include "ir/base/version.h"
 
 namespace pir::cli {
 namespace {
@@ -112,7 +113,7 @@ void Command::Option(const std::string& name, std::optional<Release>& value,
     choices = fmt::format("{}{}{}", info.name, choices.empty() ? "" : ", ", choices);
   }
   const auto set = [&value, name, choices](const std::string& text) {
-    value = FindRelease(text);
+    value = ReleaseOfVersion(text);
     if (!value) throw CLI::ValidationError(name, Quote(text) + " is not one of " + choices);
   };
   app_->add_option_function<std::string>(name, set, help + ": " + choices)->type_name("RELEASE");
