@@ -16,6 +16,9 @@ std::string_view StripBom(std::string_view text);
 /// `text` without white space at either end.
 std::string_view Trim(std::string_view text);
 
+/// In ASCII only.
+std::string Lowercase(std::string_view text);
+
 /// The trimmed, non-empty pieces of `text` between the characters of `separators`.
 std::vector<std::string_view> Split(std::string_view text, std::string_view separators);
 

@@ -67,10 +67,24 @@ int64_t Cursor::Integer(std::string_view what) {
   constexpr int kMostDigits = 19;
   const uint64_t greatest = uint64_t{std::numeric_limits<int64_t>::max()} + (is_negative ? 1 : 0);
   if (last == next_ || last - next_ > kMostDigits || value > greatest) Expected(what);
-  if (last != end_ && IsInScalar(*last)) Expected(what);
   if (*next_ == '0' && last - next_ > 1) Expected(what);
+  if (last != end_ && IsInScalar(*last)) {
+    // A tool that has only doubles writes 1 as 1.0.
+    if (!std::string_view(last, end_).starts_with(".0")) Expected(what);
+    last += 2;
+    if (last != end_ && IsInScalar(*last)) Expected(what);
+  }
   next_ = last;
   return static_cast<int64_t>(is_negative ? 0 - value : value);
+}
+
+bool Cursor::Flag(std::string_view what) {
+  for (const std::string_view word : {"true", "false"}) {
+    if (Peek() != word[0] || !Rest().starts_with(word)) continue;
+    next_ += word.size();
+    return word == "true";
+  }
+  return Integer(what) != 0;
 }
 
 bool Cursor::PassString() {

@@ -38,6 +38,8 @@ class Cursor {
   void set_mark(const char* position) { mark_ = position; }
 
   int64_t Integer(std::string_view what);
+  /// A bool, or an integer that stands for one.
+  bool Flag(std::string_view what);
   /// Valid while the cursor and its text live.
   std::string_view String(std::string_view what);
   /// Passes a value that will be read later, and gives its text. It checks only brackets and
@@ -46,9 +48,10 @@ class Cursor {
   /// Passes a value that nobody will read, and so checks all of it.
   void Ignore(size_t depth = 0);
 
-  /// `take` must read or skip one value.
+  /// `take` must read or skip one value. Null is an empty array, as in Paddle.
   template <typename Take>
   void ForEachItem(const Take& take) {
+    if (Peek() == 'n' && Rest().starts_with("null")) return Seek(next_ + 4);
     for (bool more = Open('[', ']', "an array"); more; more = Separator(']')) {
       mark_ = Rest().data();
       take();

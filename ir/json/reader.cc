@@ -17,6 +17,7 @@
 #include "ir/base/memory.h"
 #include "ir/base/strings.h"
 #include "ir/json/cursor.h"
+#include "ir/json/repeated_keys.h"
 #include "ir/json/spellings.h"
 #include "ir/json/term_reader.h"
 #include "ir/json/vocabulary.h"
@@ -31,20 +32,21 @@ template <size_t N>
   return key.size() == N - 1 && std::memcmp(key.data(), wanted, N - 1) == 0;
 }
 
-// Which of an op's lists of attributes a key stands for, or -1.
+// Which of an op's lists of attributes a key stands for, in the order that Paddle reads them, or
+// -1.
 [[gnu::always_inline]] inline int AttributeListOf(std::string_view key) {
   if (Is(key, "A")) return 0;
-  if (Is(key, "OA")) return 1;
-  if (Is(key, "DA")) return 2;
-  return Is(key, "QA") ? 3 : -1;
+  if (Is(key, "OA")) return 3;
+  if (Is(key, "DA")) return 1;
+  return Is(key, "QA") ? 2 : -1;
 }
 
 [[noreturn]] void ThrowKeyTwice(std::string_view key) {
   throw Error(fmt::format("the key \"{}\" appears twice", key));
 }
 
-// Of two numbers or strings under one key the last counts, as in Paddle. But what a list or an
-// object has added to the program cannot be taken back.
+// What a list or an object has added to the program cannot be taken back, so a file that overrides
+// one is read again without it.
 [[gnu::always_inline]] inline void NoteKey(std::string_view key, bool& seen) {
   if (std::exchange(seen, true)) ThrowKeyTwice(key);
 }
@@ -86,6 +88,10 @@ struct OpParts {
   absl::InlinedVector<int64_t, 8> numbers;
   absl::InlinedVector<Type, 8> types;
   absl::InlinedVector<NamedAttribute, 16> attributes;
+  struct {
+    uint32_t first = 0;
+    uint32_t end = 0;
+  } lists[4];  // Where each lies in `attributes`.
   bool has_bare_attributes = false;
 };
 
@@ -278,14 +284,27 @@ class Reader {
     if (parts.has_bare_attributes != (parts.tag == kParameterTag)) {
       throw Error(fmt::format("the attributes of {} have the wrong form", Quote(parts.tag)));
     }
-    const Operation* op =
-        builder.Create(NameOf(parts.tag), parts.operands, parts.types,
-                       AttributeSet::Get(context_, parts.attributes), parts.regions.size());
+    const Operation* op = builder.Create(NameOf(parts.tag), parts.operands, parts.types,
+                                         AttributesOf(parts), parts.regions.size());
     for (size_t i = 0; i < parts.regions.size(); ++i) {
       Revisit(parts.regions[i], [&] { ReadRegion(op->region(i).block(), depth + 1); });
     }
     in_.set_mark(start);
     for (size_t i = 0; i < parts.numbers.size(); ++i) Define(parts.numbers[i], op->result(i));
+  }
+
+  // Of two attributes with one name Paddle takes the first.
+  AttributeSet AttributesOf(const OpParts& parts) {
+    const AttributeSet all = AttributeSet::Get(context_, parts.attributes);
+    if (all.entries().size() == parts.attributes.size()) return all;
+    std::vector<NamedAttribute> ordered;
+    for (const auto [first, end] : parts.lists) {
+      ordered.insert(ordered.end(), parts.attributes.begin() + first,
+                     parts.attributes.begin() + end);
+    }
+    std::erase_if(ordered, [](const NamedAttribute& entry) { return !entry.value; });
+    std::ranges::reverse(ordered);
+    return AttributeSet::Get(context_, ordered);
   }
 
   void ReadPart(std::string_view key, OpParts& parts) {
@@ -298,7 +317,9 @@ class Reader {
       parts.tag = in_.String("an op's name");
     } else if (const int list = AttributeListOf(key); list >= 0) {
       NoteKey(key, parts.has_attributes[list]);
+      parts.lists[list].first = static_cast<uint32_t>(parts.attributes.size());
       ReadAttributes(list == 0 ? 0 : kFlagsPerList, parts);
+      parts.lists[list].end = static_cast<uint32_t>(parts.attributes.size());
     } else if (Is(key, "I")) {
       NoteKey(key, parts.has_operands);
       in_.ForEachItem([&] { parts.operands.push_back(ReadOperand()); });
@@ -354,7 +375,7 @@ class Reader {
       if (in_.Peek() == '{') {
         parts.attributes.push_back(terms_.ReadAttribute(in_));
       } else if (bare < kFlagsPerList) {
-        const bool flag = in_.Integer("an attribute") != 0;
+        const bool flag = in_.Flag("an attribute");
         parts.attributes.push_back({flag_names_[first_flag + bare++], flag_values_[flag ? 1 : 0]});
       } else {
         ++bare;
@@ -411,13 +432,28 @@ Program ReadBody(std::string_view body, size_t offset, bool ops_last) {
   return ReadBody(body, offset, /*ops_last=*/true);
 }
 
+// Nothing if the text has no such field, or is no JSON.
+std::optional<std::string> WithoutOverriddenFields(std::string_view body) try {
+  std::string blanked = BlankOverriddenFields(body);
+  return blanked != body ? std::optional(std::move(blanked)) : std::nullopt;
+} catch (const Error&) {
+  return std::nullopt;
+}
+
 }  // namespace
 }  // namespace json
 
 Program ReadJson(std::string_view text) {
   const std::string_view body = StripBom(text);
   if (Trim(body).empty()) throw Error("the JSON is empty");
-  return json::ReadBody(body, text.size() - body.size(), /*ops_last=*/false);
+  const size_t offset = text.size() - body.size();
+  try {
+    return json::ReadBody(body, offset, /*ops_last=*/false);
+  } catch (const Error&) {
+    const std::optional<std::string> rest = json::WithoutOverriddenFields(body);
+    if (!rest) throw;
+    return json::ReadBody(*rest, offset, /*ops_last=*/false);
+  }
 }
 
 }  // namespace pir

@@ -14,6 +14,7 @@
 #include <pirkit/ir/diagnostic.h>
 #include <simdjson.h>
 
+#include "ir/base/json_words.h"
 #include "ir/base/json_writer.h"
 #include "ir/base/strings.h"
 #include "ir/json/vocabulary.h"
@@ -38,8 +39,24 @@ T As(element json, std::string_view expected) {
 std::string_view AsString(element json) { return As<std::string_view>(json, "a string"); }
 simdjson::dom::array AsArray(element json) { return As<simdjson::dom::array>(json, "an array"); }
 
+// Paddle takes null for an empty list of terms.
+template <typename Take>
+void ForEachTerm(element list, const Take& take) {
+  if (list.is_null()) return;
+  for (const element item : AsArray(list)) take(item);
+}
+
+// Paddle casts any number. Here it must keep its value, as 2.0 does.
+int64_t AsInt64(element json) {
+  if (json.type() == simdjson::dom::element_type::DOUBLE) {
+    const auto real = As<double>(json, "a number");
+    if (real == std::trunc(real) && std::abs(real) < 0x1p63) return static_cast<int64_t>(real);
+  }
+  return As<int64_t>(json, "an integer");
+}
+
 int32_t AsInt32(element json) {
-  const auto value = As<int64_t>(json, "an integer");
+  const int64_t value = AsInt64(json);
   if (!std::in_range<int32_t>(value)) throw Error(fmt::format("{} does not fit int32", value));
   return static_cast<int32_t>(value);
 }
@@ -55,25 +72,28 @@ float Narrow(double value) {
 template <size_t N>
 std::array<element, N> AsTuple(element json, std::string_view what) {
   const simdjson::dom::array items = AsArray(json);
-  if (items.size() != N) {
+  if (items.size() < N) {
     throw Error(fmt::format("{} has {} parts instead of {}", what, items.size(), N));
   }
   std::array<element, N> parts;
-  size_t count = 0;
-  for (const element item : items) parts[count++] = item;
+  auto item = items.begin();
+  for (size_t i = 0; i < N; ++i, ++item) parts[i] = *item;
   return parts;
 }
 
 absl::InlinedVector<int64_t, 8> AsIntegers(element json) {
   absl::InlinedVector<int64_t, 8> values;
-  for (const element item : AsArray(json)) values.push_back(As<int64_t>(item, "an integer"));
+  for (const element item : AsArray(json)) values.push_back(AsInt64(item));
   return values;
 }
 
+// Of two values under one key the last counts, as in Paddle.
 std::optional<element> Find(element json, std::string_view key) {
-  element value;
-  if (As<simdjson::dom::object>(json, "an object")[key].get(value) != simdjson::SUCCESS) return {};
-  return value;
+  std::optional<element> found;
+  for (const auto [name, value] : As<simdjson::dom::object>(json, "an object")) {
+    if (name == key) found = value;
+  }
+  return found;
 }
 
 element Field(element json, std::string_view key) {
@@ -87,7 +107,16 @@ T Known(std::optional<T> value, std::string_view what, element json) {
   return *value;
 }
 
-Layout AsLayout(element json) { return Known(FindLayout(AsString(json)), "layout", json); }
+Layout AsLayout(element json) {
+  const std::string_view name = AsString(json);
+  const auto is_named = [&](const Tagged<Layout>& entry) {
+    return Lowercase(entry.tag) == Lowercase(name);
+  };
+  if (const std::optional<Layout> layout = FindLayout(name)) return *layout;
+  const auto* const entry = std::ranges::find_if(kLayoutNames, is_named);
+  return Known(entry != std::end(kLayoutNames) ? std::optional(entry->value) : std::nullopt,
+               "layout", json);
+}
 
 DataType AsDtype(element json) {
   if (AsString(json) == kUndefinedDtype) return DataType::kUndefined;
@@ -101,7 +130,9 @@ double ReadReal(element json) {
   constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
   constexpr Tagged<double> kWords[] = {
       {"INF", kInfinity}, {"-INF", -kInfinity}, {"NaN", kNan}, {"NAN", kNan}};
-  return Known(ValueOf(kWords, AsString(*special)), "number", *special);
+  const std::optional<double> value = ValueOf(kWords, AsString(*special));
+  if (!value && Find(json, "D")) return As<double>(Field(json, "D"), "a number");
+  return Known(value, "number", *special);
 }
 
 // Without white space and with sorted keys, so that a file's layout does not show in the program.
@@ -117,7 +148,10 @@ void AppendCanonical(element json, JsonWriter& out) {
     }
     std::ranges::stable_sort(fields, {}, [](const auto& field) { return field.first; });
     out.BeginObject();
-    for (const auto& [key, value] : fields) AppendCanonical(value, out.Key(key));
+    for (size_t i = 0; i < fields.size(); ++i) {
+      if (i + 1 < fields.size() && fields[i + 1].first == fields[i].first) continue;
+      AppendCanonical(fields[i].second, out.Key(fields[i].first));
+    }
     out.EndObject();
   } else {
     out.Raw(simdjson::minify(json));
@@ -145,8 +179,11 @@ class TermReader::Parser {
     if (!is_object) throw Error(fmt::format("expected {}", what));
     padded_.assign(text).append(simdjson::SIMDJSON_PADDING, ' ');
     element json;
-    const auto error =
-        dom_.parse(padded_.data(), text.size(), /*realloc_if_needed=*/false).get(json);
+    auto error = dom_.parse(padded_.data(), text.size(), /*realloc_if_needed=*/false).get(json);
+    if (error != simdjson::SUCCESS) {
+      padded_ = RespellJsonWords(text, LongIntegerAsReal);
+      error = dom_.parse(padded_).get(json);
+    }
     if (error == simdjson::DEPTH_ERROR) {
       throw Error(fmt::format("a type or an attribute is nested more than {} deep", kMaxNesting));
     }
@@ -165,14 +202,15 @@ class TermReader::Parser {
     if (*kind >= TypeKind::kStack) return Type::Unit(context_, *kind);
     if (*kind != TypeKind::kVector) return ReadShaped(*kind, json);
     std::vector<Type> elements;
-    for (const element item : AsArray(Field(json, "D"))) elements.push_back(ReadType(item));
+    ForEachTerm(Field(json, "D"), [&](element item) { elements.push_back(ReadType(item)); });
     return Type::Vector(context_, elements);
   }
 
   NamedAttribute ReadNamed(element json) {
     const std::string_view name = AsString(Field(json, "N"));
     try {
-      return {Symbol::Get(context_, name), ReadAttribute(Field(json, "AT"))};
+      const std::optional<element> value = Find(json, "AT");
+      return {Symbol::Get(context_, name), value ? ReadAttribute(*value) : Attribute()};
     } catch (const Error& error) {
       throw Error(fmt::format("attribute {}: {}", Quote(name), error.diagnostics()[0].message));
     }
@@ -205,6 +243,7 @@ class TermReader::Parser {
   Attribute ReadAttribute(element json) {
     const std::string_view tag = AsString(Field(json, "#"));
     if (tag == kNullTag) return {};
+    if (tag == kScalarTag) return ReadScalar(json);
     const std::optional<AttrKind> kind = ValueOf(kAttributes, tag);
     if (!kind) return Attribute::Opaque(context_, Canonical(json));
     if (kind == AttrKind::kFloat32) return Attribute::Float32(context_, Narrow(ReadReal(json)));
@@ -213,8 +252,8 @@ class TermReader::Parser {
     switch (*kind) {
       case AttrKind::kBool: return Attribute::Bool(context_, As<bool>(data, "true or false"));
       case AttrKind::kInt32: return Attribute::Int32(context_, AsInt32(data));
-      case AttrKind::kInt64: return Attribute::Int64(context_, As<int64_t>(data, "an integer"));
-      case AttrKind::kIndex: return Attribute::Index(context_, As<int64_t>(data, "an integer"));
+      case AttrKind::kInt64: return Attribute::Int64(context_, AsInt64(data));
+      case AttrKind::kIndex: return Attribute::Index(context_, AsInt64(data));
       case AttrKind::kString: return Attribute::String(context_, AsString(data));
       case AttrKind::kTensorName: return Attribute::TensorName(context_, AsString(data));
       case AttrKind::kIntArray: return Attribute::IntArray(context_, AsIntegers(data));
@@ -227,12 +266,26 @@ class TermReader::Parser {
     }
   }
 
+  // Paddle makes the plain attribute of a scalar's dtype, where there is one.
+  Attribute ReadScalar(element json) {
+    const auto [dtype, value] = AsTuple<2>(Field(json, "D"), "a scalar");
+    switch (AsDtype(dtype)) {
+      case DataType::kBool: return Attribute::Bool(context_, As<bool>(value, "true or false"));
+      case DataType::kInt32: return Attribute::Int32(context_, AsInt32(value));
+      case DataType::kInt64: return Attribute::Int64(context_, AsInt64(value));
+      case DataType::kFloat32:
+        return Attribute::Float32(context_, Narrow(As<double>(value, "a number")));
+      case DataType::kFloat64: return Attribute::Float64(context_, As<double>(value, "a number"));
+      default: return Attribute::Opaque(context_, Canonical(json));
+    }
+  }
+
   Attribute ReadArray(element data) {
     absl::InlinedVector<Attribute, 8> elements;
-    for (const element item : AsArray(data)) {
+    ForEachTerm(data, [&](element item) {
       elements.push_back(ReadAttribute(item));
       if (!elements.back()) throw Error("an array holds a null attribute");
-    }
+    });
     return Attribute::Array(context_, elements);
   }
 
@@ -282,9 +335,11 @@ std::string Unescape(std::string_view quoted) {
   return std::string(text);
 }
 
-bool IsTerm(std::string_view text) {
+std::optional<std::string> TagOfTerm(std::string_view text) {
   simdjson::dom::parser parser;
-  return parser.parse(text.data(), text.size())["#"].is_string();
+  std::string_view tag;
+  if (parser.parse(text.data(), text.size())["#"].get(tag) != simdjson::SUCCESS) return {};
+  return std::string(tag);
 }
 
 }  // namespace pir::json

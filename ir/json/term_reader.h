@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -34,7 +35,7 @@ class TermReader {
 /// The content of a string, given with its quotes.
 std::string Unescape(std::string_view quoted);
 
-/// Whether the text of an opaque type or attribute is one that this reader could have made.
-bool IsTerm(std::string_view text);
+/// The tag of an opaque type or attribute, if its text is one that this reader could have made.
+std::optional<std::string> TagOfTerm(std::string_view text);
 
 }  // namespace pir::json

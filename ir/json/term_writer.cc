@@ -42,7 +42,7 @@ void AppendTag(std::string& out, std::string_view tag) {
 }
 
 void AppendOpaque(std::string& out, std::string_view text) {
-  if (!IsTerm(text)) Refuse(Quote(text));
+  if (!TagOfTerm(text)) Refuse(Quote(text));
   out += text;
 }
 
@@ -60,7 +60,7 @@ void AppendShape(std::string& out, const TensorDesc& desc) {
   out += ',';
   AppendList(out, desc.dims, AppendInteger);
   out += ',';
-  AppendString(out, Name(desc.layout));
+  AppendString(out, TagOf(kLayoutNames, desc.layout));
   if (desc.kind != TypeKind::kTensorArray) {
     out += ',';
     AppendList(out, desc.lod, [](std::string& text, const std::vector<uint64_t>& level) {
@@ -93,7 +93,7 @@ void AppendData(std::string& out, Attribute attribute) {
       AppendString(out, dtype == DataType::kUndefined ? kUndefinedDtype : Name(dtype));
       break;
     }
-    case AttrKind::kLayout: AppendString(out, Name(attribute.as_layout())); break;
+    case AttrKind::kLayout: AppendString(out, TagOf(kLayoutNames, attribute.as_layout())); break;
     case AttrKind::kPlace: {
       const Place place = attribute.as_place();
       out += fmt::format("[{},{},", static_cast<int>(place.device), place.id);

@@ -67,6 +67,23 @@ inline constexpr Tagged<DataType> kElements[] = {
     {"0.t_undefined", DataType::kUndefined},
 };
 
+/// Paddle reads a layout in any case, and by any of these names. The first of each is written:
+/// no release reads "ONEDNN", which is what Paddle itself writes.
+inline constexpr Tagged<Layout> kLayoutNames[] = {
+    {"NCHW", Layout::kNCHW},
+    {"NHWC", Layout::kNHWC},
+    {"NCDHW", Layout::kNCDHW},
+    {"NDHWC", Layout::kNDHWC},
+    {"Undefined(AnyLayout)", Layout::kUndefined},
+    {"ANYLAYOUT", Layout::kUndefined},
+    {"MKLDNNLAYOUT", Layout::kOneDNN},
+    {"ONEDNNLAYOUT", Layout::kOneDNN},
+    {"SPARSE_COO", Layout::kSparseCoo},
+    {"SPARSE_CSR", Layout::kSparseCsr},
+    {"PSTRING_UNION", Layout::kStringUnion},
+    {"STRIDED", Layout::kStrided},
+};
+
 /// The one dtype that JSON spells otherwise than text.
 inline constexpr std::string_view kUndefinedDtype = "Undefined(ALL_DTYPE)";
 
@@ -80,6 +97,9 @@ inline constexpr Tagged<AttrKind> kAttributes[] = {
     {"0.a_c64", AttrKind::kComplex64},  {"0.a_c128", AttrKind::kComplex128},
     {"0.a_type", AttrKind::kType},      {"0.a_tensorname", AttrKind::kTensorName},
 };
+
+/// A dtype and a number. Paddle reads it, and never writes it.
+inline constexpr std::string_view kScalarTag = "1.a_scalar";
 
 /// `builtin.parameter` has a short form, in which its flags are bare numbers: three under "A",
 /// ahead of its name, and three under "OA".

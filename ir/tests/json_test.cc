@@ -104,7 +104,7 @@ TEST(Json, TakesOnlyWholeNumbersOf64BitsForValues) {
     EXPECT_EQ(read(number), "no error") << number;
   }
   for (const auto* const number : {"9223372036854775808", "18446744073709551617", "07", "-00",
-                                   "1.0", "1e3", "-", "- 1", "\"1\"", "null"}) {
+                                   "1.5", "1e3", "-", "- 1", "\"1\"", "null"}) {
     EXPECT_THAT(read(number), HasSubstr("expected a value's number")) << number;
   }
 }
@@ -145,21 +145,55 @@ TEST(Json, TakesTheKeysOfABlockInAnyOrder) {
   while (std::ranges::next_permutation(fields).found) EXPECT_EQ(read(), expected);
 }
 
-// Paddle would take the second and drop the first. Joining the two would give another program.
-TEST(Json, RefusesAListOrAPartThatIsGivenTwice) {
+TEST(Json, TakesTheLastValueOfAKey) {
   const std::string whole = File(
-      R"({"#":"3.f","A":[],"DA":[],"I":[],"O":[],"OA":[],"QA":[],"regions":[{"blocks":[{"kwargs":[],"ops":[]}]}]})");
-  for (const std::string key :
-       {"A", "DA", "I", "O", "OA", "QA", "args", "kwargs", "ops", "blocks", "regions"}) {
+      R"({"#":"3.f","A":[{"AT":{"#":"0.a_i32","D":1},"N":"a"}],"DA":[],"I":[],"O":[],"OA":[],"QA":[],)"
+      R"("regions":[{"blocks":[{"kwargs":[],"ops":[]}]}]})");
+  const std::string expected = Print(ReadJson(whole));
+  for (const std::string key : {"A", "AT", "D", "N", "DA", "I", "O", "OA", "QA", "args", "kwargs",
+                                "ops", "blocks", "regions", "base_code", "program"}) {
     const std::string quoted = '"' + key + '"';
     for (size_t at = whole.find(quoted); at != std::string::npos; at = whole.find(quoted, at + 1)) {
-      EXPECT_THAT(ErrorOf([&] { ReadJson(std::string(whole).insert(at, quoted + ":[],")); }),
-                  HasSubstr(quoted + " appears twice"));
+      for (const char* value : {":[],", R"(:[{"%":7}] , )"}) {
+        EXPECT_EQ(Print(ReadJson(std::string(whole).insert(at, quoted + value))), expected) << key;
+      }
     }
   }
-  const std::string_view header = R"("base_code":{"magic":"pir","version":1},)";
-  EXPECT_THAT(ErrorOf([&] { ReadJson(std::string(whole).insert(1, header)); }),
-              HasSubstr("\"base_code\" appears twice"));
+}
+
+TEST(Json, TakesTheFirstAttributeOfAName) {
+  const auto named = [](int value) {
+    return fmt::format(R"({{"AT":{{"#":"0.a_i32","D":{}}},"N":"a"}})", value);
+  };
+  const Program program = ReadJson(
+      File(fmt::format(R"({{"#":"3.f","OA":[{}],"A":[{{"N":"a"}},{},{}],"I":null,"O":[]}})",
+                       named(1), named(2), named(3))));
+  EXPECT_EQ(program.block()->first()->attribute("a").as_int(), 2);
+}
+
+TEST(Json, ReadsTheOtherSpellingsThatPaddleLoads) {
+  const std::pair<std::string_view, std::string_view> spellings[] = {
+      {R"({"#":"1.a_layout","D":"nhwc"})", R"({"#":"1.a_layout","D":"NHWC"})"},
+      {R"({"#":"1.a_layout","D":"ANYLAYOUT"})",
+       R"x({"#":"1.a_layout","D":"Undefined(AnyLayout)"})x"},
+      {R"({"#":"1.a_layout","D":"ONEDNN"})", R"({"#":"1.a_layout","D":"MKLDNNLAYOUT"})"},
+      {R"({"#":"0.a_f64","D":10000000000000000000000000})", R"({"#":"0.a_f64","D":1e+25})"},
+      {R"({"#":"0.a_i32","D":2.0})", R"({"#":"0.a_i32","D":2})"},
+      {R"({"#":"0.a_f32","VD":"","D":2})", R"({"#":"0.a_f32","D":2.0})"},
+      {R"({"#":"0.a_array","D":null})", R"({"#":"0.a_array","D":[]})"},
+      {R"({"#":"1.a_scalar","D":["float32",1.5]})", R"({"#":"0.a_f32","D":1.5})"},
+      {R"({"#":"1.a_scalar","D":["float64",1.5]})", R"({"#":"0.a_f64","D":1.5})"},
+      {R"({"#":"1.a_scalar","D":["int32",3]})", R"({"#":"0.a_i32","D":3})"},
+      {R"({"#":"1.a_scalar","D":["int64",3]})", R"({"#":"0.a_i64","D":3})"},
+      {R"({"#":"1.a_scalar","D":["bool",true]})", R"({"#":"0.a_bool","D":true})"},
+      {R"({"#":"5.a_new","D":1,"D":2})", R"({"#":"5.a_new","D":2})"},
+  };
+  for (const auto& [spelling, usual] : spellings) {
+    EXPECT_EQ(WriteJson(ReadJson(WithAttribute(spelling))), WithAttribute(usual));
+  }
+  const Program program =
+      ReadJson(File(R"({"#":"p","A":[true,false,1,"w"],"O":{"%":1.0,"TT":{"#":"0.t_f32"}}})"));
+  EXPECT_THAT(Print(program), HasSubstr("is_distributed:[true],is_parameter:[false]"));
 }
 
 TEST(Json, RefusesToWriteWhatItCannotHold) {
