@@ -7,6 +7,7 @@ import argparse
 import base64
 import json
 import os
+import pickle
 import random
 import re
 import shutil
@@ -21,7 +22,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
-TARGETS = ["legacy", "structure", "json", "text", "weights", "specs", "case", "protocol"]
+TARGETS = ["legacy", "structure", "json", "text", "weights", "specs", "case", "protocol", "info"]
 MAX_BYTES = 8192
 
 Seeds = Iterator[tuple[str, bytes]]
@@ -79,9 +80,11 @@ def all_seeds(conformance: Path) -> Seeds:
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
         for case in json.loads(Path(export, "manifest.json").read_text())["cases"]:
             yield from case_seeds(case, Path(export))
-    # What no case holds: weights with LoD, and the messages that an implementation sends.
+    # What no case holds: weights with LoD, their info, and the messages of an implementation.
     record = struct.pack("<IQ3QII4s2f", 0, 1, 16, 0, 2, 0, 4, b"\x08\x05\x10\x02", 1, 2)
     yield "weights", b"var a, b: f32[-1] persistable\n\n" + 2 * record
+    info = {name: {"structured_name": name, "stop_gradient": False} for name in "ab"}
+    yield from (("info", pickle.dumps(info, protocol)) for protocol in (2, 4))
     yield "protocol", b'{"protocol":1,"name":"a","releases":["3.3"],"kinds":["translate"]}'
     yield "protocol", b'{"id":1,"status":"ok","outputs":{"text":{"base64":"AA=="}},"message":""}'
 

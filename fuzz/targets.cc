@@ -30,6 +30,8 @@
 #include "translate/legacy/text.h"
 #include "translate/legacy/wire.h"
 #include "translate/model/encode.h"
+#include "translate/model/kept_legacy.h"
+#include "translate/model/variable_info.h"
 #include "translate/model/weights.h"
 #include "translate/spec/describe.h"
 
@@ -91,13 +93,24 @@ void WriteEveryForm(const Program& program, const LoadOptions& options) {
   });
 }
 
+void WriteAsItIs(const Model& model) {
+  std::vector<Diagnostic> warnings;
+  if (const auto kept = model::KeepLegacy(model, model::UnusedWeights::kKeep, warnings)) {
+    MustAccept("the edited .pdmodel", [&] { legacy::Read(kept->encoding.bytes); });
+  }
+}
+
 // What the commands `names`, `extract`, `rename` and `convert --input-shape` do.
 void Edit(Model& model, const LoadOptions& options) {
   const NameTable names = NamesOf(model);
   if (names.entries().empty()) return;
   const NamedValue& first = names.entries().front();
   const std::string outputs[] = {names.entries().back().name};
-  MayRefuse([&] { Print(Extract(model, {}, outputs).program); });
+  MayRefuse([&] {
+    const Model part = Extract(model, {}, outputs);
+    Print(part.program);
+    WriteAsItIs(part);
+  });
   MayRefuse([&] {
     if (!first.value) return;
     InputShape shape{first.name, {}};
@@ -106,6 +119,7 @@ void Edit(Model& model, const LoadOptions& options) {
   });
   const Renaming renamings[] = {{first.name, "renamed"}};
   Rename(model, renamings);
+  WriteAsItIs(model);
 }
 
 void Exercise(Model model, const LoadOptions& options) {
@@ -142,10 +156,17 @@ void FuzzWeights(std::string_view bytes) {
   const std::vector<model::Extent> plan = model::PlanWeights(weights, weights.tensors);
   MustAccept("copying the weights", [&] {
     OutputFile copy(file.path);
-    model::CopyExtents(plan, copy, {});
+    model::CopyExtents(weights, plan, copy, {});
     copy.Commit();
   });
   if (ReadFile(file.path) != bytes) Report("the weights change when they are copied", "");
+}
+
+void FuzzInfo(std::string_view bytes) {
+  const std::optional<model::VariableInfo> info = model::ReadVariableInfo(bytes);
+  if (info && model::ReadVariableInfo(model::WriteVariableInfo(*info)) != info) {
+    Report("the info changes when it is written", "");
+  }
 }
 
 void FuzzSpecs(std::string_view bytes) {
@@ -192,7 +213,7 @@ struct Target {
 constexpr Target kTargets[] = {
     {"legacy", FuzzLegacy}, {"structure", FuzzLegacy, true}, {"json", FuzzJson},
     {"text", FuzzText},     {"weights", FuzzWeights},        {"specs", FuzzSpecs},
-    {"case", FuzzCase},     {"protocol", FuzzProtocol},
+    {"case", FuzzCase},     {"protocol", FuzzProtocol},      {"info", FuzzInfo},
 };
 
 const Target& ChosenTarget() {

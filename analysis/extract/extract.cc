@@ -249,6 +249,8 @@ Extraction Extract(const NameTable& names, std::span<const std::string> inputs,
     capture(&op);
   }
   for (size_t i = 0; i < sinks.size(); ++i) cutter.AddOutput(sinks[i], results[i]);
+  extraction.inputs.assign(sources.begin(), sources.end());
+  extraction.outputs.assign(sinks.begin(), sinks.end());
   return extraction;
 }
 

@@ -101,6 +101,8 @@ RenameResult Rename(Program& program, const NameTable& table, std::span<const Re
     const auto& [role, old_name] = old;
     if (name == old_name) continue;
     if (role == Role::kParameter) result.parameters.push_back({old_name, name});
+    if (role == Role::kInput) result.inputs.push_back({old_name, name});
+    if (role == Role::kOutput) result.outputs.push_back({old_name, name});
     for (const NamedValue& other : table.Find(old_name)) {
       if (other.role == Role::kVariable || plan.contains({other.role, other.name})) continue;
       result.notes.push_back(

@@ -7,7 +7,9 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
+#include <random>
 #include <system_error>
+#include <tuple>
 #include <utility>
 
 #include <fmt/format.h>
@@ -48,6 +50,11 @@ std::string ReadAll(int descriptor, const std::filesystem::path& path) {
   return bytes;
 }
 
+std::filesystem::path PassingName(const std::filesystem::path& beside) {
+  std::random_device random;
+  return beside.parent_path() / fmt::format(".pirkit-{:08x}{:08x}", random(), random());
+}
+
 }  // namespace
 
 std::string DisplayName(const std::filesystem::path& path) {
@@ -66,27 +73,53 @@ std::string ReadFile(const std::filesystem::path& path) {
   return ReadAll(descriptor, path);
 }
 
-OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)) {
+std::filesystem::path FollowLinks(std::filesystem::path path) {
+  constexpr int kMostLinks = 40;
+  std::error_code error;
+  for (int i = 0; i < kMostLinks; ++i) {
+    const std::filesystem::path next = std::filesystem::read_symlink(path, error);
+    if (error) break;
+    path = path.parent_path() / next;
+  }
+  return path;
+}
+
+std::filesystem::path FolderOf(const std::filesystem::path& file) {
+  return file.has_parent_path() ? file.parent_path() : ".";
+}
+
+OutputFile::OutputFile(std::filesystem::path path)
+    : path_(std::move(path)), target_(FollowLinks(path_)) {
+  struct stat earlier = {};
+  replaces_ = stat(path_.c_str(), &earlier) == 0;
+  if (!replaces_ && errno == ELOOP) Fail();
   // Renaming over a device or a pipe would replace it, so those are written directly.
-  struct stat status = {};
-  is_stream_ = stat(path_.c_str(), &status) == 0 && !S_ISREG(status.st_mode);
+  is_stream_ = replaces_ && !S_ISREG(earlier.st_mode);
   if (is_stream_) {
     descriptor_ = open(path_.c_str(), O_WRONLY | O_CLOEXEC);
     if (descriptor_ < 0) Fail();
     return;
   }
+  Create();
+  if (!replaces_) return;
+  // Only root can give a file away, and not every file system has modes.
+  if (fchown(descriptor_, earlier.st_uid, earlier.st_gid) != 0) {
+    std::ignore = fchown(descriptor_, static_cast<uid_t>(-1), earlier.st_gid);
+  }
+  fchmod(descriptor_, earlier.st_mode & 0777);
+}
+
+void OutputFile::Create() {
 #ifdef O_TMPFILE
   if (access("/proc/self/fd", X_OK) == 0) {
-    const std::filesystem::path folder = path_.has_parent_path() ? path_.parent_path() : ".";
-    descriptor_ = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    descriptor_ = open(FolderOf(target_).c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
     if (descriptor_ >= 0) return;
   }
 #endif
-  std::string pattern = path_.string() + ".XXXXXX";
-  descriptor_ = mkostemp(pattern.data(), O_CLOEXEC);
+  std::filesystem::path name = PassingName(target_);
+  descriptor_ = open(name.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
   if (descriptor_ < 0) Fail();
-  temporary_ = pattern;
-  fchmod(descriptor_, 0644);
+  temporary_ = std::move(name);
 }
 
 OutputFile::~OutputFile() {
@@ -104,17 +137,28 @@ void OutputFile::Write(std::string_view bytes) {  // NOLINT(readability-make-mem
   }
 }
 
+void OutputFile::Flush() {  // NOLINT(readability-make-member-function-const)
+  if (!is_stream_ && fsync(descriptor_) != 0 && errno != EINVAL) Fail();
+}
+
 void OutputFile::Commit() {
+  // Otherwise a crash could leave an empty file where a good one was.
+  if (replaces_) Flush();
+  CommitAs(target_);
+}
+
+void OutputFile::CommitAs(const std::filesystem::path& name) {
   if (!is_stream_ && temporary_.empty()) {
-    // A link cannot replace a file, so the nameless file gets a passing name first.
-    const std::filesystem::path name =
-        path_.parent_path() / fmt::format(".pirkit-{}-{}", getpid(), descriptor_);
+    // A link cannot replace a file, so the nameless file may need a passing name first.
+    const std::filesystem::path first = name == target_ ? PassingName(target_) : name;
     const std::string source = fmt::format("/proc/self/fd/{}", descriptor_);
-    if (linkat(AT_FDCWD, source.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) != 0) Fail();
-    temporary_ = name;
+    if (linkat(AT_FDCWD, source.c_str(), AT_FDCWD, first.c_str(), AT_SYMLINK_FOLLOW) != 0) Fail();
+    temporary_ = first;
   }
   if (close(std::exchange(descriptor_, -1)) != 0) Fail();
-  if (!is_stream_ && std::rename(temporary_.c_str(), path_.c_str()) != 0) Fail();
+  if (!is_stream_ && temporary_ != name && std::rename(temporary_.c_str(), name.c_str()) != 0) {
+    Fail();
+  }
   temporary_.clear();
 }
 

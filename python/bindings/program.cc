@@ -4,13 +4,14 @@
 
 #include <nanobind/stl/map.h>
 #include <pirkit/analysis/compare.h>
-#include <pirkit/analysis/input_shapes.h>
 #include <pirkit/analysis/verifier.h>
 #include <pirkit/ir/text.h>
 #include <pirkit/translate/convert.h>
 #include <pirkit/translate/edit.h>
 
 #include "python/bindings/handles.h"
+#include "translate/model/differences.h"
+#include "translate/model/edit.h"
 
 namespace pir::python {
 namespace {
@@ -117,7 +118,7 @@ nb::list RenameAll(const ProgramRef& self, const std::map<std::string, std::stri
 }
 
 void SetShapes(const ProgramRef& self, const Shapes& shapes) {
-  SetInputShapes(self.get(), ListShapes(shapes), self.owner->definitions.specs());
+  model::FixInputShapes(self.owner->model, ListShapes(shapes), self.owner->definitions.specs());
 }
 
 nb::list Save(const ProgramRef& self, const nb::object& path, const MaybeString& target,
@@ -136,8 +137,24 @@ ProgramRef Clone(const ProgramRef& self) {
               model.weights,
               model.notes,
               model.file,
-              model.folder},
+              model.folder,
+              model.origin},
              self.owner->definitions);
+}
+
+MaybeString Diff(const ProgramRef& first, const ProgramRef& second, bool weights) {
+  const std::optional<Program> calibrated[] = {model::WithCalibration(first.owner->model),
+                                               model::WithCalibration(second.owner->model)};
+  const Program& left = calibrated[0] ? *calibrated[0] : first.get();
+  const Program& right = calibrated[1] ? *calibrated[1] : second.get();
+  const std::optional<Difference> difference = Compare(left, right);
+  std::string text = difference ? Explain(*difference, left, right, "first", "second") : "";
+  if (weights) {
+    for (const auto& weight : model::CompareWeights(first.owner->model, second.owner->model)) {
+      text += weight.message + '\n';
+    }
+  }
+  return text.empty() ? std::nullopt : MaybeString(text);
 }
 
 void DefineProgram(nb::module_& module) {
@@ -220,14 +237,8 @@ void BindProgram(nb::module_& module) {
           nb::sig("def verify(program: Program, *, strict: bool = False) -> "
                   "list[pirkit._records.Diagnostic]"),
           "Every rule that the program breaks. `strict` reports warnings as errors.")
-      .def(
-          "diff",
-          [](const ProgramRef& first, const ProgramRef& second) -> MaybeString {
-            const auto difference = Compare(first.get(), second.get());
-            if (!difference) return std::nullopt;
-            return Explain(*difference, first.get(), second.get(), "first", "second");
-          },
-          "first"_a, "second"_a, "The first difference in structure, or None.");
+      .def("diff", &Diff, "first"_a, "second"_a, nb::kw_only(), "weights"_a = false,
+           "The first difference in structure, and with `weights` each one that differs; or None.");
 }
 
 }  // namespace pir::python

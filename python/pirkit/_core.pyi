@@ -224,8 +224,8 @@ def verify(program: Program, *, strict: bool = False) -> list[pirkit._records.Di
     Every rule that the program breaks. `strict` reports warnings as errors.
     """
 
-def diff(first: Program, second: Program) -> str | None:
-    """The first difference in structure, or None."""
+def diff(first: Program, second: Program, *, weights: bool = False) -> str | None:
+    """The first difference in structure, and with `weights` each one that differs; or None."""
 
 def get_value_input_name(value: Value | None) -> str | None:
     """The name of an argument, a parameter, a data op or a constant tensor."""

@@ -111,6 +111,14 @@ def test_weights_follow_renaming_and_cutting(model, tmp_path):
     assert (tmp_path / "head.pdiparams").read_bytes() == record(1, 2)
 
 
+def test_diff_compares_weights_on_request(model, tmp_path):
+    pirkit.convert(model, f"{tmp_path}/out/", target="3.3.1")
+    (tmp_path / "out/model.pdiparams").write_bytes(record(1, 2) + record(3, 5))
+    first, second = pirkit.load(model), pirkit.load(tmp_path / "out/model")
+    assert pirkit.diff(first, second) is None
+    assert "'b' differs in 1 of 2 elements" in pirkit.diff(first, second, weights=True)
+
+
 def test_the_package_includes_the_command(model):
     listing = subprocess.check_output(["pirkit", "names", model, "y"], text=True)
     assert listing.split()[:2] == ["output", "y"]

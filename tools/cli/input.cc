@@ -9,7 +9,7 @@
 #include <fmt/format.h>
 #include <pirkit/ir/text.h>
 
-#include "translate/model/encode.h"
+#include "translate/model/save.h"
 
 namespace pir::cli {
 namespace {
@@ -67,16 +67,17 @@ const LoadOptions& InputOptions::options() {
 
 void OutputOptions::Declare(Command& command) {
   command.Option("-o,--output", "OUT", path_,
-                 "The .json, .pdmodel or .pir file to write; the weights go beside it",
+                 "The .json, .pdmodel or .pir file to write, or a folder; the weights go beside it",
                  Need::kRequired);
-  command.Flag("--force", force_, "Allows the output to replace an input");
+  command.Flag("--force", force_,
+               "Allows the output to replace an input, or another program's weights");
   command.Flag("--no-workarounds", no_workarounds_,
                "Warns of faults in the target's Paddle, instead of steering round them");
 }
 
 void OutputOptions::Check(InputOptions& input) const {
   try {
-    model::OutputFormat(path_, input.options().target);
+    model::LoadOptionsFor(path_, input.options());
   } catch (const Error& error) {
     throw UsageError(error.diagnostics());
   }
@@ -84,21 +85,19 @@ void OutputOptions::Check(InputOptions& input) const {
 
 Model OutputOptions::Load(InputOptions& input, const std::string& path) const {
   Check(input);
-  LoadOptions options = input.options();
-  options.target.reset();
-  return LoadModel(path, options);
+  return LoadModel(path, model::LoadOptionsFor(path_, input.options()));
 }
 
 void OutputOptions::Save(InputOptions& input, const Model& model) const {
   const LoadOptions& loading = input.options();
-  const std::vector<Diagnostic> notes = SaveModel(model, path_,
-                                                  {.target = loading.target,
-                                                   .keep_unknown = loading.keep_unknown,
-                                                   .force = force_,
-                                                   .definitions = loading.definitions,
-                                                   .progress = TerminalProgress(),
-                                                   .workarounds = workarounds()});
-  Report(model.notes);
+  const std::vector<Diagnostic> notes =
+      model::SaveWithAllNotes(model, path_,
+                              {.target = loading.target,
+                               .keep_unknown = loading.keep_unknown,
+                               .force = force_,
+                               .definitions = loading.definitions,
+                               .progress = TerminalProgress(),
+                               .workarounds = workarounds()});
   Report(notes);
 }
 

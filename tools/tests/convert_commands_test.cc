@@ -6,6 +6,8 @@
 #include <gtest/gtest.h>
 
 #include "conformance/tests/scratch.h"
+#include "translate/legacy/text.h"
+#include "translate/legacy/wire.h"
 
 namespace pir {
 namespace {
@@ -46,6 +48,34 @@ TEST_F(ConvertCommands, RefuseBadUsage) {
   }
   EXPECT_EQ(Pirkit("convert m.json -o a.json --input-shape x=1,3"), 1);
   EXPECT_FALSE(std::filesystem::exists(folder / "a.json"));
+}
+
+TEST_F(ConvertCommands, TakeWhatPeopleType) {
+  Put("in/net.json", Get("m.json"));
+  EXPECT_EQ(Pirkit("convert in/net -o new/ --target 3.0.0"), 0);
+  EXPECT_EQ(Pirkit("rename in/net x=image -o old/ --target 2.6.2"), 0);
+  EXPECT_EQ(Pirkit("convert - -o piped/ <m.json"), 0);
+  EXPECT_EQ(Pirkit("verify new/net.json old/net.pdmodel piped/model.json old/net"), 0);
+  EXPECT_EQ(Pirkit("diff in/net piped/model"), 0);
+}
+
+TEST_F(ConvertCommands, LeaveCalibrationAndWeightsForDiffToSee) {
+  const std::string header = std::string(16, '\0') + std::string("\4\0\0\0\x08\5\x10\1", 8);
+  for (const std::string name : {"1", "2"}) {
+    Put(name + ".pdmodel",
+        legacy::Write(legacy::ParseText("var w: f32[1] persistable\nvar y: f32[1]\n"
+                                        "relu(X=w) -> (Out=y) {out_threshold=" +
+                                        name + ".0}")));
+    Put(name + ".pdiparams", header + "abc" + name);
+  }
+  EXPECT_EQ(Pirkit("diff 1.pdmodel 2.pdmodel"), 1);
+  EXPECT_THAT(output, HasSubstr("pd_op.relu: attribute 'out_threshold' is 1 versus 2"));
+  Put("2.pdmodel", Get("1.pdmodel"));
+  EXPECT_EQ(Pirkit("diff 1.pdmodel 2.pdmodel"), 0);
+  EXPECT_EQ(Pirkit("diff 1.pdmodel 2.pdmodel --weights"), 1);
+  EXPECT_EQ(output, "the weight 'w' differs in 1 of 1 elements, first in element 0\n");
+  EXPECT_EQ(Pirkit("diff 1.pdmodel 2.pdmodel --weights --json"), 1);
+  EXPECT_THAT(output, HasSubstr(R"("same":false,"exact":true,"weights":[{"name":"w",)"));
 }
 
 TEST_F(ConvertCommands, DescribeAModel) {

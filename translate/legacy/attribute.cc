@@ -11,16 +11,18 @@
 namespace pir::legacy {
 namespace {
 
-// The field of program.proto's Attribute that holds the value of each kind.
-constexpr uint32_t kValueFields[] = {3,  4,  5,  6,  7,  8,  10, 11, 12,
-                                     13, 14, 15, 16, 17, 18, 19, 20, 21};
+// The field of program.proto's Attribute that holds the value of each kind. A list may be packed.
+constexpr uint32_t kValueTags[] = {Varint(3),   Fixed32(4), Sized(5),    Varint(6),  Fixed32(7),
+                                   Sized(8),    Varint(10), Varint(11),  Varint(12), Varint(13),
+                                   Varint(14),  Varint(15), Fixed64(16), Sized(17),  Sized(18),
+                                   Fixed64(19), Sized(20),  Sized(21)};
 
 Number ReadComplex(std::string_view message) {
   double parts[2] = {};
   Fields fields(message);
-  while (const uint32_t field = fields.Next()) {
-    if (field <= 2) {
-      parts[field - 1] = fields.Double();
+  while (const uint32_t tag = fields.Next()) {
+    if (tag == Fixed64(1) || tag == Fixed64(2)) {
+      parts[tag == Fixed64(1) ? 0 : 1] = fields.Double();
     } else {
       fields.Skip();
     }
@@ -33,13 +35,13 @@ Number ReadNumber(std::string_view message) {
                       Number::Complex(0, 0)};
   int64_t kind = 0;
   Fields fields(message);
-  while (const uint32_t field = fields.Next()) {
-    switch (field) {
-      case 1: kind = fields.Integer(); break;
-      case 2: by_kind[0] = Number::Bool(fields.Bool()); break;
-      case 3: by_kind[1] = Number::Integer(fields.Integer()); break;
-      case 4: by_kind[2] = Number::Real(fields.Double()); break;
-      case 5: by_kind[3] = ReadComplex(fields.Bytes()); break;
+  while (const uint32_t tag = fields.Next()) {
+    switch (tag) {
+      case Varint(1): kind = fields.Integer(); break;
+      case Varint(2): by_kind[0] = Number::Bool(fields.Bool()); break;
+      case Varint(3): by_kind[1] = Number::Integer(fields.Integer()); break;
+      case Fixed64(4): by_kind[2] = Number::Real(fields.Double()); break;
+      case Sized(5): by_kind[3] = ReadComplex(fields.Bytes()); break;
       default: fields.Skip();
     }
   }
@@ -121,9 +123,10 @@ void Attr::Decode(AttrValue& value) const {
   value.numbers.clear();
   value.texts.clear();
   try {
+    const uint32_t wanted = kValueTags[static_cast<size_t>(kind)];
     Fields fields(encoded);
-    while (const uint32_t field = fields.Next()) {
-      if (field == kValueFields[static_cast<size_t>(kind)]) {
+    while (const uint32_t tag = fields.Next()) {
+      if (tag == wanted || (IsList(kind) && tag == Sized(wanted >> 3))) {
         ReadItems(fields, value);
       } else {
         fields.Skip();

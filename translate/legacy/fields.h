@@ -17,41 +17,42 @@ struct WireFault : std::exception {
   bool truncated;
 };
 
-/// After `Next`, call exactly one of the readers or `Skip`. Most messages are a few bytes long, and
-/// setting up protobuf's own stream for each would cost more than reading it.
+/// The tags of fields by their wire types. Protobuf takes a field of another wire type than its
+/// definition's for an unknown one, so a reader goes by the whole tag.
+constexpr uint32_t Varint(uint32_t field) { return field << 3; }
+constexpr uint32_t Fixed64(uint32_t field) { return field << 3 | 1; }
+constexpr uint32_t Sized(uint32_t field) { return field << 3 | 2; }
+constexpr uint32_t Fixed32(uint32_t field) { return field << 3 | 5; }
+
+/// After `Next`, call exactly one reader that suits the tag, or `Skip`. Most messages are a few
+/// bytes long, and setting up protobuf's own stream for each would cost more than reading it.
 class Fields {
  public:
-  /// The wire types.
-  static constexpr uint32_t kVarint = 0;
-  static constexpr uint32_t kFixed64 = 1;
-  static constexpr uint32_t kBytes = 2;
-  static constexpr uint32_t kFixed32 = 5;
-
   explicit Fields(std::string_view message)
       : next_(message.data()), end_(message.data() + message.size()) {}
 
-  /// The next field's number, or 0 at the end.
+  /// The next field's tag, or 0 at the end.
   [[gnu::always_inline]] uint32_t Next() {
     if (AtEnd()) return 0;
     tag_ = static_cast<uint32_t>(RawVarint());
     if (tag_ >> 3 == 0) Fail();
-    return tag_ >> 3;
+    return tag_;
   }
-  /// As `Next`, but only if the field is this one, whose number is below 16.
-  bool NextIs(uint32_t field, uint32_t wire_type) {
-    tag_ = (field << 3) | wire_type;
+  /// As `Next`, but only if the tag is this one, of a field below 16.
+  bool NextIs(uint32_t tag) {
+    tag_ = tag;
     if (AtEnd() || static_cast<uint8_t>(*next_) != tag_) return false;
     ++next_;
     return true;
   }
 
-  [[gnu::always_inline]] int64_t Integer() { return Expect(kVarint).RawVarint(); }
+  [[gnu::always_inline]] int64_t Integer() { return RawVarint(); }
   int32_t Int32() { return static_cast<int32_t>(Integer()); }
   bool Bool() { return Integer() != 0; }
-  double Double() { return Expect(kFixed64).RawDouble(); }
+  double Double() { return RawDouble(); }
 
   [[gnu::always_inline]] std::string_view Bytes() {
-    const auto size = static_cast<uint64_t>(Expect(kBytes).RawVarint());
+    const auto size = static_cast<uint64_t>(RawVarint());
     if (size > left()) Fail(true);
     return {std::exchange(next_, next_ + size), size};
   }
@@ -75,19 +76,33 @@ class Fields {
       case kVarint: RawVarint(); break;
       case kFixed64: RawDouble(); break;
       case kFixed32: RawFloat(); break;
-      default: Bytes();
+      case kBytes: Bytes(); break;
+      default: SkipGroup(0);
     }
   }
 
  private:
+  // The wire types.
+  static constexpr uint32_t kVarint = 0;
+  static constexpr uint32_t kFixed64 = 1;
+  static constexpr uint32_t kBytes = 2;
+  static constexpr uint32_t kGroupStart = 3;
+  static constexpr uint32_t kFixed32 = 5;
   static constexpr size_t kLongestVarint = 10;
 
   size_t left() const { return static_cast<size_t>(end_ - next_); }
   bool AtEnd() const { return next_ == end_; }
   [[noreturn]] void Fail(bool truncated = false) const { throw WireFault(next_, truncated); }
-  Fields& Expect(uint32_t wire_type) {
-    if ((tag_ & 7) != wire_type) Fail();
-    return *this;
+
+  // A group ends at the closing tag of its own number, and may hold others.
+  [[gnu::noinline]] void SkipGroup(int depth) {
+    constexpr int kMostDepth = 100;  // As in protobuf.
+    if ((tag_ & 7) != kGroupStart || depth == kMostDepth) Fail();
+    const uint32_t end = tag_ + 1;
+    while (Next() != end) {
+      if (AtEnd()) Fail(true);
+      (tag_ & 7) == kGroupStart ? SkipGroup(depth + 1) : Skip();
+    }
   }
 
   // Seven bits to a byte, lowest first. The top bit says that more follow.

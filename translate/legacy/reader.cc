@@ -1,4 +1,4 @@
-// Reads a legacy program. The case labels are the field numbers of program.proto.
+// Reads a legacy program. The case labels are the fields of program.proto.
 #include <algorithm>
 #include <array>
 #include <initializer_list>
@@ -22,11 +22,11 @@ namespace {
 std::array<size_t, 5> CountItems(std::string_view message, std::initializer_list<uint32_t> wanted) {
   std::array<size_t, 5> counts = {};
   Fields fields(message);
-  while (const uint32_t field = fields.Next()) {
-    if (std::ranges::find(wanted, field) == wanted.end()) {
+  while (const uint32_t tag = fields.Next()) {
+    if (std::ranges::find(wanted, tag) == wanted.end()) {
       fields.Skip();
     } else if (fields.Bytes().size() >= 2) {
-      ++counts[field];
+      ++counts[tag >> 3];
     }
   }
   return counts;
@@ -39,12 +39,12 @@ class Reader {
   }
 
   void ReadProgram() {
-    program_.blocks.reserve(CountItems(bytes_, {1})[1]);
+    program_.blocks.reserve(CountItems(bytes_, {Sized(1)})[1]);
     Fields fields(bytes_);
-    while (const uint32_t field = fields.Next()) {
-      switch (field) {
-        case 1: ReadBlock(fields.Bytes()); break;
-        case 4: ReadVersion(fields.Bytes()); break;
+    while (const uint32_t tag = fields.Next()) {
+      switch (tag) {
+        case Sized(1): ReadBlock(fields.Bytes()); break;
+        case Sized(4): ReadVersion(fields.Bytes()); break;
         default: fields.Skip();
       }
     }
@@ -73,8 +73,8 @@ class Reader {
 
   void ReadVersion(std::string_view message) {
     Fields fields(message);
-    while (const uint32_t field = fields.Next()) {
-      if (field == 1) {
+    while (const uint32_t tag = fields.Next()) {
+      if (tag == Varint(1)) {
         program_.version = fields.Integer();
       } else {
         fields.Skip();
@@ -85,7 +85,7 @@ class Reader {
   void ReadBlock(std::string_view message) {
     const auto index = static_cast<uint32_t>(program_.blocks.size());
     Block& block = program_.blocks.emplace_back();
-    const auto counts = CountItems(message, {3, 4});
+    const auto counts = CountItems(message, {Sized(3), Sized(4)});
     block.ReserveVars(counts[3]);
     block.ops.reserve(counts[4]);
     if (index == 0) {
@@ -95,19 +95,19 @@ class Reader {
 
     bool has_index = false;
     Fields fields(message);
-    while (const uint32_t field = fields.Next()) {
-      switch (field) {
-        case 1:
+    while (const uint32_t tag = fields.Next()) {
+      switch (tag) {
+        case Varint(1):
           fields.Integer();
           has_index = true;
           break;
-        case 2: block.parent = fields.Int32(); break;
-        case 3: ReadVar(fields.Bytes()); break;
-        case 4:
+        case Varint(2): block.parent = fields.Int32(); break;
+        case Sized(3): ReadVar(fields.Bytes()); break;
+        case Sized(4):
           block.ops.push_back(ReadOp(
               fields.Bytes(), Location::Legacy(index, static_cast<uint32_t>(block.ops.size()))));
           break;
-        case 5: block.forward = fields.Int32(); break;
+        case Varint(5): block.forward = fields.Int32(); break;
         default: fields.Skip();
       }
     }
@@ -119,14 +119,14 @@ class Reader {
     Var& var = vars_.emplace_back(Var{.dims = std::pmr::vector<int64_t>(&program_.arena())});
     std::optional<std::string_view> name;
     Fields fields(message);
-    while (const uint32_t field = fields.Next()) {
-      switch (field) {
-        case 1: name = fields.Bytes(); break;
-        case 2: ReadVarType(fields.Bytes(), var); break;
-        case 3: var.persistable = fields.Bool(); break;
-        case 4: var.need_check_feed = fields.Bool(); break;
-        case 5: var.is_parameter = fields.Bool(); break;
-        case 6: var.stop_gradient = fields.Bool(); break;
+    while (const uint32_t tag = fields.Next()) {
+      switch (tag) {
+        case Sized(1): name = fields.Bytes(); break;
+        case Sized(2): ReadVarType(fields.Bytes(), var); break;
+        case Varint(3): var.persistable = fields.Bool(); break;
+        case Varint(4): var.need_check_feed = fields.Bool(); break;
+        case Varint(5): var.is_parameter = fields.Bool(); break;
+        case Varint(6): var.stop_gradient = fields.Bool(); break;
         default: fields.Skip();
       }
     }
@@ -138,14 +138,14 @@ class Reader {
   // A variable whose kind was changed keeps the description of its former kind too.
   void ReadVarType(std::string_view message, Var& var) {
     Fields fields(message);
-    while (const uint32_t field = fields.Next()) {
-      switch (field) {
-        case 1: var.kind = ReadKind(fields.Integer(), message); break;
-        case 2: descriptions_.emplace_back(VarKind::kSelectedRows, fields.Bytes()); break;
-        case 3: descriptions_.emplace_back(VarKind::kTensor, fields.Bytes()); break;
-        case 4: descriptions_.emplace_back(VarKind::kTensorArray, fields.Bytes()); break;
-        case 11: descriptions_.emplace_back(VarKind::kSparseCoo, fields.Bytes()); break;
-        case 12: descriptions_.emplace_back(VarKind::kSparseCsr, fields.Bytes()); break;
+    while (const uint32_t tag = fields.Next()) {
+      switch (tag) {
+        case Varint(1): var.kind = ReadKind(fields.Integer(), message); break;
+        case Sized(2): descriptions_.emplace_back(VarKind::kSelectedRows, fields.Bytes()); break;
+        case Sized(3): descriptions_.emplace_back(VarKind::kTensor, fields.Bytes()); break;
+        case Sized(4): descriptions_.emplace_back(VarKind::kTensorArray, fields.Bytes()); break;
+        case Sized(11): descriptions_.emplace_back(VarKind::kSparseCoo, fields.Bytes()); break;
+        case Sized(12): descriptions_.emplace_back(VarKind::kSparseCsr, fields.Bytes()); break;
         default: fields.Skip();
       }
     }
@@ -170,10 +170,10 @@ class Reader {
 
   void ReadLeveledTensor(std::string_view message, Var& var) {
     Fields fields(message);
-    while (const uint32_t field = fields.Next()) {
-      switch (field) {
-        case 1: ReadTensor(fields.Bytes(), var); break;
-        case 2: var.lod_level = fields.Int32(); break;
+    while (const uint32_t tag = fields.Next()) {
+      switch (tag) {
+        case Sized(1): ReadTensor(fields.Bytes(), var); break;
+        case Varint(2): var.lod_level = fields.Int32(); break;
         default: fields.Skip();
       }
     }
@@ -181,15 +181,15 @@ class Reader {
 
   void ReadTensor(std::string_view message, Var& var) {
     Fields fields(message);
-    while (const uint32_t field = fields.Next()) {
-      if (field == 1) {
+    while (const uint32_t tag = fields.Next()) {
+      if (tag == Varint(1)) {
         const int64_t code = fields.Integer();
         const std::optional<DataType> dtype = DataTypeOfCode(code);
         if (!dtype && code != static_cast<int64_t>(VarKind::kRaw)) {
           throw Error(fmt::format("a variable has the unknown dtype {}", code), At(message.data()));
         }
         var.dtype = dtype.value_or(DataType::kUndefined);
-      } else if (field == 2) {
+      } else if (tag == Varint(2) || tag == Sized(2)) {
         fields.Integers([&](int64_t size) { dims_.push_back(size); });
       } else {
         fields.Skip();
@@ -206,12 +206,12 @@ class Reader {
     outputs_.clear();
     attrs_.clear();
     Fields fields(message);
-    while (const uint32_t field = fields.Next()) {
-      switch (field) {
-        case 1: inputs_.push_back(ReadSlot(fields.Bytes())); break;
-        case 2: outputs_.push_back(ReadSlot(fields.Bytes())); break;
-        case 3: type = fields.Bytes(); break;
-        case 4: ReadAttr(fields.Bytes()); break;
+    while (const uint32_t tag = fields.Next()) {
+      switch (tag) {
+        case Sized(1): inputs_.push_back(ReadSlot(fields.Bytes())); break;
+        case Sized(2): outputs_.push_back(ReadSlot(fields.Bytes())); break;
+        case Sized(3): type = fields.Bytes(); break;
+        case Sized(4): ReadAttr(fields.Bytes()); break;
         default: fields.Skip();
       }
     }
@@ -249,10 +249,10 @@ class Reader {
     std::string_view name;
     texts_.clear();
     Fields fields(message);
-    while (const uint32_t field = fields.Next()) {
-      switch (field) {
-        case 1: name = fields.Bytes(); break;
-        case 2: texts_.push_back(fields.Bytes()); break;
+    while (const uint32_t tag = fields.Next()) {
+      switch (tag) {
+        case Sized(1): name = fields.Bytes(); break;
+        case Sized(2): texts_.push_back(fields.Bytes()); break;
         default: fields.Skip();
       }
     }
@@ -266,13 +266,13 @@ class Reader {
     std::optional<std::string_view> name;
     std::optional<int64_t> kind;
     Fields fields(message);
-    if (fields.NextIs(1, Fields::kBytes)) name = fields.Bytes();
-    if (fields.NextIs(2, Fields::kVarint)) kind = fields.Integer();
+    if (fields.NextIs(Sized(1))) name = fields.Bytes();
+    if (fields.NextIs(Varint(2))) kind = fields.Integer();
     while (!name || !kind) {
       switch (fields.Next()) {
         case 0: throw Error("an attribute lacks its name or its type", At(message.data()));
-        case 1: name = fields.Bytes(); break;
-        case 2: kind = fields.Integer(); break;
+        case Sized(1): name = fields.Bytes(); break;
+        case Varint(2): kind = fields.Integer(); break;
         default: fields.Skip();
       }
     }

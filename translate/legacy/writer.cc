@@ -3,13 +3,11 @@
 #include <pirkit/ir/diagnostic.h>
 
 #include "ir/base/strings.h"
-#include "translate/legacy/program.pb.h"
+#include "translate/legacy/document.h"
 #include "translate/legacy/wire.h"
 
 namespace pir::legacy {
 namespace {
-
-namespace wire = pirkit::wire;
 
 void Fill(wire::Number& message, const Number& number) {
   message.set_kind(static_cast<int32_t>(number.kind));

@@ -1,10 +1,9 @@
-#include <utility>
-
 #include <fmt/format.h>
 #include <pirkit/translate/convert.h>
 
 #include "ir/base/strings.h"
-#include "translate/model/encode.h"
+#include "translate/model/edit.h"
+#include "translate/model/save.h"
 
 namespace pir {
 
@@ -29,28 +28,22 @@ InputShape ParseInputShape(std::string_view text) {
 std::vector<Diagnostic> Convert(const std::filesystem::path& input,
                                 const std::filesystem::path& output,
                                 const ConvertOptions& options) {
-  model::OutputFormat(output, options.load.target);
-  LoadOptions loading = options.load;
-  loading.find_weights = true;
-  // Sizes are carried through the ops as the input has them, and saving does all retargeting.
-  loading.target.reset();
-  Model model = LoadModel(input, loading);
+  const LoadOptions& load = options.load;
+  Model model = LoadModel(input, model::LoadOptionsFor(output, load));
   if (!options.input_shapes.empty()) {
     try {
-      SetInputShapes(model.program, options.input_shapes, loading.definitions.specs());
+      model::FixInputShapes(model, options.input_shapes, load.definitions.specs());
     } catch (const Error& error) {
       throw error.InFile(model.file.string());
     }
   }
-  const std::vector<Diagnostic> saved = SaveModel(model, output,
-                                                  {.target = options.load.target,
-                                                   .keep_unknown = loading.keep_unknown,
-                                                   .force = options.force,
-                                                   .definitions = loading.definitions,
-                                                   .progress = options.progress,
-                                                   .workarounds = options.workarounds});
-  model.notes.insert(model.notes.end(), saved.begin(), saved.end());
-  return std::move(model.notes);
+  return model::SaveWithAllNotes(model, output,
+                                 {.target = load.target,
+                                  .keep_unknown = load.keep_unknown,
+                                  .force = options.force,
+                                  .definitions = load.definitions,
+                                  .progress = options.progress,
+                                  .workarounds = options.workarounds});
 }
 
 }  // namespace pir

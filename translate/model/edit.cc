@@ -1,9 +1,13 @@
-#include <pirkit/translate/edit.h>
+#include "translate/model/edit.h"
 
+#include <algorithm>
 #include <utility>
 
 #include <absl/container/flat_hash_map.h>
 #include <pirkit/analysis/extract.h>
+
+#include "translate/model/origin.h"
+#include "translate/model/weights.h"
 
 namespace pir {
 namespace {
@@ -38,11 +42,30 @@ NameTable NamesOf(const Model& model) {
   return table;
 }
 
-std::vector<Diagnostic> Rename(Model& model, std::span<const Renaming> renamings) try {
+RenameResult model::RenameInModel(Model& model, std::span<const Renaming> renamings) {
+  auto origin = OriginAfter(model, {.renamings = {renamings.begin(), renamings.end()}});
   RenameResult result = Rename(model.program, NamesOf(model), renamings);
-  RenameWeights(model.weights, result.parameters);
+  std::vector<Renaming> stored = result.parameters;
+  for (const Renaming& input : result.inputs) {
+    const std::span<Operation* const> ops = model.program.block()->OpsNamed(input.to);
+    if (std::ranges::any_of(ops, [](const Operation* op) { return IsStored(*op); }))
+      stored.push_back(input);
+  }
+  RenameWeights(model.weights, stored);
   model.param_map = RenameVariables(model.param_map, model.program.context());
-  return std::move(result.notes);
+  model.origin = std::move(origin);
+  return result;
+}
+
+void model::FixInputShapes(Model& model, std::span<const InputShape> shapes,
+                           const SpecTable& specs) {
+  auto origin = OriginAfter(model, {.shapes = {shapes.begin(), shapes.end()}});
+  SetInputShapes(model.program, shapes, specs);
+  model.origin = std::move(origin);
+}
+
+std::vector<Diagnostic> Rename(Model& model, std::span<const Renaming> renamings) try {
+  return model::RenameInModel(model, renamings).notes;
 } catch (const Error& error) {
   throw error.InFile(model.file.string());
 }
@@ -56,7 +79,9 @@ Model Extract(const Model& model, std::span<const std::string> inputs,
           .weights = model.weights,
           .notes = std::move(extraction.warnings),
           .file = model.file,
-          .folder = model.folder};
+          .folder = model.folder,
+          .origin = model::OriginAfter(model, {.inputs = {inputs.begin(), inputs.end()},
+                                               .outputs = {outputs.begin(), outputs.end()}})};
 } catch (const Error& error) {
   throw error.InFile(model.file.string());
 }

@@ -1,19 +1,16 @@
 #include "translate/model/files.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <system_error>
 #include <utility>
 
 #include <absl/container/flat_hash_set.h>
 #include <fmt/format.h>
 
+#include "ir/base/file.h"
 #include "ir/base/strings.h"
 #include "translate/model/identify.h"
+#include "translate/model/output_set.h"
 
 namespace pir::model {
 namespace {
@@ -23,6 +20,8 @@ namespace fs = std::filesystem;
 // The names of Paddle 1 and of Paddle Lite's demos.
 constexpr std::string_view kOldPrograms[] = {"__model__", "model"};
 constexpr std::string_view kOldWeights[] = {"__params__", "params"};
+// What Paddle 3 names a program that has a file for each parameter.
+constexpr std::string_view kSeparatedProgram = "__model__.json";
 
 bool IsAmong(const fs::path& file, std::span<const std::string_view> names) {
   return std::ranges::find(names, file.filename().string()) != names.end();
@@ -60,18 +59,13 @@ std::vector<fs::path> List(const fs::path& folder, bool (*is_wanted)(const fs::p
   return paths;
 }
 
-fs::path ParentOf(const fs::path& file) {
-  return file.has_parent_path() ? file.parent_path() : ".";
-}
-
 // Only a listing finds an extension in any mix of cases. A program is usable without its weights,
 // so a folder that cannot be listed is no error here.
 fs::path CombinedWeights(const fs::path& program) {
   if (fs::path file = fs::path(program).replace_extension(kWeightsExtension); IsFile(file)) {
     return file;
   }
-  std::error_code error;
-  for (const fs::path& entry : Entries(ParentOf(program), error)) {
+  for (const fs::path& entry : EntriesOf(FolderOf(program))) {
     const fs::path extension = entry.extension();
     if (Lowercase(extension.string()) != kWeightsExtension) continue;
     if (fs::path file = fs::path(program).replace_extension(extension); IsFile(file)) return file;
@@ -81,13 +75,12 @@ fs::path CombinedWeights(const fs::path& program) {
 
 // Other JSON files, such as a config.json, often lie beside a model.
 bool IsProgram(const fs::path& path) {
-  const std::optional<Format> format = FormatOf(path);
-  if (format != Format::kJson) return format || IsAmong(path, kOldPrograms);
+  if (FormatOf(path) != Format::kJson) return HasProgramName(path);
   if (IsFile(fs::path(path).replace_extension(kWeightsExtension))) return true;
   const InputFile file(path);
   const uint64_t tail = file.size() - std::min<uint64_t>(file.size(), kHeadBytes);
-  return (file.Read(0, kHeadBytes) + file.Read(tail, kHeadBytes)).find("\"base_code\"") !=
-         std::string::npos;
+  const std::string ends = file.Read(0, kHeadBytes) + file.Read(tail, kHeadBytes);
+  return ends.find("\"base_code\"") != std::string::npos || ends.starts_with(kUnfinishedSave);
 }
 
 // For a folder without a program: what its first few entries are, where that helps.
@@ -121,75 +114,59 @@ bool StaysWithin(const fs::path& file, const fs::path& folder, const fs::path& p
   return IsSameFile(real.parent_path(), fs::canonical(program, error).parent_path());
 }
 
+[[noreturn]] void ThrowSeveral(std::string_view cause, const fs::path& path,
+                               const std::vector<fs::path>& programs) {
+  Diagnostic fault{.message = fmt::format("{}; name one of them", cause), .file = path.string()};
+  for (const fs::path& program : programs) fault.notes.push_back(program.string());
+  throw Error({fault});
+}
+
+// Paddle's own API names a model by what its files have in common.
+fs::path FindByPrefix(const fs::path& prefix) {
+  std::vector<fs::path> programs;
+  for (const Format format : {Format::kJson, Format::kLegacy, Format::kText}) {
+    const fs::path file = fs::path(prefix) += fmt::format(".{}", Name(format));
+    if (IsFile(file) && IsProgram(file)) programs.push_back(file);
+  }
+  if (programs.size() > 1) ThrowSeveral("several programs have this prefix", prefix, programs);
+  return programs.empty() ? prefix : programs[0];
+}
+
 }  // namespace
 
-std::string Lowercase(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return lower;
+std::vector<fs::path> EntriesOf(const fs::path& folder) {
+  std::error_code ignored;
+  return Entries(folder, ignored);
 }
 
-InputFile::InputFile(fs::path path)
-    // Without O_NONBLOCK, opening a pipe would wait for a writer.
-    : path_(std::move(path)), descriptor_(open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
-  if (descriptor_ < 0) Fail();
-  struct stat status = {};
-  if (fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) {
-    close(descriptor_);
-    throw Error("cannot read: not a regular file", {}, path_.string());
-  }
-  size_ = static_cast<uint64_t>(status.st_size);
-}
-
-InputFile::~InputFile() { close(descriptor_); }
-
-void InputFile::Fail() const {
-  throw Error("cannot read: " + std::generic_category().message(errno), {}, path_.string());
-}
-
-std::string InputFile::Read(uint64_t offset, size_t count) const {
-  std::string bytes(std::min<uint64_t>(count, size_ - std::min(offset, size_)), '\0');
-  size_t done = 0;
-  while (done < bytes.size()) {
-    const ssize_t got = pread(descriptor_, bytes.data() + done, bytes.size() - done,
-                              static_cast<off_t>(offset + done));
-    if (got == 0) break;
-    if (got < 0 && errno != EINTR) Fail();
-    done += static_cast<size_t>(std::max<ssize_t>(got, 0));
-  }
-  bytes.resize(done);
-  return bytes;
-}
+bool HasProgramName(const fs::path& file) { return FormatOf(file) || IsAmong(file, kOldPrograms); }
 
 bool IsSameFile(const fs::path& a, const fs::path& b) {
   std::error_code error;
   return fs::equivalent(a, b, error);
 }
 
-fs::path FindProgram(const fs::path& folder) {
-  std::vector<fs::path> programs = List(folder, IsFile);
+fs::path FindProgram(const fs::path& path) {
+  std::error_code error;
+  if (!IsFolder(path)) return fs::exists(path, error) ? path : FindByPrefix(path);
+  std::vector<fs::path> programs = List(path, IsFile);
   std::erase_if(programs, [](const fs::path& file) { return !IsProgram(file); });
-  if (programs.size() == 1) return programs[0];
-  if (programs.empty()) {
-    throw Error({Diagnostic{
-        .message = "the folder holds no program: no .pdmodel, PIR .json, .pir or __model__",
-        .file = folder.string(),
-        .notes = Hints(folder)}});
-  }
-  Diagnostic fault{.message = "the folder holds several programs; name one of them",
-                   .file = folder.string()};
-  for (const fs::path& program : programs) fault.notes.push_back(program.string());
-  throw Error({fault});
+  if (programs.size() > 1) ThrowSeveral("the folder holds several programs", path, programs);
+  if (!programs.empty()) return programs[0];
+  throw Error({Diagnostic{
+      .message = "the folder holds no program: no .pdmodel, PIR .json, .pir or __model__",
+      .file = path.string(),
+      .notes = Hints(path)}});
 }
 
 fs::path FindWeights(const fs::path& program, const std::vector<Weight>& tensors) {
   if (fs::path file = CombinedWeights(program); !file.empty()) return file;
-  if (!IsAmong(program, kOldPrograms)) return {};
+  if (!IsAmong(program, kOldPrograms) && program.filename() != kSeparatedProgram) return {};
   for (const std::string_view name : kOldWeights) {
     fs::path file = fs::path(program).replace_filename(name);
     if (IsFile(file)) return file;
   }
-  const fs::path folder = ParentOf(program);
+  const fs::path folder = FolderOf(program);
   const bool has_any = std::ranges::any_of(
       tensors, [&](const Weight& weight) { return IsFile(FileOfWeight(folder, weight.name)); });
   return has_any ? folder : fs::path();
@@ -200,7 +177,10 @@ fs::path FileOfWeight(const fs::path& folder, std::string_view name) {
   const bool is_plain = !name.empty() && name.find('\0') == std::string_view::npos &&
                         !relative.has_root_path() &&
                         std::ranges::find(relative, fs::path("..")) == relative.end();
-  if (!is_plain || !StaysWithin(folder / relative, folder, folder / kOldPrograms[0])) {
+  const auto is_within = [&](std::string_view program) {
+    return StaysWithin(folder / relative, folder, folder / program);
+  };
+  if (!is_plain || (!is_within(kOldPrograms[0]) && !is_within(kSeparatedProgram))) {
     throw Error(
         fmt::format("the file of the variable {} would lie outside the folder", Quote(name)), {},
         folder.string());
@@ -214,7 +194,7 @@ std::vector<fs::path> FindCompanions(const Model& model) {
   std::vector<fs::path> files = List(model.folder, IsFile);
   std::erase_if(files, [&](const fs::path& file) {
     const std::string name = file.filename().string();
-    // A .pdiparams.info describes the old weights, to Paddle 2's jit.load alone.
+    // A .pdiparams.info goes with the weights, under their new names.
     return weights.contains(name) || Lowercase(name).find(kWeightsExtension) != std::string::npos ||
            IsSameFile(file, model.weights.source) || IsAmong(file, kOldWeights) ||
            IsProgram(file) || !StaysWithin(file, model.folder, model.file);

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "ir/base/strings.h"
-#include "translate/model/files.h"
+#include "translate/model/output_set.h"
 
 namespace pir::model {
 namespace {
@@ -23,6 +23,9 @@ constexpr std::string_view kPickle =
 constexpr std::string_view kUtf16 = "this is UTF-16 text; save it as UTF-8";
 
 constexpr Signature kSignatures[] = {
+    {0, kUnfinishedSave,
+     "a save of this model was cut short; save it again, or open this file as text, which says how "
+     "to finish that save"},
     {0, "version https://git-lfs",
      "this is a Git LFS pointer, not the file that it stands for; fetch that with `git lfs pull`"},
     {0, "PK\x03\x04", "this is a zip archive; unpack it, and name the model's folder"},

@@ -1,3 +1,4 @@
+#include <memory>
 #include <system_error>
 #include <utility>
 
@@ -11,7 +12,11 @@
 #include "ir/base/strings.h"
 #include "translate/legacy/wire.h"
 #include "translate/model/files.h"
+#include "translate/model/folder_lock.h"
 #include "translate/model/identify.h"
+#include "translate/model/origin.h"
+#include "translate/model/output_set.h"
+#include "translate/model/source_files.h"
 #include "translate/model/weights.h"
 
 namespace pir {
@@ -52,6 +57,72 @@ Model ReadPir(std::string_view bytes, Format format, const LoadOptions& options)
   return loaded;
 }
 
+// `owned` holds `bytes`, or is null if they must be copied to be kept.
+Model ReadModel(std::string_view bytes, std::shared_ptr<const std::string> owned,
+                const LoadOptions& options, std::string_view file) try {
+  const Format format = model::IdentifyProgram(bytes);
+  Model loaded =
+      format == Format::kLegacy ? ReadLegacy(bytes, options) : ReadPir(bytes, format, options);
+  loaded.file = file;
+  for (Diagnostic& note : loaded.notes) note.file = file;
+  auto origin = std::make_shared<detail::Origin>();
+  if (options.find_weights) origin->ports = model::PortsOf(loaded.program);
+  if (format == Format::kLegacy) {
+    origin->legacy = owned ? std::move(owned) : std::make_shared<const std::string>(bytes);
+    origin->options = options;
+    origin->options.find_weights = false;
+    origin->note_count = loaded.notes.size();
+  }
+  loaded.origin = std::move(origin);
+  return loaded;
+} catch (const Error& error) {
+  throw error.InFile(file);
+}
+
+void AttachWeights(Model& model, fs::path source) {
+  model.weights.source = std::move(source);
+  if (model.weights.source.empty()) return;
+  model.weights.files = std::make_shared<detail::SourceFiles>(model.weights);
+}
+
+// Gigabytes of weights or of an archive are refused without being read.
+void RefuseForeign(const model::InputFile& file) try {
+  const std::string head = file.Read(0, model::kHeadBytes);
+  if (!head.starts_with(model::kUnfinishedSave)) model::IdentifyProgram(head);
+} catch (const Error& error) {
+  throw error.InFile(file.path().string());
+}
+
+Model LoadFile(const fs::path& file, const LoadOptions& options) {
+  std::string bytes = ReadFile(file);
+  if (bytes.starts_with(model::kUnfinishedSave) && model::StampOf(file)) {
+    // Unless its process has died, that save holds the lock.
+    const model::FolderLock wait({FolderOf(FollowLinks(file))}, model::FolderLock::Use::kReading);
+    bytes = ReadFile(file);
+  }
+  const auto owned = std::make_shared<const std::string>(std::move(bytes));
+  Model loaded = ReadModel(*owned, owned, options, DisplayName(file));
+  if (!options.find_weights) return loaded;
+  const bool is_named = !options.params.empty() || file == "-";
+  AttachWeights(loaded,
+                is_named ? options.params : model::FindWeights(file, loaded.weights.tensors));
+  return loaded;
+}
+
+// A save replaces the program before it touches the weights. So the two belong together if the
+// program is still there once the weights are held.
+Model LoadWhole(const fs::path& file, const LoadOptions& options) {
+  constexpr int kAttempts = 16;
+  if (file == "-" || !model::StampOf(file)) return LoadFile(file, options);
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    const model::InputFile program(file);
+    RefuseForeign(program);
+    Model loaded = LoadFile(file, options);
+    if (model::StampOf(file) == program.stamp()) return loaded;
+  }
+  throw Error("the file keeps changing while it is read", {}, file.string());
+}
+
 }  // namespace
 
 std::string_view Name(Format format) {
@@ -60,7 +131,7 @@ std::string_view Name(Format format) {
 }
 
 std::optional<Format> FormatOf(const fs::path& path) {
-  const std::string extension = model::Lowercase(path.extension().string());
+  const std::string extension = Lowercase(path.extension().string());
   for (const Format format : {Format::kLegacy, Format::kJson, Format::kText}) {
     if (!extension.empty() && extension.substr(1) == Name(format)) return format;
   }
@@ -69,37 +140,16 @@ std::optional<Format> FormatOf(const fs::path& path) {
 
 Model LoadModelFromBytes(std::string_view bytes, const LoadOptions& options,
                          std::string_view file) {
-  try {
-    const Format format = model::IdentifyProgram(bytes);
-    Model loaded =
-        format == Format::kLegacy ? ReadLegacy(bytes, options) : ReadPir(bytes, format, options);
-    loaded.file = file;
-    if (options.find_weights) loaded.weights.source = options.params;
-    for (Diagnostic& note : loaded.notes) note.file = file;
-    return loaded;
-  } catch (const Error& error) {
-    throw error.InFile(file);
-  }
+  Model loaded = ReadModel(bytes, nullptr, options, file);
+  if (options.find_weights) AttachWeights(loaded, options.params);
+  return loaded;
 }
 
 Model LoadModel(const fs::path& path, const LoadOptions& options) {
-  if (path == "-") return LoadModelFromBytes(ReadFile(path), options, DisplayName(path));
   std::error_code ignored;
-  const bool is_folder = fs::is_directory(path, ignored);
-  const fs::path file = is_folder ? model::FindProgram(path) : path;
-  if (fs::is_regular_file(file, ignored)) {
-    // Gigabytes of weights or of an archive are refused without being read.
-    try {
-      model::IdentifyProgram(model::InputFile(file).Read(0, model::kHeadBytes));
-    } catch (const Error& error) {
-      throw error.InFile(file.string());
-    }
-  }
-  Model loaded = LoadModelFromBytes(ReadFile(file), options, file.string());
+  const bool is_folder = path != "-" && fs::is_directory(path, ignored);
+  Model loaded = LoadWhole(path == "-" ? path : model::FindProgram(path), options);
   if (is_folder) loaded.folder = path;
-  if (options.find_weights && options.params.empty()) {
-    loaded.weights.source = model::FindWeights(file, loaded.weights.tensors);
-  }
   return loaded;
 }
 

@@ -13,6 +13,7 @@
 #include "translate/legacy/fields.h"
 #include "translate/model/files.h"
 #include "translate/model/identify.h"
+#include "translate/model/source_files.h"
 
 namespace pir::model {
 namespace {
@@ -56,7 +57,8 @@ bool Fits(const Weight& stored, const Weight& declared) {
 // Steps through the records of one file, and checks each against the tensor that it should be.
 class RecordReader {
  public:
-  explicit RecordReader(const std::filesystem::path& path) : file_(path) {}
+  RecordReader(const Weights& weights, const std::filesystem::path& path)
+      : opened_(OpenSource(weights, path)), file_(*opened_) {}
 
   void RefuseForeignFile() const {
     if (const auto explanation = ExplainForeign(file_.Read(0, kHeadBytes))) {
@@ -86,7 +88,7 @@ class RecordReader {
       if (size < 0 || __builtin_mul_overflow(bytes, size, &bytes)) FailAsDamaged();
     }
     Skip(bytes);
-    return {{file_.path(), start_, offset_ - start_}, stored.dtype};
+    return {{file_.path(), start_, offset_ - start_}, stored.dtype, stored.dims, offset_ - bytes};
   }
 
   void Finish(size_t count) {
@@ -143,10 +145,10 @@ class RecordReader {
     Weight stored;
     try {
       legacy::Fields fields(message);
-      while (const uint32_t field = fields.Next()) {
-        if (field == 1) {
+      while (const uint32_t tag = fields.Next()) {
+        if (tag == legacy::Varint(1)) {
           stored.dtype = legacy::DataTypeOfCode(fields.Integer()).value_or(DataType::kUndefined);
-        } else if (field == 2) {
+        } else if (tag == legacy::Varint(2) || tag == legacy::Sized(2)) {
           fields.Integers([&](int64_t size) { stored.dims.push_back(size); });
         } else {
           fields.Skip();
@@ -159,13 +161,20 @@ class RecordReader {
     return stored;
   }
 
-  InputFile file_;
+  std::shared_ptr<const InputFile> opened_;
+  const InputFile& file_;
   uint64_t offset_ = 0;
   uint64_t start_ = 0;
   std::string_view name_;
   uint64_t window_start_ = 0;
   std::string window_;
 };
+
+uint64_t TotalSize(std::span<const Extent> extents) {
+  uint64_t total = 0;
+  for (const Extent& extent : extents) total += extent.size;
+  return total;
+}
 
 // Returns the bytes that it copied. The kernel spares a trip through memory where it can, and a
 // failure shows again, with its true cause, in the plain read and write.
@@ -222,14 +231,14 @@ std::vector<Record> LocateWeights(const Weights& weights) {
   std::error_code error;
   if (std::filesystem::is_directory(weights.source, error)) {
     for (const Weight& tensor : weights.tensors) {
-      RecordReader reader(FileOfWeight(weights.source, tensor.stored_name));
+      RecordReader reader(weights, FileOfWeight(weights.source, tensor.stored_name));
       reader.RefuseForeignFile();
       records.push_back(reader.Next(tensor));
       reader.Finish(1);
     }
     return records;
   }
-  RecordReader reader(weights.source);
+  RecordReader reader(weights, weights.source);
   if (!weights.tensors.empty()) reader.RefuseForeignFile();
   for (const Weight& tensor : weights.tensors) {
     if (reader.AtEnd()) {
@@ -249,8 +258,7 @@ std::vector<DataType> StoredDtypes(const Weights& weights) {
   return dtypes;
 }
 
-std::vector<Extent> PlanWeights(const Weights& weights, const std::vector<Weight>& wanted) {
-  const std::vector<Record> records = LocateWeights(weights);
+std::vector<size_t> MatchWeights(const Weights& weights, const std::vector<Weight>& wanted) {
   absl::flat_hash_map<std::string_view, size_t> positions;
   for (size_t i = 0; i < weights.tensors.size(); ++i) {
     // A parameter may have been given the name of a tensor that the program never used.
@@ -258,14 +266,23 @@ std::vector<Extent> PlanWeights(const Weights& weights, const std::vector<Weight
     const auto [entry, is_new] = positions.try_emplace(tensor.name, i);
     if (!is_new && tensor.name != tensor.stored_name) entry->second = i;
   }
-  std::vector<Extent> plan;
+  std::vector<size_t> matches;
   for (const Weight& tensor : wanted) {
     const auto position = positions.find(tensor.name);
     if (position == positions.end()) {
       throw Error(fmt::format("the weights hold nothing for the parameter {}", Quote(tensor.name)),
                   {}, weights.source.string());
     }
-    const Extent& record = records[position->second];
+    matches.push_back(position->second);
+  }
+  return matches;
+}
+
+std::vector<Extent> PlanWeights(const Weights& weights, const std::vector<Weight>& wanted) {
+  const std::vector<Record> records = LocateWeights(weights);
+  std::vector<Extent> plan;
+  for (const size_t position : MatchWeights(weights, wanted)) {
+    const Extent& record = records[position];
     if (!plan.empty() && plan.back().offset + plan.back().size == record.offset &&
         plan.back().file == record.file) {
       plan.back().size += record.size;
@@ -276,20 +293,39 @@ std::vector<Extent> PlanWeights(const Weights& weights, const std::vector<Weight
   return plan;
 }
 
-void CopyExtents(std::span<const Extent> extents, OutputFile& out, const Progress& progress) {
-  uint64_t total = 0;
-  for (const Extent& extent : extents) total += extent.size;
+void CopyExtents(const Weights& weights, std::span<const Extent> extents, OutputFile& out,
+                 const Progress& progress) {
+  const uint64_t total = TotalSize(extents);
   uint64_t done = 0;
-  std::optional<InputFile> in;
+  std::shared_ptr<const InputFile> in;
   for (const Extent& extent : extents) {
-    if (!in || in->path() != extent.file) in.emplace(extent.file);
+    if (!in || in->path() != extent.file) in = OpenSource(weights, extent.file);
     for (uint64_t copied = 0; copied < extent.size;) {
       const uint64_t count = CopySome(*in, extent.offset + copied, extent.size - copied, out);
       copied += count;
       done += count;
       if (progress) progress(done, total);
     }
+    RefuseChanged(*in);
   }
+}
+
+bool HoldsExtents(const std::filesystem::path& file, const Weights& weights,
+                  std::span<const Extent> extents) {
+  constexpr uint64_t kStep = 256 << 10;
+  const InputFile present(file);
+  if (present.size() != TotalSize(extents)) return false;
+  uint64_t offset = 0;
+  for (const Extent& extent : extents) {
+    const std::shared_ptr<const InputFile> in = OpenSource(weights, extent.file);
+    const bool is_itself = in->stamp() == present.stamp() && extent.offset == offset;
+    for (uint64_t done = 0; done < extent.size && !is_itself; done += kStep) {
+      const size_t step = std::min(kStep, extent.size - done);
+      if (in->Read(extent.offset + done, step) != present.Read(offset + done, step)) return false;
+    }
+    offset += extent.size;
+  }
+  return true;
 }
 
 }  // namespace pir::model

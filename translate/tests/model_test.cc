@@ -2,85 +2,17 @@
 #include <sys/resource.h>
 
 #include <csignal>
-#include <cstdlib>
-#include <filesystem>
-#include <map>
 #include <string>
 #include <utility>
 
-#include <gmock/gmock.h>
-#include <gtest/gtest.h>
-#include <pirkit/translate/convert.h>
-
-#include "ir/base/file.h"
-#include "translate/legacy/text.h"
-#include "translate/legacy/wire.h"
+#include "translate/tests/model_files.h"
 
 namespace pir {
 namespace {
 
-namespace fs = std::filesystem;
-using namespace std::string_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Key;
-
-// A float32[1] whose bytes are all `fill`.
-std::string Record(char fill) {
-  return std::string(16, '\0') + "\4\0\0\0\x08\5\x10\1"s + std::string(4, fill);
-}
-
-std::string Legacy(const std::string& first = "a", const std::string& more = "") {
-  return legacy::Write(legacy::ParseText(
-      "var feed: feed_holder persistable\nvar x, y, z: f32[1]\nvar b, " + first + more +
-      ": f32[1] persistable\nfeed(X=feed) -> (Out=x) {col=0}\n"
-      "elementwise_mul(X=x, Y=b) -> (Out=y) {axis=-1}\nelementwise_add(X=y, Y=" +
-      first + ") -> (Out=z) {axis=-1}"));
-}
-
-class ModelFiles : public testing::Test {
- protected:
-  void SetUp() override {
-    std::string pattern = testing::TempDir() + "pirkit 模型-XXXXXX";
-    ASSERT_NE(mkdtemp(pattern.data()), nullptr);
-    root = pattern;
-  }
-  void TearDown() override { fs::remove_all(root); }
-
-  void Put(const std::string& name, std::string_view bytes) const {
-    fs::create_directories((root / name).parent_path());
-    WriteFile(root / name, bytes);
-  }
-  std::string Get(const std::string& name) const { return ReadFile(root / name); }
-  void PutModel() const {
-    Put("in/m.pdmodel", Legacy());
-    Put("in/m.pdiparams", weights);
-  }
-
-  std::map<std::string, std::string> Files(const std::string& folder) const {
-    std::map<std::string, std::string> files;
-    for (const fs::path& file : fs::directory_iterator(root / folder)) {
-      files[file.filename().string()] = fs::is_directory(file) ? "" : ReadFile(file);
-    }
-    return files;
-  }
-
-  // The notes, or the error.
-  std::string Run(const std::string& in, const std::string& out,
-                  const ConvertOptions& options = {}) const {
-    try {
-      std::string notes;
-      for (const Diagnostic& note : Convert(root / in, root / out, options))
-        notes += note.ToString();
-      return notes;
-    } catch (const Error& error) {
-      return error.what();
-    }
-  }
-
-  fs::path root;
-  const std::string weights = Record('a') + Record('b');
-};
 
 TEST_F(ModelFiles, AreRecognisedByContentAndWrittenByExtension) {
   PutModel();
@@ -190,6 +122,57 @@ TEST_F(ModelFiles, OfAnOldFolderAreJoined) {
   EXPECT_EQ(Get("m.pdiparams"), Get("in/__params__"));
 }
 
+TEST_F(ModelFiles, OfJsonWithSeparateParametersAreJoined) {
+  Put("m.pdmodel", Legacy());
+  Run("m.pdmodel", "in/__model__.json");
+  Put("in/a", Record('a'));
+  Put("in/b", Record('b'));
+  ASSERT_EQ(Run("in", "out/m.json"), "");
+  EXPECT_THAT(Files("out"), ElementsAre(Key("m.json"), testing::Pair("m.pdiparams", weights)));
+}
+
+TEST_F(ModelFiles, OfSeparateParametersAreOutdatedByASaveInPlace) {
+  Put("m.pdmodel", Legacy());
+  Run("m.pdmodel", "in/__model__.json");
+  Put("in/a", Record('a'));
+  Put("in/b", Record('b'));
+  EXPECT_THAT(Run("in", "in", {.force = true}), HasSubstr("are out of date"));
+  EXPECT_EQ(Get("in/__model__.pdiparams"), weights);
+}
+
+TEST_F(ModelFiles, AreFoundByPrefixAndWrittenIntoAFolder) {
+  PutModel();
+  Put("in/m.json", "{}");
+  fs::remove(root / "in/m.pdiparams");
+  EXPECT_EQ(LoadModel(root / "in/m").file, root / "in/m.pdmodel");
+  Put("in/m.pdiparams", weights);
+  EXPECT_THAT(Run("in/m", "out/"), HasSubstr("several programs have this prefix"));
+  fs::remove(root / "in/m.json");
+  EXPECT_EQ(Run("in/m", "out/"), "");
+  EXPECT_EQ(Run("in", "out", {{.target = Release::k2_6}}), "");
+  EXPECT_THAT(Files("out"), ElementsAre(Key("m.json"), Key("m.pdiparams"), Key("m.pdmodel")));
+  EXPECT_THAT(Run("in/n", "out/"), HasSubstr("in/n: error: cannot open"));
+}
+
+TEST_F(ModelFiles, ThatTheTargetCannotLoadAreNotWritten) {
+  const auto save = [&](const std::string& attribute, const std::string& type, Release target) {
+    Put("m.pir", "pir exact 1 release 3.3\n{ (%0) = \"pd_op.feed\" () {col:(Int32)0,name:\"x\"" +
+                     attribute + "} : () -> " + type + " }");
+    return Run("m.pir", "m.json", {{.target = target}});
+  };
+  const std::string tensor = "tensor<2xf32>";
+  EXPECT_THAT(save("", "tensor<2xundefined>", Release::k3_3),
+              HasSubstr("3.3 cannot load the element"));
+  EXPECT_THAT(save("", "vec[tensor<1x1x1x1x1x1x1x1x1x1xf32>]", Release::k3_3),
+              HasSubstr("more than 9"));
+  EXPECT_THAT(save(",z:[(pd_op.DataType)float8_e5m2]", tensor, Release::k3_3),
+              HasSubstr("float8_e5m2 in the attribute 'z'"));
+  EXPECT_THAT(save(",z:(pd_op.DataLayout)NHWC", tensor, Release::k3_0),
+              HasSubstr("since it is a layout"));
+  EXPECT_FALSE(fs::exists(root / "m.json"));
+  EXPECT_EQ(save(",z:(pd_op.DataLayout)NHWC", tensor, Release::k3_1), "");
+}
+
 TEST_F(ModelFiles, OfAnOldFolderNeverLieOutsideIt) {
   Put("outside", Record('x'));
   Put("in/b", Record('b'));
@@ -237,7 +220,8 @@ TEST_F(ModelFiles, ReplaceAnInputOnlyWithForce) {
   const auto before = Files("in");
   EXPECT_THAT(Run("in/m.pdmodel", "in/m.json"), HasSubstr("m.pdiparams: error: writing would"));
   EXPECT_EQ(Files("in"), before);
-  EXPECT_EQ(Run("in/m.pdmodel", "in/m.json", {.force = true}), "");
+  EXPECT_THAT(Run("in/m.pdmodel", "in/m.json", {.force = true}),
+              HasSubstr("m.pdmodel: warning: this program now has another model's weights"));
   EXPECT_EQ(Get("in/m.pdiparams"), weights);
 }
 

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include <gtest/gtest.h>
+#include <pirkit/ir/diagnostic.h>
 
 #include "translate/legacy/program.pb.h"
 #include "translate/legacy/text.h"
@@ -11,12 +12,15 @@
 namespace pir::legacy {
 namespace {
 
-// Field 30 as a varint, as 8 bytes, as a run of bytes and as 4 bytes.
+// Field 30 as a varint, as 8 bytes, as a run of bytes, as 4 bytes and as a group with another in
+// it. Then fields 1 and 2 as 4 bytes, which no message has.
 constexpr std::string_view kUnknownFields =
     "\xF0\x01\x07"
     "\xF1\x01stuvwxyz"
     "\xF2\x01\x02yz"
-    "\xF5\x01wxyz";
+    "\xF5\x01wxyz"
+    "\xF3\x01\x08\x01\x0B\x0C\xF4\x01"
+    "\x0Dwxyz\x15wxyz";
 
 template <typename Message>
 Message& Extended(Message* message) {
@@ -39,6 +43,14 @@ TEST(Wire, SkipsUnknownFieldsInEveryMessage) {
 
   const std::string bytes = program.SerializeAsString();
   EXPECT_EQ(PrintText(Read(bytes)), text);
+}
+
+TEST(Wire, RefusesAGroupThatDoesNotEnd) {
+  const std::string bytes = Write(ParseText("var x: f32[2]"));
+  for (const std::string& group :
+       {std::string("\x4B\x08\x01"), std::string("\x4B\x54\x4C"), std::string(200, '\x4B')}) {
+    EXPECT_THROW(Read(bytes + group), Error);
+  }
 }
 
 }  // namespace

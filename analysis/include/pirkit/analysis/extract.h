@@ -15,6 +15,9 @@ struct Extraction {
   Program program;
   /// One warning for each stated input that no output needs. It stays an input.
   std::vector<Diagnostic> warnings = {};
+  /// For each new input and output, its name and what it was in the original.
+  std::vector<NamedValue> inputs = {};
+  std::vector<NamedValue> outputs = {};
 };
 
 /// Copies the part of the table's program that computes `outputs` from `inputs`, which become its

@@ -21,6 +21,9 @@ struct RenameResult {
   std::vector<Renaming> parameters = {};
   /// One note for each old name that something else still has.
   std::vector<Diagnostic> notes = {};
+  /// The inputs and the outputs among the renamed, likewise.
+  std::vector<Renaming> inputs = {};
+  std::vector<Renaming> outputs = {};
 };
 
 /// Renames inputs, outputs and parameters all at once, so that two names can be swapped.

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,6 +15,11 @@
 #include <pirkit/translate/translate.h>
 
 namespace pir {
+
+namespace detail {
+class SourceFiles;
+struct Origin;
+}  // namespace detail
 
 /// How a program is stored: as a `.pdmodel`, as PIR JSON or as text.
 enum class Format : uint8_t { kLegacy, kJson, kText };
@@ -39,6 +45,9 @@ struct Weights {
   std::filesystem::path source = {};
   /// All that the source should hold, sorted by stored name. Leave unused ones in the list.
   std::vector<Weight> tensors = {};
+  /// The source as it was when it was loaded. Replacing the file afterwards does no harm, and
+  /// writing into it makes a use of the weights throw.
+  std::shared_ptr<detail::SourceFiles> files = {};
 };
 
 /// A program, and what `SaveModel` needs to write it with its weights.
@@ -55,6 +64,8 @@ struct Model {
   std::filesystem::path file = {};
   /// The model's folder, if that is what was loaded.
   std::filesystem::path folder = {};
+  /// What saving needs of the loaded file, such as all in a `.pdmodel` that PIR has no place for.
+  std::shared_ptr<const detail::Origin> origin = {};
 };
 
 struct LoadOptions {
@@ -71,8 +82,9 @@ struct LoadOptions {
   bool find_weights = true;
 };
 
-/// Loads a legacy program, JSON or text, recognised by content. `path` is a file, a model's folder,
-/// or "-" for standard input. The weights are located but not opened. Throws `Error`.
+/// Loads a legacy program, JSON or text, recognised by content. `path` is a file, with or without
+/// its extension, a model's folder, or "-" for standard input. The weights are located but not
+/// read. Throws `Error`.
 Model LoadModel(const std::filesystem::path& path, const LoadOptions& options = {});
 
 /// Likewise from memory. `file` names the bytes in messages. Only `options.params` gives weights.
@@ -88,7 +100,7 @@ struct SaveOptions {
   std::optional<Release> target = {};
   /// Lets ops without a spec change release.
   bool keep_unknown = false;
-  /// Allows an output to replace one of the model's own files.
+  /// Allows an output to replace one of the model's own files, or another program's weights.
   bool force = false;
   /// Give those that the model was loaded with.
   Definitions definitions = {};
@@ -101,7 +113,11 @@ struct SaveOptions {
 
 /// Writes the program in the format that the extension of `path` names, and beside it, under the
 /// same stem, the weights of the parameters that it has now. A model that was loaded as a folder
-/// takes the folder's other files along. Either all files are written or none is.
+/// takes the folder's other files along. Either all files are written or none is. If `path` is
+/// a folder, the program gets its old stem there.
+///
+/// A model from a `.pdmodel` that has only been renamed, cut or given input shapes is written as
+/// that `.pdmodel` with just those changes.
 /// Returns notes for the user. Throws `Error`.
 std::vector<Diagnostic> SaveModel(const Model& model, const std::filesystem::path& path,
                                   const SaveOptions& options = {});
