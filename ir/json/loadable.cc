@@ -1,27 +1,17 @@
 #include "ir/json/loadable.h"
 
-#include <algorithm>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include <fmt/format.h>
 
 #include "ir/base/strings.h"
-#include "ir/json/term_reader.h"
-#include "ir/json/vocabulary.h"
 
 namespace pir::json {
 namespace {
 
 constexpr size_t kMostLoadedDimensions = 9;
-
-// The terms that Paddle loads, and that are opaque here.
-constexpr std::string_view kLoadedOpaqueTags[] = {
-    "1.t_sparse_coo_tensor", "1.t_sparse_csr_tensor", "4.t_dist_dtensor", "4.a_process_mesh",
-    "4.a_tensor_dist",       "4.a_op_dist",           "1.a_scalar",
-};
 
 class LoadCheck {
  public:
@@ -56,17 +46,8 @@ class LoadCheck {
     throw Error(fmt::format("{}: {}", op_->name(), cause), op_->location());
   }
 
-  void CheckOpaque(std::string_view text) const {
-    const std::optional<std::string> tag = TagOfTerm(text);
-    // The writer refuses what has no tag, and a runtime may bring a dialect of its own.
-    if (!tag || !ValueOf(kDialects, tag->substr(0, tag->find('.')))) return;
-    if (std::ranges::find(kLoadedOpaqueTags, *tag) != std::end(kLoadedOpaqueTags)) return;
-    Refuse(Quote(text));
-  }
-
   void Check(Type type) {
     if (!IsNew(type)) return;
-    if (type.is(TypeKind::kOpaque)) CheckOpaque(type.text());
     if ((type.is_shaped() || type.is(TypeKind::kElement)) && type.dtype() == DataType::kUndefined) {
       Refuse("the element type `undefined`");
     }
@@ -78,7 +59,6 @@ class LoadCheck {
 
   void Check(Attribute value, std::string_view name) {
     if (!IsNew(value)) return;
-    if (value.is(AttrKind::kOpaque)) CheckOpaque(value.as_string());
     if (value.is(AttrKind::kType)) Check(value.as_type());
     if (value.is(AttrKind::kLayout) && release_ == Release::k3_0) {
       Refuse(fmt::format("the attribute {}, since it is a layout", Quote(name)));

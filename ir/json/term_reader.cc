@@ -335,11 +335,9 @@ std::string Unescape(std::string_view quoted) {
   return std::string(text);
 }
 
-std::optional<std::string> TagOfTerm(std::string_view text) {
+bool IsTerm(std::string_view text) {
   simdjson::dom::parser parser;
-  std::string_view tag;
-  if (parser.parse(text.data(), text.size())["#"].get(tag) != simdjson::SUCCESS) return {};
-  return std::string(tag);
+  return parser.parse(text.data(), text.size())["#"].is_string();
 }
 
 }  // namespace pir::json

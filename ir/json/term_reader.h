@@ -2,7 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -35,7 +34,7 @@ class TermReader {
 /// The content of a string, given with its quotes.
 std::string Unescape(std::string_view quoted);
 
-/// The tag of an opaque type or attribute, if its text is one that this reader could have made.
-std::optional<std::string> TagOfTerm(std::string_view text);
+/// Whether the text of an opaque type or attribute is one that this reader could have made.
+bool IsTerm(std::string_view text);
 
 }  // namespace pir::json

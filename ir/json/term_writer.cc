@@ -42,7 +42,7 @@ void AppendTag(std::string& out, std::string_view tag) {
 }
 
 void AppendOpaque(std::string& out, std::string_view text) {
-  if (!TagOfTerm(text)) Refuse(Quote(text));
+  if (!IsTerm(text)) Refuse(Quote(text));
   out += text;
 }
 
