@@ -16,7 +16,7 @@ import paddle
 
 RELEASE = ".".join(paddle.__version__.split(".")[:2])
 VERSION = {"3.0": 1, "3.1": 2, "3.2": 3, "3.3": 4}[RELEASE]
-ELEMENTS = "bool i8 ui8 i16 i32 i64 index f8e4m3fn f8e5m2 f16 bf16 f32 f64 c64 c128 undefined ui16"
+ELEMENTS = "bool i8 ui8 i16 i32 i64 index f8e4m3fn f8e5m2 f16 bf16 f32 f64 c64 c128 undefined"
 LAYOUTS = """nhwc NCDHW NDHWC ANYLAYOUT Undefined(AnyLayout) ONEDNN MKLDNNLAYOUT ONEDNNLAYOUT
     STRIDED PSTRING_UNION SPARSE_COO SPARSE_CSR"""
 DTYPES = "Undefined(ALL_DTYPE) Undefined uint16 uint64 pstring float8_e4m3fn float8_e5m2 index"

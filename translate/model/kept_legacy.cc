@@ -86,6 +86,8 @@ class Replay {
     for (const NamedValue& input : extraction.inputs) points[0].push_back(PointOf(input));
     for (const NamedValue& output : extraction.outputs) points[1].push_back(PointOf(output));
     legacy::Cut(document_, points[0], points[1], /*keep_feeds=*/inputs.empty());
+    // An old gradient op may be understood only beside its forward op, which PIR does not need.
+    LoadModelFromBytes(document_.Write(), options_);
     replica_.param_map = {};
     replica_.program = std::move(extraction.program);
   }
