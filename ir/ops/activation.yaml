@@ -19,6 +19,7 @@ ops:
     attributes: f32 alpha=1
     inplace: true
     shape: same
+    quirks: onednn @3.0..
   elu_double_grad:
     forward: elu
     operands: x, grad_out, grad_x_grad
@@ -34,6 +35,7 @@ ops:
     operands: x
     attributes: bool approximate=false
     shape: same
+    quirks: onednn @3.0..
   gelu_grad:
     forward: gelu
     operands: x, out_grad
@@ -60,6 +62,7 @@ ops:
     operands: x
     attributes: f32 slope=0.2, f32 offset=0.5
     shape: same
+    quirks: onednn @3.0..
   hardsigmoid_grad:
     forward: hardsigmoid
     operands: out, out_grad
@@ -68,6 +71,7 @@ ops:
   hardswish:
     operands: x
     shape: same
+    quirks: onednn @3.0..
   hardswish_grad:
     forward: hardswish
     operands: x, out_grad
@@ -88,6 +92,7 @@ ops:
     attributes: f32 negative_slope=0.02 @..3.2, f64 negative_slope=0.02 @3.3..
     inplace: true
     shape: same
+    quirks: onednn @3.0.., onednn-rejects-slope @3.3
   leaky_relu_double_grad:
     forward: leaky_relu
     operands: x, grad_x_grad
@@ -102,6 +107,7 @@ ops:
     operands: x
     attributes: i32 axis=-1
     shape: along
+    quirks: onednn @3.0..
   log_softmax_grad:
     forward: log_softmax
     operands: out, out_grad
@@ -125,6 +131,7 @@ ops:
     operands: x
     attributes: f32 lambda=20
     shape: same
+    quirks: onednn @3.0..
   mish_grad:
     forward: mish
     operands: x, out_grad
@@ -134,6 +141,7 @@ ops:
     operands: x, alpha
     attributes: str data_format=NCHW, str mode=all (all|channel|element)
     shape: same
+    quirks: onednn @3.0.., onednn-channels-first
   prelu_grad:
     forward: prelu
     operands: x, alpha, out_grad
@@ -142,9 +150,11 @@ ops:
     operands: x
     inplace: true
     shape: same
+    quirks: onednn @3.0..
   relu6:
     operands: x
     shape: same
+    quirks: onednn @3.0..
   relu6_grad:
     forward: relu6
     operands: out, out_grad
@@ -180,6 +190,7 @@ ops:
     operands: x
     inplace: true
     shape: same
+    quirks: onednn @3.0..
   sigmoid_double_grad:
     operands: out, fwd_grad_out @..2.6, grad_out @3.0.., grad_x_grad
     results: out_grad, fwd_grad_out_grad @..2.6, grad_out_grad @3.0..
@@ -221,6 +232,7 @@ ops:
     attributes: i32 axis=-1
     inplace: true
     shape: along
+    quirks: onednn @3.0..
   softmax_grad:
     forward: softmax
     operands: out, out_grad
@@ -230,6 +242,7 @@ ops:
     attributes: f32 beta=1 @..3.2, f32 threshold=20 @..3.2, f64 beta=1 @3.3..,
       f64 threshold=20 @3.3..
     shape: same
+    quirks: onednn @3.0..
   softplus_double_grad:
     forward: softplus
     operands: x, grad_out, grad_x_grad
@@ -277,6 +290,7 @@ ops:
   swish:
     operands: x
     shape: same
+    quirks: onednn @3.0..
   swish_grad:
     forward: swish
     operands: x, out_grad
@@ -286,6 +300,7 @@ ops:
     operands: x
     inplace: true
     shape: same
+    quirks: onednn @3.0..
   tanh_double_grad:
     operands: out, grad_out, grad_x_grad
     results: out_grad, grad_out_grad

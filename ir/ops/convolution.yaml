@@ -20,7 +20,7 @@ ops:
       bool align_corners=true, i32 align_mode=1
     results: output
     shape: interpolate 2
-    quirks: onednn-rejects-scale @3.3
+    quirks: onednn-rejects-scale @3.3, onednn @3.0.., onednn-channels-first, onednn-other-sampling @3.0..3.2
   bilinear_interp_grad:
     forward: bilinear_interp
     operands: x, out_size?, list size_tensor?, scale_tensor?, output_grad
@@ -32,6 +32,7 @@ ops:
       str padding_algorithm=EXPLICIT (EXPLICIT|SAME|VALID), i32[] dilations=[1 1], i32 groups=1,
       str data_format=NCHW (NCHW|NHWC|AnyLayout)
     shape: conv 2
+    quirks: onednn @3.0.., onednn-channels-first
   conv2d_grad:
     forward: conv2d
     operands: input, filter, out_grad
@@ -47,6 +48,7 @@ ops:
       str padding_algorithm=EXPLICIT (EXPLICIT|SAME|VALID), i32 groups=1, i32[] dilations=[1 1],
       str data_format=NCHW (NCHW|NHWC|AnyLayout)
     shape: conv_transpose 2
+    quirks: onednn @3.0.., onednn-channels-first
   conv2d_transpose_bias:
     operands: x, filter, bias, ints output_size=[]
     attributes: i32[] strides=[1 1], i32[] paddings=[0 0], i32[] output_padding=[],
@@ -68,6 +70,7 @@ ops:
       str padding_algorithm=EXPLICIT (EXPLICIT|SAME|VALID), i32 groups=1, i32[] dilations=[1 1 1],
       str data_format=NCDHW (NCDHW|NDHWC|NCHW|NHWC|AnyLayout)
     shape: conv 3
+    quirks: onednn @3.0.., onednn-channels-first
   conv3d_double_grad:
     forward: conv3d
     operands: input, filter, grad_out, grad_input_grad?, grad_filter_grad?
@@ -102,6 +105,7 @@ ops:
       str padding_algorithm=EXPLICIT (EXPLICIT|SAME|VALID), i32 groups=1, i32[] dilations=[1 1],
       str data_format=NCHW (NCHW|NHWC|AnyLayout)
     shape: conv 2
+    quirks: onednn @3.0.., onednn-channels-first
   depthwise_conv2d_bias:
     operands: input, filter, bias?
     attributes: i32[] strides=[1 1], i32[] paddings=[0 0], str padding_algorithm=EXPLICIT,
@@ -241,7 +245,7 @@ ops:
       bool align_corners=true, i32 align_mode=1
     results: output
     shape: interpolate
-    quirks: onednn-rejects-scale @3.3
+    quirks: onednn-rejects-scale @3.3, onednn @3.0.., onednn-channels-first, onednn-other-sampling @..3.2
   nearest_interp_grad:
     forward: nearest_interp
     operands: x, out_size?, list size_tensor?, scale_tensor?, output_grad
@@ -256,6 +260,7 @@ ops:
       str padding_algorithm=EXPLICIT (EXPLICIT|SAME|VALID)
     shape: pool 2
     lacks: float16 @..3.1
+    quirks: onednn @3.0.., onednn-channels-first, onednn-other-windows
   pool2d_double_grad:
     forward: pool2d
     operands: x, grad_x_grad, ints kernel_size @2.6..

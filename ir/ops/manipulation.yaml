@@ -68,7 +68,7 @@ ops:
     attributes: dtype dtype, str mkldnn_data_type? @3.0.., str onednn_data_type? @3.2..
     inplace: true
     shape: copy as dtype
-    quirks: truncates-half @..3.1, truncates-bfloat @..2.6
+    quirks: truncates-half @..3.1, truncates-bfloat @..2.6, onednn @3.0..
   cast_grad:
     operands: x, out_grad
     results: x_grad
@@ -76,7 +76,7 @@ ops:
   concat:
     operands: list x, scalar axis=0
     shape: concat
-    quirks: refuses-empty @..3.0
+    quirks: refuses-empty @..3.0, onednn @3.0..
   concat_double_grad:
     operands: list grad_x_grad, scalar axis=0
     results: grad_out_grad
@@ -124,6 +124,7 @@ ops:
   expand:
     operands: x, ints shape=[]
     shape: expand
+    quirks: onednn @3.0..
   expand_as:
     operands: x, y?
     attributes: i32[] target_shape=[] @..3.0, i64[] target_shape=[] @3.1..
@@ -180,6 +181,7 @@ ops:
     inplace: true
     shape: flatten
     lacks: bool @..2.6
+    quirks: onednn @3.0..
   flatten_grad:
     operands: xshape @..2.6, x @3.0.., out_grad
     results: x_grad
@@ -449,12 +451,13 @@ ops:
     attributes: i32[] paddings
     shape: pad
     lacks: int16 @..2.6
+    quirks: onednn @3.0.., onednn-overruns
   pad3d:
     operands: x, ints paddings
     attributes: str mode=constant (constant|reflect|replicate|circular), f32 pad_value=0 @..3.2,
       f64 pad_value=0 @3.3.., str data_format=NCDHW (NCDHW|NDHWC)
     shape: pad3d
-    quirks: refuses-empty @..3.0
+    quirks: refuses-empty @..3.0, onednn @3.0..
   pad3d_double_grad:
     forward: pad3d
     operands: grad_x_grad, ints paddings
@@ -533,6 +536,7 @@ ops:
     results: out, xshape @..2.6
     inplace: true
     shape: reshape
+    quirks: onednn @3.0..
   reshape_double_grad:
     operands: grad_out, grad_x_grad
     results: grad_out_grad
@@ -640,7 +644,7 @@ ops:
     operands: input, ints starts=[], ints ends=[]
     attributes: i64[] axes, i64[] infer_flags=[], i64[] decrease_axis=[]
     shape: slice
-    quirks: old-slice-bounds @..2.6
+    quirks: old-slice-bounds @..2.6, onednn @3.0..
   slice_array:
     operands: array input, ints starts=[] @3.0.., ints ends=[] @3.0..
     attributes: intarray starts=[] @..2.6, intarray ends=[] @..2.6
@@ -677,6 +681,7 @@ ops:
     results: out, xshape @..2.6
     inplace: true
     shape: squeeze
+    quirks: onednn @3.0..
   squeeze_double_grad:
     operands: grad_x_grad, ints axis=[]
     results: grad_out_grad, xshape @..2.6
@@ -689,7 +694,7 @@ ops:
     operands: list x
     attributes: i32 axis=0
     shape: stack
-    quirks: refuses-empty @..2.6
+    quirks: refuses-empty @..2.6, onednn @3.0..
   stack_double_grad:
     forward: stack
     operands: list grad_x_grad
@@ -757,6 +762,7 @@ ops:
     attributes: i32[] perm
     inplace: true
     shape: transpose
+    quirks: onednn @3.0..
   transpose_double_grad:
     forward: transpose
     operands: grad_x_grad

@@ -3,6 +3,7 @@ ops:
     operands: x
     inplace: true
     shape: same x as real
+    quirks: onednn @3.0..
   abs_double_grad:
     operands: x, grad_x_grad
     results: grad_out_grad
@@ -42,7 +43,7 @@ ops:
     operands: x, y
     inplace: true
     shape: arithmetic add
-    quirks: refuses-empty @..2.6
+    quirks: refuses-empty @..2.6, onednn @3.0..
     lacks: bool uint8 int8 @..2.6
   add_double_grad:
     operands: y, grad_out, grad_x_grad?, grad_y_grad?
@@ -182,6 +183,7 @@ ops:
     operands: x, scalar min, scalar max
     inplace: true
     shape: same
+    quirks: onednn @3.0..
   clip_double_grad:
     operands: x, grad_x_grad, scalar min=0.0, scalar max=0.0
     results: grad_out_grad
@@ -274,7 +276,7 @@ ops:
     operands: x, y
     inplace: true
     shape: arithmetic divide as float
-    quirks: refuses-empty @..2.6
+    quirks: refuses-empty @..2.6, onednn @3.0..
   divide_double_grad:
     operands: y, out, grad_x @..2.6, grad_out @3.0.., grad_x? @3.0.., grad_x_grad?, grad_y_grad?
     attributes: i32 axis=-1
@@ -324,6 +326,7 @@ ops:
     operands: x
     inplace: true
     shape: same x as float
+    quirks: onednn @3.0..
   exp_double_grad:
     operands: out, grad_out, grad_x_grad
     results: out_grad, grad_out_grad
@@ -633,7 +636,7 @@ ops:
     operands: x, y
     inplace: true
     shape: arithmetic multiply
-    quirks: refuses-empty @..2.6
+    quirks: refuses-empty @..2.6, onednn @3.0..
   multiply_double_grad:
     operands: x, y, grad_out, grad_x_grad?, grad_y_grad?
     attributes: i32 axis=-1
@@ -859,6 +862,7 @@ ops:
     attributes: f32 bias=0 @..2.6, number bias=0.0 @3.0.., bool bias_after_scale=true
     inplace: true
     shape: scale
+    quirks: onednn @3.0..
   scale_grad:
     operands: out_grad, scalar scale=1.0
     results: x_grad
@@ -927,6 +931,7 @@ ops:
     inplace: true
     shape: same x as float
     lacks: complex64 complex128 @..2.6
+    quirks: onednn @3.0..
   sqrt_double_grad:
     operands: out, grad_x, grad_x_grad
     results: out_grad, grad_out_grad
@@ -970,7 +975,7 @@ ops:
     operands: x, y
     inplace: true
     shape: arithmetic subtract
-    quirks: refuses-empty @..2.6
+    quirks: refuses-empty @..2.6, onednn @3.0..
   subtract_double_grad:
     operands: y, grad_out, grad_x_grad?, grad_y_grad?
     attributes: i32 axis=-1

@@ -37,7 +37,7 @@ ops:
     results: out, mean_out, variance_out, saved_mean, saved_variance, reserve_space
     inplace: true
     shape: batch_norm
-    quirks: small-epsilon @..2.6
+    quirks: small-epsilon @..2.6, onednn @3.0.., onednn-channels-first
   batch_norm_double_grad:
     forward: batch_norm
     operands: x, scale?, out_mean?, out_variance?, saved_mean, saved_variance, grad_out,
@@ -234,6 +234,7 @@ ops:
     attributes: f32 epsilon=1e-05, i32 begin_norm_axis=1
     results: out, mean, variance
     shape: layer_norm
+    quirks: onednn @3.0.., onednn-needs-both
   layer_norm_grad:
     forward: layer_norm
     operands: x, scale?, bias?, mean, variance, out_grad
@@ -305,6 +306,7 @@ ops:
     results: out, mid_out
     releases: 3.0..
     shape: same
+    quirks: onednn @3.0.., onednn-channels-first
   lrn_grad:
     forward: lrn
     operands: x, out, mid_out, out_grad
@@ -385,6 +387,7 @@ ops:
     attributes: i32 group=1
     releases: 3.0..
     shape: same
+    quirks: onednn @3.0..
   shuffle_channel_grad:
     forward: shuffle_channel
     operands: out_grad

@@ -3,6 +3,7 @@ ops:
     operands: list inputs
     inplace: true
     shape: add_n
+    quirks: onednn @3.0..
   all:
     operands: x
     attributes: i64[] axis=[], bool keepdim=false
@@ -132,7 +133,7 @@ ops:
     operands: x, ints axis=[]
     attributes: bool keepdim=false
     shape: reduce maximum
-    quirks: loses-nan @..2.6, refuses-empty @..3.0
+    quirks: loses-nan @..2.6, refuses-empty @..3.0, onednn @3.0..
   max_grad:
     operands: x, out, out_grad, ints axis=[]
     attributes: bool keepdim=false, bool reduce_all=false
@@ -153,7 +154,7 @@ ops:
     operands: x, ints axis=[] @3.0..
     attributes: intarray axis=[] @..2.6, bool keepdim=false
     shape: reduce
-    quirks: refuses-empty @..3.0
+    quirks: refuses-empty @..3.0, onednn @3.0..
   mean_all:
     operands: x
     shape: fixed
@@ -184,7 +185,7 @@ ops:
     operands: x, ints axis=[]
     attributes: bool keepdim=false
     shape: reduce minimum
-    quirks: loses-nan @..2.6, refuses-empty @..3.0
+    quirks: loses-nan @..2.6, refuses-empty @..3.0, onednn @3.0..
   min_grad:
     operands: x, out, out_grad, ints axis=[]
     attributes: bool keepdim=false, bool reduce_all=false
@@ -277,7 +278,7 @@ ops:
     operands: x, ints axis=[]
     attributes: dtype dtype=Undefined, bool keepdim=false
     shape: sum as dtype
-    quirks: refuses-empty @..2.6
+    quirks: refuses-empty @..2.6, onednn @3.0.., onednn-keeps-dtype
   sum_double_grad:
     operands: grad_x_grad, ints axis=[]
     attributes: bool keepdim=false

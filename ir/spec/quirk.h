@@ -34,7 +34,16 @@ enum class Quirk : uint8_t {
   kSizedByData,        ///< The values of its operands decide how many rows it gives.
 
   // These are faults of a release, which hit its own exports too.
-  kQuantisesInstead,    ///< Dequantisation runs the kernel of quantisation.
+  kQuantisesInstead,  ///< Dequantisation runs the kernel of quantisation.
+  kOneDnn,  ///< The predictor runs it in oneDNN, and lets a plain op overwrite its result early.
+  kOneDnnRejectsSlope,   ///< The predictor crashes when it fuses the op into another.
+  kOneDnnNeedsBoth,      ///< oneDNN ignores a scale without a bias, and a bias without a scale.
+  kOneDnnChannelsFirst,  ///< With channels last, the predictor misreads other tensors too.
+  kOneDnnOtherSampling,  ///< oneDNN resizes by pixel centres, whatever the op says.
+  kOneDnnOtherWindows,   ///< oneDNN treats a window that hangs over the padding otherwise.
+  kOneDnnOverruns,       ///< oneDNN pads only the last two axes of an image rightly.
+  kOneDnnKeepsDtype,     ///< oneDNN ignores the attribute `dtype`.
+  kOneDnnFusesDoubles,  ///< The predictor fuses it on float64 too, for which it has no such kernel.
   kOneDnnRejectsScale,  ///< The predictor cannot pass `scale` to oneDNN.
   kOneDnnHalvesToEven,  ///< oneDNN rounds halves otherwise than the plain kernel.
 };

@@ -111,8 +111,12 @@ class Words:
         """How often a loop runs."""
         return self._drawing.add("in", np.array(self.num(0 if self._edges else 1, 3), "int64"))
 
-    def index(self, shape: list[int], size: int) -> Code:
-        least = -size if self._edges and self.flag() else 0
+    def unchecked_index(self, shape: list[int], size: int) -> Code:
+        """With a negative one, Paddle 2 reaches outside the row, so its result means nothing."""
+        return self.index(shape, size, signed=not paddle.__version__.startswith("2."))
+
+    def index(self, shape: list[int], size: int, signed: bool = True) -> Code:
+        least = -size if signed and self._edges and self.flag() else 0
         dtype = self.one("int64", "int64", "int32")
         array = np.array(self._drawing.numbers.integers(least, max(size, 1), shape), dtype)
         if self.flag():

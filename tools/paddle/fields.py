@@ -32,7 +32,7 @@ def _json_ops(holder: dict[str, Any]) -> Iterator[Op]:
             if op["#"] != "p":
                 attributes = op["A"] + op.get("OA", [])
                 fields = {each["N"]: _json_form(each["AT"]) for each in attributes}
-                yield op["#"][2:], fields
+                yield op["#"].removeprefix("1."), fields
                 yield from _json_ops(op)
 
 

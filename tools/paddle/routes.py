@@ -48,6 +48,11 @@ class Runtime:
         return self.environment in OTHER_RUNTIMES
 
     @property
+    def needs_weights(self) -> bool:
+        """The predictor of 3.0.0 loads no model without weights, whoever wrote it."""
+        return self.environment == "3.0.0" and self.loader.endswith("predictor")
+
+    @property
     def release(self) -> str:
         """The release whose files it reads."""
         return LEGACY if self.is_foreign else self.environment
@@ -134,7 +139,8 @@ class Judge:
         export of the same network; the original is that for its own release."""
         by_environment = defaultdict(list)
         for runtime in runtimes:
-            by_environment[runtime.environment].append(runtime)
+            if model.with_suffix(".pdiparams").exists() or not runtime.needs_weights:
+                by_environment[runtime.environment].append(runtime)
         results = []
         for group in by_environment.values():
             release = group[0].release

@@ -1,5 +1,7 @@
 #include "translate/backward/export.h"
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "translate/backward/exporter.h"
@@ -8,18 +10,20 @@
 
 namespace pir::backward {
 
-legacy::Program Export(const Program& program, const Definitions& definitions, bool keep_unknown,
+legacy::Program Export(const Program& program, const SaveOptions& options,
                        std::vector<Diagnostic>* notes) {
   Program copy = program.Clone();
-  const SpecTable& specs = definitions.specs();
+  const SpecTable& specs = options.definitions.specs();
   // The rules that are read backwards name the ops of the default release.
-  std::vector<Diagnostic> said = releases::MoveForms(copy, kDefaultRelease, {keep_unknown, &specs});
-  Plans plans(definitions, copy.release());
+  std::vector<Diagnostic> said =
+      releases::MoveForms(copy, kDefaultRelease, {options.keep_unknown, &specs});
+  Plans plans(options.definitions, copy.release());
   Faults faults;
   Lower(copy, plans, faults);
-  for (Diagnostic& note :
-       KeepMeaning(copy, releases::Move{program.release(), releases::kLegacyMeaning, specs}))
-    said.push_back(std::move(note));
+  const releases::Move move{program.release(), releases::kLegacyMeaning, specs};
+  std::ranges::move(KeepMeaning(copy, move), std::back_inserter(said));
+  std::ranges::move(releases::AvoidFaults(copy, move.target, specs, options.workarounds),
+                    std::back_inserter(said));
   DropOutputScales(copy);
   KeepSequences(copy, plans);
   ReformConstants(copy, plans);

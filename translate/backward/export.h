@@ -4,7 +4,7 @@
 #include <vector>
 
 #include <pirkit/ir/program.h>
-#include <pirkit/translate/definitions.h>
+#include <pirkit/translate/model.h>
 
 #include "translate/legacy/program.h"
 
@@ -13,7 +13,7 @@ namespace pir::backward {
 /// The legacy program that computes the same. The result refers to no argument. `notes` gains what
 /// was rewritten, and what will differ. Throws an `Error` that lists every op without a legacy
 /// form.
-legacy::Program Export(const Program& program, const Definitions& definitions,
-                       bool keep_unknown = false, std::vector<Diagnostic>* notes = nullptr);
+legacy::Program Export(const Program& program, const SaveOptions& options,
+                       std::vector<Diagnostic>* notes = nullptr);
 
 }  // namespace pir::backward

@@ -156,7 +156,9 @@ legacy::Name Exporter::Cast(legacy::Name name, Type type, DataType dtype) {
   const auto code = [&](DataType of) { return Convert(context(), Attribute::Of(context(), of)); };
   const legacy::Name result = Scratch(dtype, type.dims());
   Emit("cast", {{"X", {name}}}, {{"Out", {result}}},
-       {{"in_dtype", code(type.dtype())}, {"out_dtype", code(dtype)}});
+       {{"in_dtype", code(type.dtype())},
+        {"out_dtype", code(dtype)},
+        {"use_mkldnn", AttrValue::Bool(false)}});
   return result;
 }
 

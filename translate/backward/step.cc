@@ -99,6 +99,7 @@ class Step {
 
   // Paddle's own exports list every input slot, and `paddle.jit.load` looks some up by name.
   void ListEmptySlots() {
+    for (const Binding& blank : rule_.blanks) made_.SetInput(Keep(blank.field), {});
     for (size_t i = 0; i < plan_.operands.size(); ++i) {
       const Plan::Operand& operand = plan_.operands[i];
       if (Lookup(rule_.needs, spec_.operands[i].name)) continue;

@@ -138,7 +138,8 @@ void SetFlags(Translator& translator, Block& top) {
 // Paddle 3 reads calibration from quantisation ops alone.
 void NoteCalibration(const legacy::Program& source, std::vector<Diagnostic>& notes) {
   for (const legacy::Op& op : source.blocks[0].ops) {
-    if (op.FindAttr("out_threshold") == nullptr) continue;
+    if (op.FindAttr("out_threshold") == nullptr && op.FindAttr("quantization_type") == nullptr)
+      continue;
     notes.push_back({.severity = Severity::kNote,
                      .message = "PIR has no place for the calibration in out_threshold and like "
                                 "attributes; results in floats stay the same, but an int8 engine "

@@ -29,7 +29,12 @@ std::vector<Diagnostic> Convert(const std::filesystem::path& input,
                                 const std::filesystem::path& output,
                                 const ConvertOptions& options) {
   const LoadOptions& load = options.load;
-  Model model = LoadModel(input, model::LoadOptionsFor(output, load));
+  LoadOptions loading = model::LoadOptionsFor(output, load);
+  // A legacy program that went by way of the default release would be rewritten twice.
+  if (options.input_shapes.empty() &&
+      FormatOf(model::ResolveOutput(output, {}, load.target)) != Format::kLegacy)
+    loading.target = load.target;
+  Model model = LoadModel(input, loading);
   if (!options.input_shapes.empty()) {
     try {
       model::FixInputShapes(model, options.input_shapes, load.definitions.specs());

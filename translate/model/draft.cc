@@ -5,7 +5,6 @@
 
 #include <pirkit/ir/builder.h>
 
-#include "ir/json/loadable.h"
 #include "translate/model/kept_legacy.h"
 #include "translate/model/stored_types.h"
 
@@ -20,12 +19,9 @@ Draft Planned(const Model& model, Draft draft) {
 }
 
 Encoding EncodeProgram(const Model& model, const Program& program, Format format,
-                       const SaveOptions& options) try {
-  if (format == Format::kJson) {
-    const Release release = options.target.value_or(program.release());
-    json::RefuseUnloadable(program,
-                           Describe(release).json_version != 0 ? release : kDefaultRelease);
-  }
+                       SaveOptions options) try {
+  // A translation is for the release that it was made for.
+  if (model.format == Format::kLegacy && !options.target) options.target = program.release();
   return Encode(program, format, options);
 } catch (const Error& error) {
   throw error.InFile(model.file.string());

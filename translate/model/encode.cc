@@ -1,5 +1,7 @@
 #include "translate/model/encode.h"
 
+#include <algorithm>
+#include <iterator>
 #include <optional>
 #include <utility>
 
@@ -8,6 +10,7 @@
 #include <pirkit/ir/text.h>
 #include <pirkit/translate/retarget.h>
 
+#include "ir/json/loadable.h"
 #include "translate/backward/export.h"
 #include "translate/legacy/wire.h"
 #include "translate/model/loaders.h"
@@ -53,20 +56,23 @@ Format OutputFormat(const std::filesystem::path& path, std::optional<Release> ta
 Encoding Encode(const Program& program, Format format, const SaveOptions& options) {
   Encoding encoding;
   if (format == Format::kLegacy) {
-    const legacy::Program exported =
-        backward::Export(program, options.definitions, options.keep_unknown, &encoding.notes);
+    const legacy::Program exported = backward::Export(program, options, &encoding.notes);
     encoding.bytes = legacy::Write(exported);
     encoding.weights = ExpectedWeights(exported);
     return encoding;
   }
   const SpecTable& specs = options.definitions.specs();
+  const Release release = ReleaseToWrite(program, format, options.target);
+  if (format == Format::kJson) json::RefuseUnloadable(program, release);
   Program copy = program.Clone();
-  encoding.notes = Retarget(copy, ReleaseToWrite(program, format, options.target),
-                            {.keep_unknown = options.keep_unknown, .specs = &specs});
+  encoding.notes = Retarget(copy, release, {.keep_unknown = options.keep_unknown, .specs = &specs});
   if (format == Format::kJson) {
-    for (Diagnostic& note : releases::AvoidFaults(copy, copy.release(), specs, options.workarounds))
-      encoding.notes.push_back(std::move(note));
     AdaptToLoaders(copy, specs);
+    // Without a target, a program is only edited or copied, and keeps its ops.
+    if (options.target) {
+      std::ranges::move(releases::AvoidFaults(copy, copy.release(), specs, options.workarounds),
+                        std::back_inserter(encoding.notes));
+    }
     WarnOfLegacyOps(copy, encoding.notes);
   }
   encoding.bytes = format == Format::kJson ? WriteJson(copy, specs) : Print(copy, {.exact = true});

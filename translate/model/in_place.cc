@@ -80,10 +80,28 @@ class Writes {
   std::vector<Operation*> writers_;
 };
 
+// The passes put in-place ops into a loop's body, which then write its first values.
+void CopyFirstValues(Operation& loop) {
+  for (size_t i = 1; i < loop.num_operands(); ++i) {
+    const Value value = loop.operand(i);
+    const Operation* const maker = value.defining_op();
+    if (!value.type().is(TypeKind::kTensor)) continue;
+    const bool is_private = maker != nullptr && maker->naming() == Naming::kNone &&
+                            maker->parent() == loop.parent() &&
+                            value.first_use()->next() == nullptr;
+    if (!is_private)
+      loop.set_operand(
+          i, Builder::Before(loop).Create("pd_op.assign", {value}, {value.type()})->result(0));
+  }
+}
+
 }  // namespace
 
 void WriteOutOfPlace(Program& program, const SpecTable& specs) {
   Writes(program, specs).MakePlain();
+  program.block()->Walk([](Operation& op) {
+    if (op.name() == "pd_op.while") CopyFirstValues(op);
+  });
 }
 
 }  // namespace pir::model

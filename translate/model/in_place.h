@@ -8,7 +8,8 @@ namespace pir::model {
 
 /// A translation writes in place wherever the legacy program used a variable twice. But Paddle 3
 /// shares a tensor between a loop and its caller, and does not order such a write after the other
-/// readers. So each write whose old value is not read afterwards gets a tensor of its own.
+/// readers. So each write whose old value is not read afterwards gets a tensor of its own, and a
+/// loop starts from copies of the values that others can see.
 void WriteOutOfPlace(Program& program, const SpecTable& specs);
 
 }  // namespace pir::model

@@ -11,7 +11,7 @@ namespace {
 bool WidenConstants(Program& program) {
   bool is_changed = false;
   program.block()->Walk([&](Operation& op) {
-    if (op.name() != "pd_op.full") return;
+    if (op.name() != "pd_op.full" && op.name() != "pd_op.full_batch_size_like") return;
     const Attribute value = op.attribute("value");
     if (!value.is_real() || value.is(AttrKind::kFloat64)) return;
     // An int64 beyond a double's digits keeps them. No pass reads such a constant.

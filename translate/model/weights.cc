@@ -44,6 +44,9 @@ bool Fits(const Weight& stored, const Weight& declared) {
   if (stored.dtype != declared.dtype && !is_quantised) return false;
   // A quantiser saves a scale that it never measured without elements.
   if (declared.dims.size() == 1 && stored.dims == std::vector<int64_t>{0}) return true;
+  // It saves the scales of a layer's channels as a row.
+  if (declared.dims.size() == 1 && stored.dims == std::vector<int64_t>{1, declared.dims[0]})
+    return true;
   // Older releases had no rank 0, and an RNN's dropout state is saved empty whatever it declares.
   if (declared.dims.empty() || stored.dims.empty()) {
     const std::vector<int64_t>& other = declared.dims.empty() ? stored.dims : declared.dims;

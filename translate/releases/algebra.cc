@@ -59,12 +59,6 @@ Value Scaled(Expansion& e, Value x, double factor, double bias) {
                 {{"bias", Attribute::Float32(e.context(), static_cast<float>(bias))}});
 }
 
-Value Clipped(Expansion& e, Value x, double least, double most) {
-  return e.Emit("clip",
-                {x, e.Scalar(least, DataType::kFloat32), e.Scalar(most, DataType::kFloat32)},
-                x.type());
-}
-
 Value Reshaped(Expansion& e, Value x, const std::vector<int64_t>& shape) {
   return e.Emit("reshape", {x, e.Integers(shape)}, Type::Tensor(e.context(), Dtype(x), shape));
 }

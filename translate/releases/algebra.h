@@ -29,7 +29,6 @@ Value Span(Expansion& e, Value vector, int64_t start, int64_t end);
 Value Element(Expansion& e, Value vector, int64_t index);
 /// `factor * x + bias`.
 Value Scaled(Expansion& e, Value x, double factor, double bias = 0);
-Value Clipped(Expansion& e, Value x, double least, double most);
 Value Reshaped(Expansion& e, Value x, const std::vector<int64_t>& shape);
 
 /// These two give the same in every release, with oneDNN or without.

@@ -187,7 +187,8 @@ Parts Expansion::Commit(std::span<const Value> results) {
     if (values[i] || op_.result(i).use_empty()) continue;
     throw Error(fmt::format("its result {} is used, and has no equivalent", i));
   }
-  if (op_.name().ends_with('_') && !values.empty()) {
+  // A norm's in-place form writes its statistics, not its input.
+  if (op_.name().ends_with('_') && !values.empty() && !spec_.FindResult("mean_out")) {
     values[0] = Emit("assign_out_", {values[0], op_.operand(0)}, ResultType());
   }
   for (size_t i = 0; i < values.size(); ++i) {

@@ -36,6 +36,10 @@ class Expansion {
   Context& context() const { return op_.context(); }
   const Operation& op() const { return op_; }
   const OpSpec& spec() const { return spec_; }
+  /// The release that is to run the result.
+  Release target() const { return target_; }
+  /// The spec of an op, named with its dialect, or null.
+  const OpSpec* Find(std::string_view name) const { return specs_.Find(name, source_); }
   /// Without the dialect, and without the mark of an in-place form.
   std::string_view plain_name() const;
   /// A dense tensor.

@@ -20,12 +20,15 @@ class Mender {
       : program_(program), move_(move), errand_(errand), replaced_(replaced) {}
 
   std::vector<Diagnostic> Run() && {
-    program_.block()->Walk([&](Operation& op) {
-      for (const Remedy* const remedy : CareOf(op).remedies) {
-        if (!op.erased()) Mend(op, *remedy);
-      }
-    });
-    // This comes second, since the remedies' own ops may need it.
+    for (const Remedy* const remedy : AllRemedies()) {
+      const bool is_fault = remedy->side == Side::kFault;
+      if (is_fault == (errand_ == Errand::kKeepMeaning)) continue;
+      remedies_.push_back(remedy);
+      // The way round one fault may lead into the next, so each has a pass of its own.
+      if (is_fault) MendAll();
+    }
+    if (!remedies_.empty()) MendAll();
+    // This comes last, since the remedies' own ops may need it.
     if (move_.target < move_.source) {
       program_.block()->Walk([&](Operation& op) {
         if (CareOf(op).lacks_dtypes) Widen(op);
@@ -43,10 +46,19 @@ class Mender {
     bool lacks_dtypes = false;
   };
 
+  void MendAll() {
+    program_.block()->Walk([&](Operation& op) {
+      for (const Remedy* const remedy : CareOf(op).remedies) {
+        if (!op.erased()) Mend(op, *remedy);
+      }
+    });
+    remedies_.clear();
+    cares_.clear();
+  }
+
   bool IsDue(const Remedy& remedy, const OpSpec& spec) const {
     const bool in_source = spec.Has(remedy.quirk, move_.source);
     const bool in_target = spec.Has(remedy.quirk, move_.target);
-    if ((remedy.side == Side::kFault) == (errand_ == Errand::kKeepMeaning)) return false;
     if (remedy.side == Side::kFault) return in_target;
     return in_source != in_target && remedy.side != (in_source ? Side::kTarget : Side::kSource);
   }
@@ -74,14 +86,14 @@ class Mender {
 
   void Widen(Operation& op) {
     Attempt(op, "wider-dtype", "computed in a wider dtype, for which the target has a kernel",
-            [&](Expansion& e) { return ThroughWiderDtype(e, move_.target); });
+            [&](Expansion& e) { return ThroughWiderDtype(e); });
   }
 
   template <typename Work>
   void Attempt(Operation& op, std::string_view rule, std::string_view change, const Work& work) {
     const std::string_view release = Describe(move_.target).name;
     try {
-      Expansion e(op, program_.release(), program_.release(), move_.specs);
+      Expansion e(op, program_.release(), move_.target, move_.specs);
       const Results results = work(e);
       if (!e.warning().empty()) {
         warnings_.Add(rule, fmt::format("{} in Paddle {}: {}", op.name(), release, e.warning()),
@@ -111,7 +123,7 @@ class Mender {
   const Move& move_;
   Errand errand_;
   ValueMap* replaced_;
-  std::vector<const Remedy*> remedies_ = AllRemedies();
+  std::vector<const Remedy*> remedies_;
   absl::node_hash_map<uint32_t, Care> cares_;
   Facts facts_{program_, move_.specs};
   Tally notes_{Severity::kNote};
@@ -123,7 +135,8 @@ class Mender {
 
 std::vector<const Remedy*> AllRemedies() {
   std::vector<const Remedy*> all;
-  for (const auto family : {IndexRemedies, SliceRemedies, NumberRemedies, FaultRemedies}) {
+  for (const auto family :
+       {IndexRemedies, SliceRemedies, NumberRemedies, FaultRemedies, FusionRemedies}) {
     for (const Remedy& remedy : family()) all.push_back(&remedy);
   }
   return all;

@@ -16,6 +16,7 @@ rules:
     tensors: i=I
     omits: i
     casts: i=int64
+    blanks: X_W
   select_input:
     handler: select_input
     slots: inputs=X

@@ -27,6 +27,7 @@ rules:
     slots: input=Input, filter=Filter
   conv2d_transpose:
     slots: x=Input, out=Output
+    blanks: Bias
   conv2d_transpose_grad:
     forward: conv2d_transpose
   conv2d_transpose_grad_grad:
@@ -70,6 +71,7 @@ rules:
     slots: input=Input, filter=Filter
   depthwise_conv2d_transpose:
     slots: x=Input, out=Output
+    blanks: Bias
   depthwise_conv2d_transpose_grad:
     forward: depthwise_conv2d_transpose
   linear_interp_v2:

@@ -36,6 +36,7 @@ rules:
     forward: eigvalsh
   einsum:
     slots: x=Operands, xshape=XShape
+    extras: inner_cache, xshape
   einsum_grad:
     forward: einsum
     slots: x_shape=x_shape
@@ -97,6 +98,7 @@ rules:
       when: input TolTensor
       slots: atol_tensor=TolTensor
     - op: matrix_rank
+      blanks: TolTensor
   mul:
     op: matmul
     constants: transpose_x=false, transpose_y=false

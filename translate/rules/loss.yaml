@@ -38,6 +38,7 @@ rules:
   sigmoid_cross_entropy_with_logits:
     slots: pos_weight=pos_weight
     needs: pos_weight=none
+    blanks: pos_weight
   sigmoid_cross_entropy_with_logits_grad:
     forward: sigmoid_cross_entropy_with_logits
   softmax_with_cross_entropy:

@@ -34,7 +34,7 @@ rules:
   cast:
     attributes: dtype=out_dtype
     defaults: mkldnn_data_type=float32, onednn_data_type=""
-    adds: in_dtype=dtype(x)
+    adds: in_dtype=dtype(x), use_mkldnn=false
   concat:
     tensors: axis=AxisTensor
     kinds: axis=int
@@ -90,9 +90,10 @@ rules:
     - op: full_
       slots: output=old:Out
       kinds: shape=longs
-      adds: str_value=text(value), force_cpu=on_cpu(place)
+      adds: str_value=text(value), force_cpu=on_cpu(place), place_type=-1
       clamps: value
       export: only
+      blanks: ShapeTensor, ShapeTensorList, ValueTensor
     - op: full_with_tensor
       when: input ShapeTensor|ShapeTensorList|ValueTensor
       slots: value=ValueTensor
@@ -100,14 +101,15 @@ rules:
       kinds: shape=longs
       inplace: false
       handler: full_with_tensor
-      adds: str_value=text(value), force_cpu=false
+      adds: str_value=text(value), force_cpu=false, place_type=-1
       casts: shape=int32
       clamps: value
     - op: full
       kinds: shape=longs
       handler: full
-      adds: str_value=text(value), force_cpu=on_cpu(place)
+      adds: str_value=text(value), force_cpu=on_cpu(place), place_type=-1
       clamps: value
+      blanks: ShapeTensor, ShapeTensorList, ValueTensor
   fill_constant_batch_size_like:
     op: full_batch_size_like
     adds: str_value=text(value), force_cpu=on_cpu(place)
@@ -199,7 +201,11 @@ rules:
       when: input RepeatsTensor
       slots: repeats=RepeatsTensor
       attributes: axis=dim
+      omits: output_size
+      adds: Repeats=0
     - attributes: repeats=Repeats, axis=dim
+      omits: output_size
+      blanks: RepeatsTensor
   repeat_interleave_grad:
     - op: repeat_interleave_with_tensor_index_grad
       when: input RepeatsTensor
@@ -255,6 +261,7 @@ rules:
       kinds: starts=longs, ends=longs, steps=longs
       defaults: values=[]
       adds: dtype=dtype(x)
+      blanks: ValueTensor
   set_value_grad:
     - op: set_value_with_tensor_grad
       when: input ValueTensor
@@ -280,6 +287,7 @@ rules:
       when: array Input
       tensors: starts=StartsTensorList|StartsTensor
       adds: axes=[0], ends=[-1], infer_flags=[-1], decrease_axis=[0]
+      blanks: EndsTensor, EndsTensorList
     - tensors: starts=StartsTensorList|StartsTensor, ends=EndsTensorList|EndsTensor
       kinds: axes=ints, infer_flags=ints, decrease_axis=ints
       inplace: false
@@ -291,12 +299,13 @@ rules:
       when: attribute num
       tensors: axis=AxisTensor
       kinds: axis=int
-      adds: sections=[]
+      adds: sections=[], use_mkldnn=false, mkldnn_data_type=float32
       casts: axis=int32
+      blanks: SectionsTensorList
     - tensors: axis=AxisTensor, sections=SectionsTensorList
       kinds: axis=int
       defaults: mkldnn_data_type=float32, onednn_data_type=""
-      adds: num=0
+      adds: num=0, use_mkldnn=false, mkldnn_data_type=float32
       casts: axis=int32, sections=int32
   squeeze2:
     op: squeeze

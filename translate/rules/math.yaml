@@ -269,6 +269,7 @@ rules:
     forward: polygamma
   pow:
     attributes: y=factor
+    blanks: FactorTensor
   pow_double_grad:
     plain_slots: true
     slots: x=X
@@ -358,6 +359,7 @@ rules:
     op: uniform
     tensors: shape=ShapeTensorList|ShapeTensor
     kinds: shape=longs
+    adds: diag_num=0, diag_step=0, diag_val=1.0
   uniform_random_batch_size_like:
   uniform_random_inplace:
     op: uniform_inplace

@@ -14,6 +14,7 @@ rules:
     attributes: data_format=data_layout
     outputs: MeanOut=mean, VarianceOut=variance, SavedMean, SavedVariance
     extras: reserve_space
+    blanks: MomentumTensor
   batch_norm_grad:
     forward: batch_norm
   batch_norm_grad_grad:

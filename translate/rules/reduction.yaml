@@ -57,18 +57,21 @@ rules:
     - op: all
       attributes: axis=dim, keepdim=keep_dim
       export: true
-      adds: reduce_all=empty(axis)
+      adds: reduce_all=empty(axis), in_dtype=-1, out_dtype=-1
+      blanks: AxisTensor, AxisTensorList
   reduce_amax:
     op: amax
     attributes: axis=dim, keepdim=keep_dim
-    adds: reduce_all=empty(axis)
+    adds: reduce_all=empty(axis), in_dtype=-1, out_dtype=-1
+    blanks: AxisTensor, AxisTensorList
   reduce_amax_grad:
     op: amax_grad
     forward: reduce_amax
   reduce_amin:
     op: amin
     attributes: axis=dim, keepdim=keep_dim
-    adds: reduce_all=empty(axis)
+    adds: reduce_all=empty(axis), in_dtype=-1, out_dtype=-1
+    blanks: AxisTensor, AxisTensorList
   reduce_amin_grad:
     op: amin_grad
     forward: reduce_amin
@@ -80,31 +83,33 @@ rules:
     - op: any
       attributes: axis=dim, keepdim=keep_dim
       export: true
-      adds: reduce_all=empty(axis)
+      adds: reduce_all=empty(axis), in_dtype=-1, out_dtype=-1
+      blanks: AxisTensor, AxisTensorList
   reduce_max:
     op: max
     attributes: axis=dim, keepdim=keep_dim
-    adds: reduce_all=empty(axis)
+    adds: reduce_all=empty(axis), in_dtype=-1, out_dtype=-1
   reduce_max_grad:
     op: max_grad
     forward: reduce_max
   reduce_mean:
     op: mean
     attributes: axis=dim, keepdim=keep_dim
-    adds: reduce_all=empty(axis)
+    adds: reduce_all=empty(axis), in_dtype=-1, out_dtype=-1
   reduce_mean_grad:
     op: mean_grad
     forward: reduce_mean
   reduce_min:
     op: min
     attributes: axis=dim, keepdim=keep_dim
-    adds: reduce_all=empty(axis)
+    adds: reduce_all=empty(axis), in_dtype=-1, out_dtype=-1
   reduce_min_grad:
     op: min_grad
     forward: reduce_min
   reduce_prod:
     op: prod
     attributes: dims=dim, axis=dim, keepdim=keep_dim
+    adds: in_dtype=-1, out_dtype=-1
   reduce_prod_grad:
     op: prod_grad
     forward: reduce_prod
@@ -132,3 +137,4 @@ rules:
     - op: add_n
       slots: inputs=X
       export: true
+      adds: use_mkldnn=false, mkldnn_data_type=float32

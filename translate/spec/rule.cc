@@ -26,7 +26,7 @@ constexpr BindingList kBindingLists[] = {
     {"defaults", &Rule::defaults}, {"constants", &Rule::constants},   {"kinds", &Rule::kinds},
     {"adds", &Rule::adds},         {"outputs", &Rule::outputs},       {"needs", &Rule::needs},
     {"omits", &Rule::omits},       {"lists", &Rule::lists},           {"casts", &Rule::casts},
-    {"clamps", &Rule::clamps},     {"extras", &Rule::extras}};
+    {"clamps", &Rule::clamps},     {"extras", &Rule::extras},         {"blanks", &Rule::blanks}};
 
 static_assert(std::size(kHandlers) == static_cast<size_t>(Handler::kXShapeGrad) + 1);
 

@@ -120,6 +120,7 @@ struct Rule {
   Bindings casts = {};  ///< The dtype that an operand's tensors must have.
   Bindings clamps = {};  ///< Fields whose values are clamped to the range of their kind.
   Bindings extras = {};  ///< Results that get a slot only if they are used.
+  Bindings blanks = {};  ///< Input slots that no operand fills, and that are listed empty.
 
   /// The regular slot of `out_grad` is `out@GRAD`, instead of `Out@GRAD`.
   bool plain_slots = false;

@@ -65,7 +65,7 @@ TEST(Export, ReadsAUsersRuleBackwards) {
       "ops");
   const Program program =
       BackInPir(legacy::ParseText("var x, y: f64[2]\ngap(X=x) -> (Out=y) {dim=3}"), definitions);
-  const legacy::Program exported = backward::Export(program, definitions);
+  const legacy::Program exported = backward::Export(program, {.definitions = definitions});
   const legacy::Op& op = exported.blocks[0].ops.back();
   EXPECT_EQ(op.type, "gap");
   EXPECT_EQ(op.GetInt("dim", 0), 3);
@@ -77,7 +77,7 @@ TEST(Export, ReadsAUsersRuleBackwards) {
 void ExpectRefusal(const std::string& ops, const std::string& cause,
                    const Definitions& definitions = {}) {
   const Program program = Parse("{\n" + ops + "}");
-  EXPECT_THAT([&] { backward::Export(program, definitions); },
+  EXPECT_THAT([&] { backward::Export(program, {.definitions = definitions}); },
               testing::ThrowsMessage<Error>(testing::HasSubstr(cause)));
 }
 

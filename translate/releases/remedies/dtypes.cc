@@ -57,7 +57,8 @@ Results Widened(Expansion& e, DataType narrow, DataType wide) {
   return results;
 }
 
-Results ThroughWiderDtype(Expansion& e, Release target) {
+Results ThroughWiderDtype(Expansion& e) {
+  const Release target = e.target();
   using enum DataType;
   const DataType narrow = KernelDtype(e);
   if (!e.spec().Lacks(narrow, target)) return {};

@@ -1,9 +1,12 @@
-// Faults of a release that hit its own exports too, and the ways round them.
+// Faults of a release's kernels that hit its own exports too, and the ways round them.
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
+#include <fmt/format.h>
 #include <pirkit/ir/diagnostic.h>
 
+#include "translate/releases/constants.h"
 #include "translate/releases/remedies/remedy.h"
 
 namespace pir::releases {
@@ -30,13 +33,41 @@ Value Repeated(Expansion& e, Value x, size_t axis, int64_t count) {
                  {"axis", Attribute::Int64(e.context(), static_cast<int64_t>(axis))}});
 }
 
+bool HasJson(Release release) { return Describe(release).json_version != 0; }
+
+// oneDNN has no kernels for float64, so the predictor takes the plain one. A `.pdmodel` is also for
+// runtimes that have no float64 at all, so there the user is only told.
+Results WithoutOneDnn(Expansion& e, std::string_view harm) {
+  if (Dtype(e.op().operand(0)) != DataType::kFloat32) return {};
+  if (HasJson(e.target())) return Widened(e, DataType::kFloat32, DataType::kFloat64);
+  e.Warn(
+      fmt::format("with oneDNN, the predictor {}, as it does for Paddle's own exports; call "
+                  "Config.disable_mkldnn(). "
+                  "Other loaders and runtimes give the same outputs",
+                  harm));
+  return {};
+}
+
+bool IsWhole(Attribute scale) { return scale.as_double() == std::trunc(scale.as_double()); }
+
+bool EnlargesWholly(Expansion& e, const Facts& facts) {
+  const Value x = e.Input("x");
+  if (e.Get("align_corners").as_bool() || !e.ResultType() || Rank(e.op().result(0)) != Rank(x))
+    return false;
+  for (int64_t axis = 2; axis < Rank(x); ++axis) {
+    const int64_t before = facts.SureSize(x, axis);
+    const int64_t after = facts.SureSize(e.op().result(0), axis);
+    if (before <= 0 || after <= 0 || after % before != 0) return false;
+  }
+  return true;
+}
+
 // Whether each pixel is repeated a whole number of times. Up to this, the kernel's rounding agrees.
 bool IsRepetition(Expansion& e) {
   constexpr double kMostRepeats = 8;
   const auto scales = e.Get("scale").as_array();
   const auto is_whole = [](Attribute scale) {
-    return scale.as_double() >= 1 && scale.as_double() <= kMostRepeats &&
-           scale.as_double() == std::trunc(scale.as_double());
+    return scale.as_double() >= 1 && scale.as_double() <= kMostRepeats && IsWhole(scale);
   };
   return e.plain_name() == "nearest_interp" && !e.Get("align_corners").as_bool() &&
          !e.Optional("out_size").type() && !e.Optional("size_tensor").type() &&
@@ -47,8 +78,7 @@ bool IsRepetition(Expansion& e) {
 Results ResizeWithoutOneDnn(Expansion& e, const Facts& /*facts*/) {
   Value x = e.Input("x");
   if (Dtype(x) != DataType::kFloat32) return {};
-  // oneDNN has no kernel for float64, so the predictor takes the plain one.
-  if (!IsRepetition(e)) return Widened(e, DataType::kFloat32, DataType::kFloat64);
+  if (!IsRepetition(e)) return WithoutOneDnn(e, "fails for any input");
   const auto scales = e.Get("scale").as_array();
   const size_t first = e.Get("data_format").as_string().ends_with('C') ? 1 : 2;
   // The last axis goes first, since it is copied element by element.
@@ -57,21 +87,133 @@ Results ResizeWithoutOneDnn(Expansion& e, const Facts& /*facts*/) {
   return {x};
 }
 
+Results ResizeAlike(Expansion& e, const Facts& facts) {
+  if (Dtype(e.Input("x")) != DataType::kFloat32 || IsRepetition(e)) return {};
+  const bool is_by_centres = e.plain_name() == "bilinear_interp" &&
+                             !e.Get("align_corners").as_bool() && e.Get("align_mode").as_int() == 0;
+  // oneDNN works the scale out from the sizes, which were rounded.
+  if (is_by_centres && std::ranges::all_of(e.Get("scale").as_array(), IsWhole)) return {};
+  if (e.plain_name() == "nearest_interp" && EnlargesWholly(e, facts)) return {};
+  return WithoutOneDnn(e, "takes other pixels, unless each size grows by a whole factor");
+}
+
+// Only ceil_mode makes a window hang over the padding.
+Results PoolAlike(Expansion& e, const Facts& facts) {
+  if (!e.Get("ceil_mode").as_bool() || e.Get("adaptive").as_bool() ||
+      e.Get("global_pooling").as_bool())
+    return {};
+  const Value x = e.Input("x");
+  const auto window = NumbersIn(e.Optional("kernel_size"));
+  const std::vector<int64_t> strides = e.GetIntegers("strides");
+  const std::vector<int64_t> paddings = e.GetIntegers("paddings");
+  const bool is_explicit =
+      e.Get("padding_algorithm").as_string() == "EXPLICIT" && paddings.size() == 2;
+  const bool counts_padding =
+      e.Get("pooling_type").as_string() == "avg" && !e.Get("exclusive").as_bool();
+  bool differs =
+      !window || window->size() != 2 || strides.size() != 2 || (!is_explicit && counts_padding);
+  for (size_t i = 0; i < 2 && !differs; ++i) {
+    const auto length = static_cast<int64_t>(std::clamp((*window)[i], 0.0, 1e9));
+    const int64_t padding = is_explicit ? paddings[i] : length / 2;
+    const int64_t size = facts.SureSize(x, static_cast<int64_t>(2 + i));
+    const bool fits = strides[i] <= 1 || (is_explicit && size >= 0 &&
+                                          (size + (2 * padding) - length) % strides[i] == 0);
+    differs = !fits && (counts_padding || padding + strides[i] > length);
+  }
+  return differs ? WithoutOneDnn(e, "may give other values in the last row and column") : Results();
+}
+
+Results PadAlike(Expansion& e, const Facts& /*facts*/) {
+  const std::vector<int64_t> paddings = e.GetIntegers("paddings");
+  const bool is_right =
+      paddings.size() != 8 || std::count(paddings.begin(), paddings.begin() + 4, 0) == 4;
+  return is_right ? Results() : WithoutOneDnn(e, "writes outside the result, for any input");
+}
+
+Results CastAndSum(Expansion& e, const Facts& /*facts*/) {
+  const Value x = e.Input("x");
+  const DataType dtype = e.Get("dtype").as_dtype();
+  if (Dtype(x) != DataType::kFloat32 || dtype == DataType::kUndefined || dtype == Dtype(x))
+    return {};
+  return {e.Emit("sum", {e.Cast(x, dtype), e.Optional("axis")}, e.ResultType(), {},
+                 e.op().attributes())};
+}
+
+Results WithScaleAndBias(Expansion& e, const Facts& /*facts*/) {
+  Results operands = {e.Input("x"), e.Optional("scale"), e.Optional("bias")};
+  if (!operands[1].type() == !operands[2].type() || Dtype(operands[0]) != DataType::kFloat32)
+    return {};
+  if (!operands[1].type()) operands[1] = e.FullLike(operands[2], 1, Dtype(operands[2]));
+  if (!operands[2].type()) operands[2] = e.FullLike(operands[1], 0, Dtype(operands[1]));
+  return e.EmitOp(e.plain_name(), operands, e.op().result_types(), {}, e.op().attributes())
+      ->results();
+}
+
+Value Transposed(Expansion& e, Value x, const std::vector<int64_t>& order) {
+  std::vector<int64_t> dims;
+  dims.reserve(order.size());
+  for (const int64_t axis : order) dims.push_back(x.type().dims()[AxisOf(x, axis)]);
+  return e.Emit("transpose", {x}, Type::Tensor(e.context(), Dtype(x), dims),
+                {{"perm", Attribute::IntArray(e.context(), order)}});
+}
+
+Results WithChannelsFirst(Expansion& e, const Facts& /*facts*/) {
+  Results operands = e.op().operands();
+  const int64_t rank = Dtype(operands[0]) == DataType::kFloat32 ? Rank(operands[0]) : 0;
+  const bool is_training =
+      e.spec().FindAttribute("momentum") != nullptr && !e.Get("is_test").as_bool();
+  if ((rank != 4 && rank != 5) || !e.Get("data_format").as_string().ends_with('C') || is_training ||
+      !e.ResultType() || std::ssize(e.ResultType().dims()) != rank)
+    return {};
+  std::vector<int64_t> there(static_cast<size_t>(rank));
+  std::iota(there.begin(), there.end(), 0);
+  std::vector<int64_t> back = there;
+  std::rotate(there.begin() + 1, there.end() - 1, there.end());
+  std::rotate(back.begin() + 1, back.begin() + 2, back.end());
+  operands[0] = Transposed(e, operands[0], there);
+  std::vector<Type> types = e.op().result_types();
+  std::vector<int64_t> dims(types[0].dims().begin(), types[0].dims().end());
+  std::rotate(dims.begin() + 1, dims.end() - 1, dims.end());
+  types[0] = Type::Tensor(e.context(), DataType::kFloat32, dims);
+  const Attribute layout = Attribute::String(e.context(), rank == 4 ? "NCHW" : "NCDHW");
+  Results results =
+      e.EmitOp(e.plain_name(), operands, types, {{"data_format", layout}}, e.op().attributes())
+          ->results();
+  results[0] = Transposed(e, results[0], back);
+  return results;
+}
+
+constexpr std::string_view kKeptFromOneDnn = "kept from oneDNN, which gets this use of it wrong";
+
 constexpr Remedy kFaultRemedies[] = {
     {"dequantise", Quirk::kQuantisesInstead, Side::kFault,
      "rewritten as arithmetic, since Paddle 3's op quantises instead", Dequantise,
      "on the CPU it quantises instead, so that every result is wrong"},
+    {"channels-first", Quirk::kOneDnnChannelsFirst, Side::kFault,
+     "computed with channels first, since oneDNN mixes the two layouts up", WithChannelsFirst,
+     "with oneDNN, the predictor may fail or transpose other tensors, for any input"},
     {"resize", Quirk::kOneDnnRejectsScale, Side::kFault,
-     "kept from oneDNN, which fails on it in this release; --no-workarounds leaves it",
-     ResizeWithoutOneDnn,
-     "the predictor fails on it for every input, unless Config.disable_mkldnn() is called"},
+     "kept from oneDNN, which fails on it in this release", ResizeWithoutOneDnn,
+     "with oneDNN, the predictor fails on it for any input"},
+    {"resize-sampling", Quirk::kOneDnnOtherSampling, Side::kFault, kKeptFromOneDnn, ResizeAlike,
+     "with oneDNN, the predictor takes other pixels"},
+    {"pool-windows", Quirk::kOneDnnOtherWindows, Side::kFault, kKeptFromOneDnn, PoolAlike,
+     "with oneDNN, the predictor may give other values in the last row and column"},
+    {"pad-leading-axes", Quirk::kOneDnnOverruns, Side::kFault, kKeptFromOneDnn, PadAlike,
+     "with oneDNN, the predictor crashes for any input"},
+    {"sum-dtype", Quirk::kOneDnnKeepsDtype, Side::kFault,
+     "its input is cast first, since oneDNN ignores dtype", CastAndSum,
+     "with oneDNN, the predictor gives float32 for any input"},
+    {"scale-and-bias", Quirk::kOneDnnNeedsBoth, Side::kFault,
+     "given both a scale and a bias, since oneDNN ignores one alone", WithScaleAndBias,
+     "with oneDNN, the predictor ignores its scale or bias, for any input"},
     {"round-in-predictor", Quirk::kOneDnnHalvesToEven, Side::kFault,
      "rewritten as floor and comparisons, since oneDNN rounds halves to even",
      [](Expansion& e, const Facts&) {
-       return Dtype(e.Input("x")) == DataType::kFloat32 ? Results{Round(e, RoundHalfAway)}
-                                                        : Results();
+       const bool is_due = Dtype(e.Input("x")) == DataType::kFloat32;
+       return is_due ? Results{Round(e, RoundHalfAway)} : Results();
      },
-     "the predictor rounds halves to even, unless Config.disable_mkldnn() is called"},
+     "with oneDNN, the predictor rounds halves to even"},
 };
 
 }  // namespace

@@ -31,8 +31,8 @@ Results CastRank(Expansion& e, const Facts& /*facts*/) {
   return {e.Cast(rank, IsFloat(e.op().result(0)) ? kSource : e.ResultType().dtype())};
 }
 
-// NaN where `x` is, and 0 elsewhere, even at an infinity. Every runtime has `clip`.
-Value OnlyNans(Expansion& e, Value x) { return Clipped(e, x, 0, 0); }
+// NaN where `x` is, and 0 elsewhere, even at an infinity. Every runtime has these two ops.
+Value OnlyNans(Expansion& e, Value x) { return Scaled(e, e.Map("tanh", {x}), 0); }
 
 Results ReduceWithNans(Expansion& e, const Facts& facts) {
   const Value x = e.Input("x");

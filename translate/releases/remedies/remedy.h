@@ -37,12 +37,13 @@ std::span<const Remedy> NumberRemedies();
 std::span<const Remedy> IndexRemedies();
 std::span<const Remedy> SliceRemedies();
 std::span<const Remedy> FaultRemedies();
+std::span<const Remedy> FusionRemedies();
 
 /// In the order in which they are tried on an op.
 std::vector<const Remedy*> AllRemedies();
 
-/// The op on a wider dtype, between casts, if `target` lacks the one that it works on.
-Results ThroughWiderDtype(Expansion& e, Release target);
+/// The op on a wider dtype, between casts, if the target lacks the one that it works on.
+Results ThroughWiderDtype(Expansion& e);
 /// The op with `wide` in the place of `narrow`, between casts.
 Results Widened(Expansion& e, DataType narrow, DataType wide);
 

@@ -101,7 +101,7 @@ class Loader {
     entry.AllowOnly({"op",      "releases", "when",      "forward", "slots",       "attributes",
                      "tensors", "defaults", "constants", "kinds",   "plain_slots", "inplace",
                      "handler", "export",   "adds",      "outputs", "needs",       "omits",
-                     "lists",   "casts",    "clamps",    "extras"});
+                     "lists",   "casts",    "clamps",    "extras",  "blanks"});
     const Text& op = entry.Find("op") != nullptr ? *entry.Find("op") : entry.name;
     Rule rule = Inherited(entry);
     rule.type = entry.name.value;
@@ -127,6 +127,7 @@ class Loader {
     Bind(entry.Find("casts"), forms, Fields::kOperands, rule.casts);
     Bind(entry.Find("clamps"), forms, Fields::kAttributes, rule.clamps, Items::kNames);
     Bind(entry.Find("extras"), forms, Fields::kAll, rule.extras, Items::kNames);
+    Bind(entry.Find("blanks"), forms, Fields::kLegacy, rule.blanks, Items::kNames);
     CheckWriting(entry, forms, rule);
     CheckLiterals(forms, entry.Find("defaults"), rule.defaults);
     CheckLiterals(forms, entry.Find("constants"), rule.constants);
