@@ -92,7 +92,7 @@ ops:
     attributes: f32 negative_slope=0.02 @..3.2, f64 negative_slope=0.02 @3.3..
     inplace: true
     shape: same
-    quirks: onednn @3.0.., onednn-rejects-slope @3.3
+    quirks: onednn @3.0.., onednn-rejects-slope @3.3, patched-on-load @3.3
   leaky_relu_double_grad:
     forward: leaky_relu
     operands: x, grad_x_grad
@@ -141,7 +141,7 @@ ops:
     operands: x, alpha
     attributes: str data_format=NCHW, str mode=all (all|channel|element)
     shape: same
-    quirks: onednn @3.0.., onednn-channels-first
+    quirks: onednn @3.0.., onednn-channels-first, onednn-refuses-empty @3.0..
   prelu_grad:
     forward: prelu
     operands: x, alpha, out_grad
@@ -150,7 +150,7 @@ ops:
     operands: x
     inplace: true
     shape: same
-    quirks: onednn @3.0..
+    quirks: onednn @3.0.., onednn-refuses-empty @3.0..3.2
   relu6:
     operands: x
     shape: same
@@ -190,7 +190,7 @@ ops:
     operands: x
     inplace: true
     shape: same
-    quirks: onednn @3.0..
+    quirks: onednn @3.0.., onednn-refuses-empty @3.0..3.2
   sigmoid_double_grad:
     operands: out, fwd_grad_out @..2.6, grad_out @3.0.., grad_x_grad
     results: out_grad, fwd_grad_out_grad @..2.6, grad_out_grad @3.0..
@@ -232,7 +232,7 @@ ops:
     attributes: i32 axis=-1
     inplace: true
     shape: along
-    quirks: onednn @3.0..
+    quirks: onednn @3.0.., onednn-refuses-empty @3.0..
   softmax_grad:
     forward: softmax
     operands: out, out_grad
@@ -242,7 +242,7 @@ ops:
     attributes: f32 beta=1 @..3.2, f32 threshold=20 @..3.2, f64 beta=1 @3.3..,
       f64 threshold=20 @3.3..
     shape: same
-    quirks: onednn @3.0..
+    quirks: onednn @3.0.., patched-on-load @3.3, onednn-fuses-doubles @3.0.., onednn-ignores-threshold
   softplus_double_grad:
     forward: softplus
     operands: x, grad_out, grad_x_grad
@@ -300,7 +300,7 @@ ops:
     operands: x
     inplace: true
     shape: same
-    quirks: onednn @3.0..
+    quirks: onednn @3.0.., onednn-refuses-empty @3.0..3.2
   tanh_double_grad:
     operands: out, grad_out, grad_x_grad
     results: out_grad, grad_out_grad

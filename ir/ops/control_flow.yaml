@@ -17,6 +17,7 @@ ops:
     operands: array x
     attributes: i32 axis=0, bool use_stack=false
     results: out, out_index
+    quirks: unfilled-index @..2.6
   array_write_:
     operands: array array, x, scalar i
     results: array out

@@ -7,6 +7,7 @@ ops:
       bool align_corners=true, i32 align_mode=1
     results: output
     shape: interpolate 2
+    quirks: patched-on-load @3.3
   bicubic_interp_grad:
     forward: bicubic_interp
     operands: x, out_size?, list size_tensor?, scale_tensor?, output_grad
@@ -20,7 +21,7 @@ ops:
       bool align_corners=true, i32 align_mode=1
     results: output
     shape: interpolate 2
-    quirks: onednn-rejects-scale @3.3, onednn @3.0.., onednn-channels-first, onednn-other-sampling @3.0..3.2
+    quirks: onednn-rejects-scale @3.3, onednn @3.0.., onednn-channels-first, onednn-other-sampling @3.0..3.2, patched-on-load @3.3
   bilinear_interp_grad:
     forward: bilinear_interp
     operands: x, out_size?, list size_tensor?, scale_tensor?, output_grad
@@ -32,7 +33,7 @@ ops:
       str padding_algorithm=EXPLICIT (EXPLICIT|SAME|VALID), i32[] dilations=[1 1], i32 groups=1,
       str data_format=NCHW (NCHW|NHWC|AnyLayout)
     shape: conv 2
-    quirks: onednn @3.0.., onednn-channels-first
+    quirks: onednn @3.0.., onednn-channels-first, onednn-fuses-doubles @3.0.., refuses-empty @..3.0
   conv2d_grad:
     forward: conv2d
     operands: input, filter, out_grad
@@ -48,7 +49,7 @@ ops:
       str padding_algorithm=EXPLICIT (EXPLICIT|SAME|VALID), i32 groups=1, i32[] dilations=[1 1],
       str data_format=NCHW (NCHW|NHWC|AnyLayout)
     shape: conv_transpose 2
-    quirks: onednn @3.0.., onednn-channels-first
+    quirks: onednn @3.0.., onednn-channels-first, onednn-fuses-doubles @3.0..
   conv2d_transpose_bias:
     operands: x, filter, bias, ints output_size=[]
     attributes: i32[] strides=[1 1], i32[] paddings=[0 0], i32[] output_padding=[],
@@ -70,7 +71,7 @@ ops:
       str padding_algorithm=EXPLICIT (EXPLICIT|SAME|VALID), i32 groups=1, i32[] dilations=[1 1 1],
       str data_format=NCDHW (NCDHW|NDHWC|NCHW|NHWC|AnyLayout)
     shape: conv 3
-    quirks: onednn @3.0.., onednn-channels-first
+    quirks: onednn @3.0.., onednn-channels-first, onednn-fuses-doubles @3.0..
   conv3d_double_grad:
     forward: conv3d
     operands: input, filter, grad_out, grad_input_grad?, grad_filter_grad?
@@ -105,7 +106,7 @@ ops:
       str padding_algorithm=EXPLICIT (EXPLICIT|SAME|VALID), i32 groups=1, i32[] dilations=[1 1],
       str data_format=NCHW (NCHW|NHWC|AnyLayout)
     shape: conv 2
-    quirks: onednn @3.0.., onednn-channels-first
+    quirks: onednn @3.0.., onednn-channels-first, onednn-fuses-doubles @3.0..
   depthwise_conv2d_bias:
     operands: input, filter, bias?
     attributes: i32[] strides=[1 1], i32[] paddings=[0 0], str padding_algorithm=EXPLICIT,
@@ -187,6 +188,7 @@ ops:
       bool align_corners=true, i32 align_mode=1
     results: output
     shape: interpolate 1
+    quirks: patched-on-load @3.3
   linear_interp_grad:
     forward: linear_interp
     operands: x, out_size?, list size_tensor?, scale_tensor?, output_grad
@@ -201,6 +203,7 @@ ops:
       str padding_algorithm=EXPLICIT (EXPLICIT|SAME|VALID), f32 norm_type=0
     releases: 3.0..
     shape: pool 2
+    quirks: patched-on-load @3.1..
   lp_pool2d_grad:
     forward: lp_pool2d
     operands: x, out, out_grad
@@ -245,7 +248,7 @@ ops:
       bool align_corners=true, i32 align_mode=1
     results: output
     shape: interpolate
-    quirks: onednn-rejects-scale @3.3, onednn @3.0.., onednn-channels-first, onednn-other-sampling @..3.2
+    quirks: onednn-rejects-scale @3.3, onednn @3.0.., onednn-channels-first, onednn-other-sampling @..3.2, patched-on-load @3.3
   nearest_interp_grad:
     forward: nearest_interp
     operands: x, out_size?, list size_tensor?, scale_tensor?, output_grad
@@ -260,7 +263,7 @@ ops:
       str padding_algorithm=EXPLICIT (EXPLICIT|SAME|VALID)
     shape: pool 2
     lacks: float16 @..3.1
-    quirks: onednn @3.0.., onednn-channels-first, onednn-other-windows
+    quirks: onednn @3.0.., onednn-channels-first, onednn-other-windows, patched-on-load @3.1.., refuses-empty @..3.0, onednn-refuses-empty @3.0..
   pool2d_double_grad:
     forward: pool2d
     operands: x, grad_x_grad, ints kernel_size @2.6..
@@ -279,6 +282,7 @@ ops:
       str padding_algorithm=EXPLICIT (EXPLICIT|SAME|VALID)
     shape: pool 3
     lacks: float16 @..3.1
+    quirks: patched-on-load @3.1..
   pool3d_grad:
     forward: pool3d
     operands: x, out, out_grad
@@ -291,6 +295,7 @@ ops:
       bool align_corners=true, i32 align_mode=1
     results: output
     shape: interpolate 3
+    quirks: patched-on-load @3.3
   trilinear_interp_grad:
     forward: trilinear_interp
     operands: x, out_size?, list size_tensor?, scale_tensor?, output_grad

@@ -5,6 +5,7 @@ ops:
       str data_format=NCHW, str activation=""
     results: y, residual_out, mean, variance
     releases: 3.0..
+    quirks: patched-on-load @3.3
   ap_facade:
     operands: list xs?
     attributes: i64 num_outputs, str custom_op_name, str infer_meta_func_name,
@@ -701,6 +702,7 @@ ops:
     results: hidden_states_unzipped, zipped_expertwise_rowmap, token_prob_unzipped, scale_unzipped,
       expert_indices @3.3..
     releases: 3.1..
+    quirks: patched-on-load @3.3
   moe_reduce:
     operands: ffn_out, expert_scales_float, permute_indices_per_token, top_k_indices, ffn2_bias?
     attributes: bool norm_topk_prob=false, f32 routed_scaling_factor=1
@@ -713,6 +715,7 @@ ops:
       bool using_weighted_combine=false @3.3..
     results: hidden_states, expert_prob_topk
     releases: 3.1..
+    quirks: patched-on-load @3.3
   multihead_matmul:
     operands: input, w, bias, bias_qk?
     attributes: bool transpose_q=false, bool transpose_k=true, bool transpose_v=false, f32 alpha=1,

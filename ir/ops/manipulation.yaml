@@ -76,7 +76,7 @@ ops:
   concat:
     operands: list x, scalar axis=0
     shape: concat
-    quirks: refuses-empty @..3.0, onednn @3.0..
+    quirks: refuses-empty @..3.0, onednn @3.0.., onednn-refuses-empty @3.0.., onednn-fuses-doubles @3.0..
   concat_double_grad:
     operands: list grad_x_grad, scalar axis=0
     results: grad_out_grad
@@ -124,11 +124,12 @@ ops:
   expand:
     operands: x, ints shape=[]
     shape: expand
-    quirks: onednn @3.0..
+    quirks: onednn @3.0.., onednn-misreads-open-size @2.6, refuses-empty @..3.0
   expand_as:
     operands: x, y?
     attributes: i32[] target_shape=[] @..3.0, i64[] target_shape=[] @3.1..
     shape: expand
+    quirks: patched-on-load @3.1..
   expand_as_grad:
     forward: expand_as
     operands: x, out_grad
@@ -181,7 +182,7 @@ ops:
     inplace: true
     shape: flatten
     lacks: bool @..2.6
-    quirks: onednn @3.0..
+    quirks: onednn @3.0.., onednn-refuses-empty @3.0..
   flatten_grad:
     operands: xshape @..2.6, x @3.0.., out_grad
     results: x_grad
@@ -323,6 +324,7 @@ ops:
     attributes: bool accumulate=false
     inplace: true
     shape: same
+    quirks: refuses-empty @..3.0
   index_put_double_grad:
     forward: index_put
     operands: x, list indices, value, grad_x_grad?, grad_value_grad?
@@ -457,7 +459,7 @@ ops:
     attributes: str mode=constant (constant|reflect|replicate|circular), f32 pad_value=0 @..3.2,
       f64 pad_value=0 @3.3.., str data_format=NCDHW (NCDHW|NDHWC)
     shape: pad3d
-    quirks: refuses-empty @..3.0, onednn @3.0..
+    quirks: refuses-empty @..3.0, onednn @3.0.., patched-on-load @3.3
   pad3d_double_grad:
     forward: pad3d
     operands: grad_x_grad, ints paddings
@@ -509,6 +511,7 @@ ops:
     operands: x
     attributes: i32 repeats=0, i32 axis=0, i64 output_size=-1 @3.2..
     shape: repeat
+    quirks: patched-on-load @3.2..
   repeat_interleave_double_grad:
     operands: grad_x_grad
     attributes: i32 repeats=0, i32 axis=0
@@ -521,6 +524,7 @@ ops:
   repeat_interleave_with_tensor_index:
     operands: x, repeats
     attributes: i32 axis=0, i64 output_size=-1 @3.2..
+    quirks: patched-on-load @3.2..
   repeat_interleave_with_tensor_index_double_grad:
     forward: repeat_interleave_with_tensor_index
     operands: repeats, grad_x_grad
@@ -536,7 +540,7 @@ ops:
     results: out, xshape @..2.6
     inplace: true
     shape: reshape
-    quirks: onednn @3.0..
+    quirks: onednn @3.0.., onednn-refuses-empty @3.0.., onednn-fuses-shape @3.0.., onednn-fuses-doubles @3.0..
   reshape_double_grad:
     operands: grad_out, grad_x_grad
     results: grad_out_grad
@@ -606,7 +610,7 @@ ops:
     attributes: i64[] axes, i64[] decrease_axes=[], i64[] none_axes=[]
     inplace: true
     shape: same
-    quirks: old-store-bounds @..2.6
+    quirks: old-store-bounds @..2.6, refuses-empty @..3.0
   set_value_with_tensor_grad:
     forward: set_value_with_tensor
     operands: values, out_grad, ints starts=[], ints ends=[], ints steps=[]
@@ -644,7 +648,7 @@ ops:
     operands: input, ints starts=[], ints ends=[]
     attributes: i64[] axes, i64[] infer_flags=[], i64[] decrease_axis=[]
     shape: slice
-    quirks: old-slice-bounds @..2.6, onednn @3.0..
+    quirks: old-slice-bounds @..2.6, onednn @3.0.., onednn-refuses-empty @3.0.., onednn-keeps-axis @2.6..
   slice_array:
     operands: array input, ints starts=[] @3.0.., ints ends=[] @3.0..
     attributes: intarray starts=[] @..2.6, intarray ends=[] @..2.6
@@ -665,6 +669,7 @@ ops:
     attributes: str mkldnn_data_type? @3.0.., str onednn_data_type? @3.2..
     results: list out
     shape: split
+    quirks: onednn-refuses-empty @3.0..
   split_grad:
     operands: list out_grad, scalar axis=0
     results: x_grad
@@ -673,6 +678,7 @@ ops:
     attributes: i32 num=0
     results: list out
     shape: split
+    quirks: onednn-refuses-empty @3.0..
   split_with_num_grad:
     operands: list out_grad, scalar axis=-1
     results: x_grad
@@ -681,7 +687,7 @@ ops:
     results: out, xshape @..2.6
     inplace: true
     shape: squeeze
-    quirks: onednn @3.0..
+    quirks: onednn @3.0.., onednn-refuses-empty @3.0..
   squeeze_double_grad:
     operands: grad_x_grad, ints axis=[]
     results: grad_out_grad, xshape @..2.6
@@ -694,7 +700,7 @@ ops:
     operands: list x
     attributes: i32 axis=0
     shape: stack
-    quirks: refuses-empty @..2.6, onednn @3.0..
+    quirks: refuses-empty @..2.6, onednn @3.0.., onednn-refuses-empty @3.0..
   stack_double_grad:
     forward: stack
     operands: list grad_x_grad
@@ -762,7 +768,7 @@ ops:
     attributes: i32[] perm
     inplace: true
     shape: transpose
-    quirks: onednn @3.0..
+    quirks: onednn @3.0.., onednn-refuses-empty @3.0.., onednn-fuses-doubles @3.0..
   transpose_double_grad:
     forward: transpose
     operands: grad_x_grad
@@ -818,6 +824,7 @@ ops:
     results: out, xshape @..2.6
     inplace: true
     shape: unsqueeze
+    quirks: onednn-fuses-shape @3.0..
   unsqueeze_double_grad:
     operands: grad_x_grad, ints axis=[]
     results: grad_out_grad, xshape @..2.6

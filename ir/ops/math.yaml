@@ -3,7 +3,7 @@ ops:
     operands: x
     inplace: true
     shape: same x as real
-    quirks: onednn @3.0..
+    quirks: onednn @3.0.., onednn-refuses-empty @3.0..3.2
   abs_double_grad:
     operands: x, grad_x_grad
     results: grad_out_grad
@@ -43,7 +43,7 @@ ops:
     operands: x, y
     inplace: true
     shape: arithmetic add
-    quirks: refuses-empty @..2.6, onednn @3.0..
+    quirks: refuses-empty @..2.6, onednn @3.0.., onednn-refuses-empty @3.0..3.2, onednn-fuses-doubles @3.0..
     lacks: bool uint8 int8 @..2.6
   add_double_grad:
     operands: y, grad_out, grad_x_grad?, grad_y_grad?
@@ -183,7 +183,7 @@ ops:
     operands: x, scalar min, scalar max
     inplace: true
     shape: same
-    quirks: onednn @3.0..
+    quirks: onednn @3.0.., onednn-refuses-empty @3.0..
   clip_double_grad:
     operands: x, grad_x_grad, scalar min=0.0, scalar max=0.0
     results: grad_out_grad
@@ -276,7 +276,7 @@ ops:
     operands: x, y
     inplace: true
     shape: arithmetic divide as float
-    quirks: refuses-empty @..2.6, onednn @3.0..
+    quirks: refuses-empty @..2.6, onednn @3.0.., onednn-refuses-empty @3.0..3.2, onednn-fuses-doubles @3.0..
   divide_double_grad:
     operands: y, out, grad_x @..2.6, grad_out @3.0.., grad_x? @3.0.., grad_x_grad?, grad_y_grad?
     attributes: i32 axis=-1
@@ -326,7 +326,7 @@ ops:
     operands: x
     inplace: true
     shape: same x as float
-    quirks: onednn @3.0..
+    quirks: onednn @3.0.., onednn-refuses-empty @3.0..3.2
   exp_double_grad:
     operands: out, grad_out, grad_x_grad
     results: out_grad, grad_out_grad
@@ -609,6 +609,7 @@ ops:
     attributes: f32 eps=1e-06 @..3.2, f64 eps=1e-06 @3.3..
     inplace: true
     shape: same x as float
+    quirks: patched-on-load @3.3
   logit_grad:
     forward: logit
     operands: x, out_grad
@@ -636,7 +637,7 @@ ops:
     operands: x, y
     inplace: true
     shape: arithmetic multiply
-    quirks: refuses-empty @..2.6, onednn @3.0..
+    quirks: refuses-empty @..2.6, onednn @3.0.., onednn-refuses-empty @3.0..3.2, onednn-fuses-doubles @3.0..
   multiply_double_grad:
     operands: x, y, grad_out, grad_x_grad?, grad_y_grad?
     attributes: i32 axis=-1
@@ -862,7 +863,7 @@ ops:
     attributes: f32 bias=0 @..2.6, number bias=0.0 @3.0.., bool bias_after_scale=true
     inplace: true
     shape: scale
-    quirks: onednn @3.0..
+    quirks: onednn @3.0.., onednn-refuses-empty @3.0.., onednn-fuses-doubles @3.0..
   scale_grad:
     operands: out_grad, scalar scale=1.0
     results: x_grad
@@ -931,7 +932,7 @@ ops:
     inplace: true
     shape: same x as float
     lacks: complex64 complex128 @..2.6
-    quirks: onednn @3.0..
+    quirks: onednn @3.0.., onednn-refuses-empty @3.0..3.2
   sqrt_double_grad:
     operands: out, grad_x, grad_x_grad
     results: out_grad, grad_out_grad
@@ -975,7 +976,7 @@ ops:
     operands: x, y
     inplace: true
     shape: arithmetic subtract
-    quirks: refuses-empty @..2.6, onednn @3.0..
+    quirks: refuses-empty @..2.6, onednn @3.0.., onednn-refuses-empty @3.0..3.2, onednn-fuses-doubles @3.0..
   subtract_double_grad:
     operands: y, grad_out, grad_x_grad?, grad_y_grad?
     attributes: i32 axis=-1
@@ -1001,6 +1002,7 @@ ops:
     operands: x, ps, threshold?, topp_seed? @3.0..
     attributes: i32 seed=-1 @..3.2, i64 seed=-1 @3.3.., i32 k=0 @3.0.., str mode=truncate @3.0..
     results: out, ids, topk_scores @3.0.., topk_ids @3.0..
+    quirks: patched-on-load @3.3
   topk:
     operands: x, scalar k=1
     attributes: i32 axis=-1, bool largest=true, bool sorted=true

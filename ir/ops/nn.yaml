@@ -37,7 +37,7 @@ ops:
     results: out, mean_out, variance_out, saved_mean, saved_variance, reserve_space
     inplace: true
     shape: batch_norm
-    quirks: small-epsilon @..2.6, onednn @3.0.., onednn-channels-first
+    quirks: small-epsilon @..2.6, onednn @3.0.., onednn-channels-first, onednn-fuses-doubles @3.0..
   batch_norm_double_grad:
     forward: batch_norm
     operands: x, scale?, out_mean?, out_variance?, saved_mean, saved_variance, grad_out,
@@ -178,6 +178,7 @@ ops:
       str data_format=NCHW (NCDHW|NDHWC|NCHW|NHWC|AnyLayout) @3.0..
     results: y, mean, variance
     shape: group_norm
+    quirks: patched-on-load @3.3
   group_norm_grad:
     forward: group_norm
     operands: x, scale?, bias?, y, mean, variance, y_grad
@@ -234,7 +235,7 @@ ops:
     attributes: f32 epsilon=1e-05, i32 begin_norm_axis=1
     results: out, mean, variance
     shape: layer_norm
-    quirks: onednn @3.0.., onednn-needs-both
+    quirks: onednn @3.0.., onednn-needs-both, onednn-refuses-empty @3.0..
   layer_norm_grad:
     forward: layer_norm
     operands: x, scale?, bias?, mean, variance, out_grad

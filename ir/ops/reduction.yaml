@@ -3,7 +3,7 @@ ops:
     operands: list inputs
     inplace: true
     shape: add_n
-    quirks: onednn @3.0..
+    quirks: onednn @3.0.., onednn-refuses-empty @3.0..
   all:
     operands: x
     attributes: i64[] axis=[], bool keepdim=false
@@ -97,6 +97,7 @@ ops:
     attributes: i32 k=1 @..3.0, i64 k=1 @3.1.., i32 axis=-1, bool keepdim=false
     results: out, indices
     shape: reduce as _ int64
+    quirks: patched-on-load @3.2..
   kthvalue_grad:
     forward: kthvalue
     operands: x, indices, out_grad
@@ -278,7 +279,7 @@ ops:
     operands: x, ints axis=[]
     attributes: dtype dtype=Undefined, bool keepdim=false
     shape: sum as dtype
-    quirks: refuses-empty @..2.6, onednn @3.0.., onednn-keeps-dtype
+    quirks: refuses-empty @..2.6, onednn @3.0.., onednn-keeps-dtype, onednn-refuses-empty @3.0..3.2
   sum_double_grad:
     operands: grad_x_grad, ints axis=[]
     attributes: bool keepdim=false

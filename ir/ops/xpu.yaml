@@ -92,6 +92,7 @@ ops:
     operands: x, scale, bias
     attributes: i32 groups=-1, f32 epsilon=1e-05 @..3.2, f64 epsilon=1e-05 @3.3..
     releases: 3.0..
+    quirks: patched-on-load @3.3
   layer_norm_act_xpu:
     operands: x, scale, bias
     attributes: i32 begin_norm_axis, f32 epsilon, i32 act_type, f32 act_param

@@ -30,7 +30,9 @@ enum class Quirk : uint8_t {
   kUnorderedAxes,      ///< Takes two axes in ascending order, whichever comes first.
   kReadsEllipsis,      ///< Takes `...` in an equation.
   kStatusOfRankOne,    ///< Its last result has shape [1] for a single matrix, not rank 0.
+  kUnfilledIndex,      ///< Leaves its last result without a value.
   kRefusesEmpty,       ///< Fails on a tensor without elements.
+  kPatchedOnLoad,      ///< Paddle conforms its plain form when it loads JSON of an older release.
   kSizedByData,        ///< The values of its operands decide how many rows it gives.
 
   // These are faults of a release, which hit its own exports too.
@@ -44,8 +46,13 @@ enum class Quirk : uint8_t {
   kOneDnnOverruns,       ///< oneDNN pads only the last two axes of an image rightly.
   kOneDnnKeepsDtype,     ///< oneDNN ignores the attribute `dtype`.
   kOneDnnFusesDoubles,  ///< The predictor fuses it on float64 too, for which it has no such kernel.
-  kOneDnnRejectsScale,  ///< The predictor cannot pass `scale` to oneDNN.
-  kOneDnnHalvesToEven,  ///< oneDNN rounds halves otherwise than the plain kernel.
+  kOneDnnRefusesEmpty,  ///< oneDNN fails on a tensor without elements.
+  kOneDnnKeepsAxis,     ///< oneDNN gives the shape [1] for a result of rank 0.
+  kOneDnnFusesShape,    ///< The predictor fuses it into the op before, and keeps that op's type.
+  kOneDnnIgnoresThreshold,  ///< oneDNN ignores the attribute `threshold`.
+  kOneDnnMisreadsOpenSize,  ///< oneDNN misreads a size of -1 if the rank grows too.
+  kOneDnnRejectsScale,      ///< The predictor cannot pass `scale` to oneDNN.
+  kOneDnnHalvesToEven,      ///< oneDNN rounds halves otherwise than the plain kernel.
 };
 
 /// The words that the YAML uses, in the order of the enum.

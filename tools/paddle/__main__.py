@@ -19,6 +19,7 @@ from tools.paddle.workers import JobError, call, in_parallel
 Task = Callable[[], list[Result]]
 EVERY_PADDLE_LOADER = f"{NEWEST}:all,3.0.0:all,{LEGACY}:all"
 INFERENCE_RECIPES = "math manipulation functional layers linalg creation control vision incubate"
+UNDEFINED_RECIPES = "creation.empty"  # They give whatever the memory held.
 
 
 def chosen(args: argparse.Namespace, names: list[str]) -> list[str]:
@@ -83,7 +84,8 @@ def network_tasks(args: argparse.Namespace) -> Iterator[Task]:
 
 def recipe_names(args: argparse.Namespace) -> list[str]:
     names = call(NEWEST, "exporting.recipe_names")
-    return chosen(args, [name for name in names if name.split(".")[0] in INFERENCE_RECIPES.split()])
+    names = [name for name in names if name.split(".")[0] in INFERENCE_RECIPES.split()]
+    return chosen(args, [name for name in names if not name.startswith(UNDEFINED_RECIPES)])
 
 
 def sweep_tasks(args: argparse.Namespace) -> Iterator[Task]:

@@ -18,7 +18,7 @@ PACKAGES = {
     "openvino": ["openvino==2026.5.1"],
     "lite": ["paddlelite==2.13rc0", "numpy"],
     # Paddle2ONNX 1 is the line that reads `.pdmodel` itself.
-    "paddle2onnx": ["paddle2onnx==1.3.1", "onnxruntime==1.32.0", "packaging"],
+    "paddle2onnx": ["paddle2onnx==1.3.1", "onnxruntime==1.32.0", f"paddlepaddle=={LEGACY}", "setuptools"],
 }
 LITE_PYTHON = "python=3.7"  # Lite has no wheel for a later one.
 

@@ -20,7 +20,7 @@ LOD = "@lod"
 _MODULES = {
     "openvino": ["openvino"],
     "lite": ["paddlelite.lite"],
-    "paddle2onnx": ["paddle2onnx.paddle2onnx_cpp2py_export", "onnxruntime"],
+    "paddle2onnx": ["paddle2onnx", "onnxruntime"],
 }
 
 
@@ -98,7 +98,7 @@ def openvino(model: Path, feeds: Feeds) -> Outputs:
     core = importlib.import_module("openvino").Core()
     # Left to itself, OpenVINO computes in bfloat16 where the processor can.
     compiled = core.compile_model(model, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})
-    results = compiled({name: feeds[name] for port in compiled.inputs for name in port.names})
+    results = compiled({port: feeds[min(port.names & feeds.keys())] for port in compiled.inputs})
     return [results[port] for port in compiled.outputs]
 
 
@@ -124,9 +124,9 @@ def lite(model: Path, feeds: Feeds) -> Outputs:
 
 
 def paddle2onnx(model: Path, feeds: Feeds) -> Outputs:
-    export = importlib.import_module("paddle2onnx.paddle2onnx_cpp2py_export").export
+    export = importlib.import_module("paddle2onnx").export
     runtime = importlib.import_module("onnxruntime")
-    converted = export(str(model), str(_weights(model)) * _has_weights(model), 16)
+    converted = export(str(model), str(_weights(model)) * _has_weights(model), opset_version=16)
     session = runtime.InferenceSession(converted, providers=["CPUExecutionProvider"])
     return list(session.run(None, {port.name: feeds[port.name] for port in session.get_inputs()}))
 

@@ -171,6 +171,8 @@ def _control_fails(model: Path, runtime: Runtime, control: Control | None) -> bo
     loaders disagrees with its executor: what its executor computes otherwise is ours to rewrite."""
     if runtime.release == release_of(model):
         return bool(problems(model, model.parent, [runtime])[0])
+    if control is None and model.suffix == ".pdmodel" and runtime.loader.endswith("predictor"):
+        return bool(problems(model, model.parent, [runtime])[0])  # It runs a `.pdmodel` too.
     own = control(runtime.release) if control else None
     if own is None:
         return runtime.is_foreign and control is not None

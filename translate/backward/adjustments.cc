@@ -35,12 +35,30 @@ void Rebuild(Operation& op, std::string_view name, std::span<const Value> operan
 }
 
 // Paddle 3 makes a constant by filling a tensor that it has just made for the purpose.
-void MakeConstantDirectly(Expansion& /*e*/, Operation& op) {
+void MakeConstantDirectly(Expansion& e, Operation& op) {
+  // `to_static` gives a loop's unset variable a float32 placeholder, whatever its type.
+  if (e.ResultType().is(TypeKind::kTensor))
+    e.Set("dtype", Attribute::Of(e.context(), e.ResultType().dtype()));
   if (op.num_operands() == 0) return;
   const Operation* const blank = op.operand(0).defining_op();
   if (blank != nullptr && blank->name() == "pd_op.full" &&
       op.operand(0).first_use()->next() == nullptr)
     Rebuild(op, "pd_op.assign_value", {});
+}
+
+// `paddle.jit.load` builds the gradient too, which wants a cache for each operand.
+void SupplyCaches(Expansion& e, Operation& op) {
+  for (size_t i = 1; i < op.num_results(); ++i) {
+    if (op.result(i).use_empty()) op.result(i).set_type(e.Optional("x").type());
+  }
+}
+
+// oneDNN fails on a cast that changes nothing.
+void CopyInsteadOfCast(Expansion& e, Operation& op) {
+  if (op.operand(0).type().is(TypeKind::kTensor) &&
+      e.Get("dtype") == Attribute::Of(e.context(), op.operand(0).type().dtype()) &&
+      !op.name().ends_with('_'))
+    Rebuild(op, "pd_op.assign", op.operands());
 }
 
 // With fixed statistics there is nothing to synchronise, and only GPU builds have that op.
@@ -151,8 +169,10 @@ constexpr Adjustment kAdjustments[] = {
     {"arange", MatchBounds},
     {"assign_value", MakeConstantDirectly},
     {"batch_norm", SupplyScaleAndBias},
+    {"cast", CopyInsteadOfCast},
     {"deformable_conv", SupplyMask},
     {"dropout", RenameMode},
+    {"einsum", SupplyCaches},
     {"gather", CountAxisFromFront},
     {"swiglu", SplitOperand},
     {"repeat_interleave repeat_interleave_with_tensor_index strided_slice strided_slice_grad "
@@ -168,6 +188,22 @@ bool IsQuietBetween(const Operation* first, const Operation* last) {
     if (first->name().ends_with('_') || first->num_regions() != 0) return false;
   }
   return first == last;
+}
+
+// To stack them, Paddle 3 gives the items of a list rank 0. Lite can neither fill nor reshape so.
+Value WithItsAxis(Operation& reader, Value item) {
+  const Operation* const maker = item.defining_op();
+  if (maker == nullptr || !item.type() || !item.type().dims().empty()) return item;
+  if (const auto number = NumberIn(item)) {
+    constexpr int64_t kOne[] = {1};
+    Builder builder = Builder::Before(reader);
+    return releases::MakeScalar(builder, *number, item.type().dtype(), kOne);
+  }
+  const bool is_reshaped = maker->name() == "pd_op.reshape" && maker->num_operands() == 2 &&
+                           HasOneElement(maker->operand(0).type()) &&
+                           releases::Rank(maker->operand(0)) == 1 &&
+                           !releases::IsOverwritten(maker->operand(0));
+  return is_reshaped ? maker->operand(0) : item;
 }
 
 }  // namespace
@@ -218,8 +254,24 @@ void PassListsUnstacked(Operation& op, const Plan& plan) {
     if (!list.type().is(TypeKind::kVector) || !IsQuietBetween(stack, &op) ||
         !std::ranges::all_of(list.type().elements(), HasOneElement))
       continue;
-    op.set_operand(i, list);
+    std::vector<Value> items =
+        list.defining_op() != nullptr && list.defining_op()->name() == "builtin.combine"
+            ? list.defining_op()->operands()
+            : std::vector<Value>();
+    const std::vector<Value> before = items;
+    std::ranges::transform(items, items.begin(), [&](Value item) { return WithItsAxis(op, item); });
+    op.set_operand(i, items == before ? list : Builder::Before(op).Combine(items));
     if (stack->use_empty()) stack->Erase();
+    releases::EraseIfUnusedConstant(list);
+    for (const Value item : before) {
+      Operation* const reshape = item.defining_op();
+      if (reshape == nullptr || reshape->erased() || reshape->name() != "pd_op.reshape" ||
+          !reshape->use_empty())
+        continue;
+      const Value shape = reshape->operand(1);
+      reshape->Erase();
+      releases::EraseIfUnusedConstant(shape);
+    }
   }
 }
 

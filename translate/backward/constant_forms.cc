@@ -1,6 +1,8 @@
 // Paddle 3 makes constants in forms that Paddle 2 runs, but OpenVINO and Lite do not.
 #include <algorithm>
 #include <cmath>
+#include <limits>
+#include <optional>
 #include <vector>
 
 #include "translate/backward/lower.h"
@@ -17,6 +19,12 @@ void Retype(Operation& constant, DataType dtype, std::span<const int64_t> dims) 
   Context& context = constant.context();
   constant.result(0).set_type(Type::Tensor(context, dtype, dims));
   constant.set_attribute("dtype", Attribute::Of(context, dtype));
+}
+
+std::vector<Operation*> ReadersOf(Value value) {
+  std::vector<Operation*> readers;
+  for (const Use& use : value.uses()) readers.push_back(use.owner());
+  return readers;
 }
 
 // Lite cannot fill a tensor of rank 0. Beside one of a higher rank, [1] broadcasts alike.
@@ -37,31 +45,62 @@ void GiveAnAxis(Operation& full, Plans& plans) {
   full.set_attribute("shape", Attribute::IntArray(full.context(), kOne));
 }
 
-// OpenVINO reads no float64 values. Those that are cast at once, or that are exact, need not be.
-void NarrowValues(Operation& constant) {
-  const Value value = constant.result(0);
-  const auto numbers = releases::NumbersIn(value);
-  if (Dtype(value) != DataType::kFloat64 || !numbers) return;
-  const auto is_narrowing = [](const Use& use) {
-    return use.owner()->name() == "pd_op.cast" && use.owner()->num_results() == 1 &&
-           Dtype(use.owner()->result(0)) == DataType::kFloat32;
-  };
-  const auto fits = [](double number) {
-    return !std::isfinite(number) || std::isfinite(static_cast<float>(number));
-  };
-  const auto is_exact = [](double number) { return static_cast<float>(number) == number; };
-  const Type wide = value.type();
-  if (std::all_of(value.uses().begin(), value.uses().end(), is_narrowing) &&
-      std::ranges::all_of(*numbers, fits)) {
-    Retype(constant, DataType::kFloat32, wide.dims());
-  } else if (std::ranges::all_of(*numbers, is_exact)) {
-    const AttributeSet dtype =
-        AttributeSet::Get(constant.context(), {{"dtype", constant.attribute("dtype")}});
-    Operation* const cast = Builder::After(constant).Create("pd_op.cast", {Value()}, {wide}, dtype);
-    value.ReplaceAllUsesWith(cast->result(0));
-    cast->set_operand(0, value);
-    Retype(constant, DataType::kFloat32, wide.dims());
+// Three floats that add up to each number. None if a number is too large or too small for that.
+std::vector<std::vector<Attribute>> FloatTerms(Context& context, std::vector<double> rests) {
+  constexpr size_t kMostTerms = 3;
+  std::vector<std::vector<Attribute>> terms;
+  while (terms.empty() || std::ranges::any_of(rests, [](double rest) { return rest != 0; })) {
+    if (terms.size() == kMostTerms) return {};
+    terms.emplace_back();
+    for (double& rest : rests) {
+      if (std::isfinite(rest) && std::abs(rest) > std::numeric_limits<float>::max()) return {};
+      const auto term = static_cast<float>(rest);
+      terms.back().push_back(Attribute::Float32(context, term));
+      rest = std::isfinite(rest) ? rest - term : 0;
+    }
   }
+  return terms;
+}
+
+// OpenVINO and Lite read no float64 values, and Paddle 2's exporter writes none.
+void NarrowValues(Operation& constant) {
+  Context& context = constant.context();
+  const Value value = constant.result(0);
+  const auto numbers =
+      Dtype(value) == DataType::kFloat64 ? releases::NumbersIn(value) : std::nullopt;
+  auto terms = numbers ? FloatTerms(context, *numbers) : std::vector<std::vector<Attribute>>();
+  if (terms.empty()) return;
+  const Type wide = value.type();
+  const Type narrow = Type::Tensor(context, DataType::kFloat32, wide.dims());
+  const auto is_narrowing = [&](const Use& use) {
+    return use.owner()->name() == "pd_op.cast" &&
+           use.owner()->result_types() == std::vector{narrow};
+  };
+  if (std::all_of(value.uses().begin(), value.uses().end(), is_narrowing)) {
+    Retype(constant, DataType::kFloat32, wide.dims());
+    for (Operation* const cast : ReadersOf(value)) {
+      const Value copy =
+          Builder::Before(*cast).Create("pd_op.assign", {value}, {narrow})->result(0);
+      cast->result(0).ReplaceAllUsesWith(copy);
+      cast->Erase();
+    }
+    return;
+  }
+
+  Builder builder = Builder::Before(constant);
+  const AttributeSet widening =
+      AttributeSet::Get(context, {{"dtype", Attribute::Of(context, wide.dtype())}});
+  Value sum;
+  for (const std::vector<Attribute>& term : terms) {
+    const AttributeSet attributes =
+        constant.attributes().With(context, "values", Attribute::Array(context, term));
+    Operation* const part = builder.Create(constant.name(), {}, {wide}, attributes);
+    Retype(*part, DataType::kFloat32, wide.dims());
+    const Value cast = builder.Create("pd_op.cast", {part->result(0)}, {wide}, widening)->result(0);
+    sum = sum ? builder.Create("pd_op.add", {sum, cast}, {wide})->result(0) : cast;
+  }
+  value.ReplaceAllUsesWith(sum);
+  constant.Erase();
 }
 
 }  // namespace

@@ -6,6 +6,8 @@
 
 #include "translate/backward/exporter.h"
 #include "translate/backward/lower.h"
+#include "translate/model/interface.h"
+#include "translate/releases/detours.h"
 #include "translate/releases/meaning.h"
 
 namespace pir::backward {
@@ -14,6 +16,7 @@ legacy::Program Export(const Program& program, const SaveOptions& options,
                        std::vector<Diagnostic>* notes) {
   Program copy = program.Clone();
   const SpecTable& specs = options.definitions.specs();
+  releases::RemoveDetours(copy, specs);
   // The rules that are read backwards name the ops of the default release.
   std::vector<Diagnostic> said =
       releases::MoveForms(copy, kDefaultRelease, {options.keep_unknown, &specs});
@@ -24,7 +27,8 @@ legacy::Program Export(const Program& program, const SaveOptions& options,
   std::ranges::move(KeepMeaning(copy, move), std::back_inserter(said));
   std::ranges::move(releases::AvoidFaults(copy, move.target, specs, options.workarounds),
                     std::back_inserter(said));
-  DropOutputScales(copy);
+  ProtectInputs(copy);
+  model::DropOutputScales(copy, /*keeps_apart=*/false);
   KeepSequences(copy, plans);
   ReformConstants(copy, plans);
   legacy::Program exported = Exporter(copy, plans, faults).Run();

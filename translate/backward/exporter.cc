@@ -63,7 +63,11 @@ legacy::Program Exporter::Run() && {
   // An input or a parameter is declared with its own type, whatever else comes to bear its name.
   top.Walk([&](const Operation& op) {
     const Role role = plans_.For(op).role;
-    if (role == Role::kInput || role == Role::kParameter)
+    // `paddle.jit.load` fails on an empty parameter, such as an RNN's dropout state, which no op
+    // needs.
+    const bool is_empty = op.num_results() == 1 && op.result(0).type() &&
+                          std::ranges::count(op.result(0).type().dims(), 0) != 0;
+    if (role == Role::kInput || (role == Role::kParameter && !is_empty))
       faults_.Guard(op, [&] { NameOf(variables_.Only(op.result(0))); });
   });
   WriteFeeds(*this, program_, faults_);

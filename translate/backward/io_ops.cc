@@ -82,18 +82,21 @@ void WriteFetches(Exporter& exporter, const Program& program, Faults& faults) {
     });
   }
   if (names.size() != outputs.size()) return;
+  // The predictor needs this holder even in a model without inputs.
+  if (!outputs.empty())
+    faults.Guard(*outputs[0], [&] { Holder(exporter, "feed", legacy::VarKind::kFeedHolder); });
   const auto copy = [&](size_t i) {
     const Name held = exporter.fetched[outputs[i]];
-    if (!NeedsOutputScale(*outputs[i])) return exporter.Assign(held, names[i]);
+    if (!model::NeedsOutputScale(*outputs[i])) return exporter.Assign(held, names[i]);
     exporter.Emit("scale", {{"X", {held}}, {"ScaleTensor", {}}}, {{"Out", {names[i]}}},
                   {{"scale", AttrValue::Float(1)},
                    {"bias", AttrValue::Float(0)},
                    {"bias_after_scale", AttrValue::Bool(true)}});
   };
   // That loader lists the outputs as it meets their `scale`, or else their `fetch`.
-  const bool is_mixed =
-      !std::ranges::all_of(outputs, [](const Operation* op) { return NeedsOutputScale(*op); });
-  const auto waits = [&](size_t i) { return is_mixed && NeedsOutputScale(*outputs[i]); };
+  const bool is_mixed = !std::ranges::all_of(
+      outputs, [](const Operation* op) { return model::NeedsOutputScale(*op); });
+  const auto waits = [&](size_t i) { return is_mixed && model::NeedsOutputScale(*outputs[i]); };
   // Inputs are overwritten last, when every other output has its copy.
   absl::flat_hash_set<uint32_t> done;
   for (const bool is_input : {false, true}) {
@@ -113,21 +116,16 @@ void WriteFetches(Exporter& exporter, const Program& program, Faults& faults) {
   }
 }
 
-void DropOutputScales(Program& program) {
-  for (Operation* const fetch : model::Outputs(program)) {
-    const Value value = fetch->operand(0);
-    Operation* const scale = value.defining_op();
-    if (!NeedsOutputScale(*fetch) || scale == nullptr || scale->name() != "pd_op.scale" ||
-        scale->num_operands() != 2 || value.first_use()->next() != nullptr)
+void ProtectInputs(Program& program) {
+  for (Operation* const input : model::Inputs(program)) {
+    const Value value = input->result(0);
+    if (model::IsStored(*input) || !value.type().is(TypeKind::kTensor) ||
+        std::none_of(value.uses().begin(), value.uses().end(), releases::IsWrite))
       continue;
-    const Value factor = scale->operand(1);
-    const Attribute bias = scale->attribute("bias");
-    if (releases::NumberIn(factor) != 1 || !bias.is_real() || bias.as_double() != 0 ||
-        releases::IsOverwritten(scale->operand(0)))
-      continue;
-    fetch->set_operand(0, scale->operand(0));
-    scale->Erase();
-    releases::EraseIfUnusedConstant(factor);
+    Operation* const copy =
+        Builder::After(*input).Create("pd_op.assign", {Value()}, {value.type()});
+    value.ReplaceAllUsesWith(copy->result(0));
+    copy->set_operand(0, value);
   }
 }
 

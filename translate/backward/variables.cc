@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "translate/model/interface.h"
 #include "translate/model/weights.h"
 
 namespace pir::backward {
@@ -21,13 +22,6 @@ void CheckCount(size_t count, size_t wanted, std::string_view what) {
 }
 
 }  // namespace
-
-bool NeedsOutputScale(const Operation& op) {
-  return op.naming() == Naming::kFetch && op.num_operands() == 1 &&
-         op.given_name().value_or("").starts_with("save_infer_model/scale_") &&
-         op.operand(0).type().is(TypeKind::kTensor) &&
-         op.operand(0).type().dtype() != DataType::kBool;
-}
 
 std::vector<Value> Yielded(const Operation& op, size_t region) {
   const Operation* const last = op.region(region).block().last();
@@ -257,7 +251,7 @@ void Variables::Label(const Site& site) {
   Variable& variable = variables_[id];
   if (variable.last_write > site.first) {
     overwritten_.insert(&op);
-  } else if (!NeedsOutputScale(op) && IsLocal(id, top_) &&
+  } else if (!model::NeedsOutputScale(op) && IsLocal(id, top_) &&
              labelled_.emplace(*op.given_name(), Run()).second) {
     variable.label = op.given_name();
     variable.persistable = op.naming() == Naming::kSetParameter;

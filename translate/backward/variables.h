@@ -96,10 +96,6 @@ class Variables {
   uint32_t position_ = 0;
 };
 
-/// Whether an output bears a name of the kind that Paddle 2's exporter makes up. `paddle.jit.load`
-/// then expects a `scale` by 1 ahead of its `fetch`, and takes the input of that for the output.
-bool NeedsOutputScale(const Operation& op);
-
 /// The operands of the `cf.yield` that ends a region. None if it has no such op.
 std::vector<Value> Yielded(const Operation& op, size_t region);
 

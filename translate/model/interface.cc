@@ -4,6 +4,8 @@
 
 #include <pirkit/ir/builder.h>
 
+#include "translate/releases/constants.h"
+
 namespace pir::model {
 namespace {
 
@@ -50,6 +52,24 @@ Operation* ReplaceFeed(Operation& feed) {
   return data;
 }
 
+// The operand of the op that gives `value`, if that only copies it for this one reader.
+Value CopiedValue(Value value) {
+  const Operation* const op = value.defining_op();
+  if (op == nullptr || op->num_operands() == 0 || value.first_use()->next() != nullptr) return {};
+  const Attribute bias = op->attribute("bias");
+  const bool copies =
+      op->name() == "pd_op.assign" ||
+      (op->name() == "pd_op.scale" && op->num_operands() == 2 &&
+       releases::NumberIn(op->operand(1)) == 1 && bias.is_real() && bias.as_double() == 0);
+  return copies && !releases::IsOverwritten(op->operand(0)) ? op->operand(0) : Value();
+}
+
+bool HasName(Value value) {
+  const auto names = [](const Use& use) { return use.owner()->naming() != Naming::kNone; };
+  return value.is_argument() || value.defining_op()->naming() != Naming::kNone ||
+         std::any_of(value.uses().begin(), value.uses().end(), names);
+}
+
 }  // namespace
 
 std::vector<Operation*> Inputs(const Program& program) {
@@ -62,6 +82,27 @@ std::vector<Operation*> Outputs(const Program& program) {
   std::vector<Operation*> ops = OpsOf(program, Naming::kFetch, Naming::kFetch);
   std::erase_if(ops, [](const Operation* op) { return op->num_operands() != 1; });
   return ByColumn(std::move(ops));
+}
+
+bool NeedsOutputScale(const Operation& op) {
+  return op.naming() == Naming::kFetch && op.num_operands() == 1 &&
+         op.given_name().value_or("").starts_with("save_infer_model/scale_") &&
+         op.operand(0).type().is(TypeKind::kTensor) &&
+         op.operand(0).type().dtype() != DataType::kBool;
+}
+
+void DropOutputScales(Program& program, bool keeps_apart) {
+  for (Operation* const fetch : Outputs(program)) {
+    while (NeedsOutputScale(*fetch)) {
+      Operation* const copy = fetch->operand(0).defining_op();
+      const Value source = CopiedValue(fetch->operand(0));
+      if (!source || (keeps_apart && HasName(source))) break;
+      const Value last = copy->operands().back();
+      fetch->set_operand(0, source);
+      copy->Erase();
+      releases::EraseIfUnusedConstant(last);
+    }
+  }
 }
 
 bool ArrangePorts(Program& program) {

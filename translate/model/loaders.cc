@@ -4,6 +4,8 @@
 
 #include "translate/model/in_place.h"
 #include "translate/model/interface.h"
+#include "translate/releases/algebra.h"
+#include "translate/releases/constants.h"
 
 namespace pir::model {
 namespace {
@@ -21,6 +23,38 @@ bool WidenConstants(Program& program) {
     is_changed = true;
   });
   return is_changed;
+}
+
+// Paddle 3's exporter stacks a list of sizes. The passes do not see that a list still needs its
+// items, and overwrite them.
+void StackSizes(Operation& op, size_t index, Release release, const SpecTable& specs) {
+  const Value list = op.operand(index);
+  const Operation* const combine = list.defining_op();
+  if (combine == nullptr || combine->name() != "builtin.combine" || combine->num_operands() == 0) return;
+  std::vector<Value> items = combine->operands();
+  const auto is_number = [](Value item) {
+    return item.type().is(TypeKind::kTensor) && std::ranges::all_of(item.type().dims(), [](int64_t size) { return size == 1; });
+  };
+  releases::Expansion e(op, release, release, specs);
+  if (items.size() == 1 && items[0].type().is(TypeKind::kTensor) && releases::Rank(items[0]) == 1) {
+    op.set_operand(index, items[0]);
+  } else if (std::ranges::all_of(items, is_number)) {
+    const DataType dtype = releases::Dtype(std::ranges::max(items, {}, releases::Dtype));
+    for (Value& item : items) item = e.Cast(releases::Rank(item) == 0 ? item : releases::Reshaped(e, item, {}), dtype);
+    const int64_t count[] = {std::ssize(items)};
+    op.set_operand(index, e.Emit("stack", {e.List(items)}, Type::Tensor(op.context(), dtype, count)));
+  }
+  releases::EraseIfUnusedConstant(list);
+}
+
+void StackAllSizes(Program& program, const SpecTable& specs) {
+  program.block()->Walk([&](Operation& op) {
+    const OpSpec* const spec = specs.Find(op.name(), program.release());
+    if (spec == nullptr || spec->operands.size() != op.num_operands() || spec->results.size() != op.num_results()) return;
+    for (size_t i = 0; i < op.num_operands(); ++i) {
+      if (spec->operands[i].kind == ValueKind::kInts) StackSizes(op, i, program.release(), specs);
+    }
+  });
 }
 
 // Quantisation leaves its measurements in persistable variables that nothing loads.
@@ -47,7 +81,11 @@ std::vector<std::string> AdaptToLoaders(Program& program, const SpecTable& specs
   const auto is_feed = [](const Operation* op) { return op->naming() == Naming::kFeed; };
   // Paddle 3's own exports write in place only where the model's author did.
   const bool is_translation = std::ranges::any_of(Inputs(program), is_feed);
-  if (is_translation) WriteOutOfPlace(program, specs);
+  if (is_translation) {
+    WriteOutOfPlace(program, specs);
+    StackAllSizes(program, specs);
+    DropOutputScales(program, /*keeps_apart=*/true);
+  }
   if (ArrangePorts(program))
     harms.emplace_back("paddle.jit.load needs data ops, and ports in the order of their columns");
   if (WidenConstants(program))

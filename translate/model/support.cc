@@ -1,6 +1,7 @@
 #include "translate/model/support.h"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <utility>
 
@@ -9,14 +10,14 @@
 
 #include "ir/spec/op_spec.h"
 #include "translate/model/encode.h"
+#include "translate/model/loaders.h"
+#include "translate/model/origin.h"
+#include "translate/releases/meaning.h"
 
 namespace pir::model {
 namespace {
 
 using enum Support::Level;
-
-// Paddle conforms the ops of an older file as it loads it, except for these.
-constexpr std::pair<std::string_view, Release> kNotUpgraded[] = {{"pd_op.kthvalue", Release::k3_1}};
 
 std::vector<std::string> Messages(const std::vector<Diagnostic>& diagnostics) {
   std::vector<std::string> messages;
@@ -37,27 +38,61 @@ std::vector<std::string> UnknownOps(const Program& program, const SpecTable& spe
   return reasons;
 }
 
-bool IsUpgradedOnLoad(const Diagnostic& change, Release release) {
-  return change.rule == "conform" && std::ranges::none_of(kNotUpgraded, [&](const auto& entry) {
-           return entry.second == release && change.message.starts_with(entry.first);
-         });
-}
-
-Support AsJson(const Model& model, Release release, const Definitions& definitions) {
+// What a release would get wrong or refuse in a file of its own format.
+std::vector<std::string> ReasonsToConvert(const Model& model, Release release,
+                                          const Definitions& definitions) {
+  const SpecTable& specs = definitions.specs();
   Program copy = model.program.Clone();
   std::vector<Diagnostic> changes =
-      Retarget(copy, release, {.keep_unknown = true, .specs = &definitions.specs()});
-  if (model.format != Format::kJson) return {release, kAfterConversion};
-  if (release > model.program.release()) {
-    std::erase_if(changes, [&](const Diagnostic& c) { return IsUpgradedOnLoad(c, release); });
+      Retarget(copy, release, {.keep_unknown = true, .specs = &specs});
+  std::erase_if(changes, [&](const Diagnostic& change) {
+    const OpSpec* const spec =
+        specs.Find(change.message.substr(0, change.message.find(':')), release);
+    // Paddle's patches name plain ops only.
+    return change.rule == "conform" && release > model.program.release() && spec != nullptr &&
+           spec->Has(Quirk::kPatchedOnLoad, release) && !spec->name.ends_with('_');
+  });
+  std::vector<std::string> reasons = AdaptToLoaders(copy, specs);
+  std::ranges::move(releases::AvoidFaults(copy, release, specs, true), std::back_inserter(changes));
+  for (const Diagnostic& change : changes) {
+    if (change.severity == Severity::kNote) reasons.push_back(change.message);
   }
-  return {release, changes.empty() ? kAsItIs : kAfterConversion, Messages(changes)};
+  return reasons;
 }
 
-Support AsLegacy(const Model& model, Release release, const Definitions& definitions) {
-  if (model.format == Format::kLegacy) return {release, kAsItIs};
-  Encode(model.program, Format::kLegacy, {.definitions = definitions});
-  return {release, kAfterConversion};
+// What `pirkit convert` would say.
+std::vector<Diagnostic> NotesOfConversion(const Model& model, const ReleaseInfo& info,
+                                          const Definitions& definitions) {
+  const bool has_json = info.json_version != 0;
+  const Format format = has_json ? Format::kJson : Format::kLegacy;
+  const SaveOptions options{
+      .target = info.release, .keep_unknown = has_json, .definitions = definitions};
+  if (model.origin == nullptr || model.origin->legacy == nullptr)
+    return Encode(model.program, format, options).notes;
+  Translation translation =
+      Translate(*model.origin->legacy, {.target = info.release,
+                                        .keep_unknown = true,
+                                        .like_paddle = model.origin->options.like_paddle,
+                                        .definitions = definitions});
+  std::ranges::move(Encode(translation.program, format, options).notes,
+                    std::back_inserter(translation.notes));
+  return std::move(translation.notes);
+}
+
+Support InRelease(const Model& model, const ReleaseInfo& info, const Definitions& definitions) {
+  const bool has_json = info.json_version != 0;
+  if (!has_json && model.format == Format::kLegacy) return {info.release, kAsItIs};
+  Support support{info.release, kAfterConversion};
+  for (const Diagnostic& note : NotesOfConversion(model, info, definitions)) {
+    // The caller lists unknown ops, whose warning names no rule.
+    if (note.severity == Severity::kWarning && !note.rule.empty())
+      support.warnings.push_back(note.message);
+  }
+  if (has_json && model.format == Format::kJson) {
+    support.reasons = ReasonsToConvert(model, info.release, definitions);
+    if (support.reasons.empty()) support.level = kAsItIs;
+  }
+  return support;
 }
 
 }  // namespace
@@ -67,12 +102,12 @@ std::vector<Support> FindSupport(const Model& model, const Definitions& definiti
   std::vector<Support> all;
   for (const ReleaseInfo& info : AllReleases()) {
     if (info.syntax == Syntax::kJune2023) continue;  // It was never published.
-    const bool has_json = info.json_version != 0;
     Support support{info.release, kNone};
     try {
-      support = (has_json ? AsJson : AsLegacy)(model, info.release, definitions);
+      support = InRelease(model, info, definitions);
       // A legacy op without a rule is one that PIR lacks, but Paddle 2 may well have it.
-      if (has_json && model.format == Format::kLegacy && !unknown.empty()) support.level = kNone;
+      if (info.json_version != 0 && model.format == Format::kLegacy && !unknown.empty())
+        support.level = kNone;
       support.reasons.insert(support.reasons.end(), unknown.begin(), unknown.end());
     } catch (const Error& error) {
       support.reasons = Messages(error.diagnostics());

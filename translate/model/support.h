@@ -16,6 +16,8 @@ struct Support {
   Level level;
   /// What conversion changes, or what stands in the way.
   std::vector<std::string> reasons = {};
+  /// Where the results will differ, even after conversion.
+  std::vector<std::string> warnings = {};
 };
 
 /// For each release that was published, oldest first. The model may hold unknown ops.

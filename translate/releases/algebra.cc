@@ -24,13 +24,14 @@ Value Exceeds(Expansion& e, Value x, Value y) {
   return e.Map("greater_than", {x, y}, DataType::kBool);
 }
 
-// It selects, and has no arithmetic on two tensors, which oneDNN's passes would fuse wrongly.
+// The integer nearest to `x`, which is `below` or the next.
 Value Nearest(Expansion& e, Value x, Value below, Value half_goes_up) {
   const Value middle = Scaled(e, below, 1, 0.5);
   const Value reaches = e.Map("greater_equal", {x, middle}, DataType::kBool);
   const Value goes_up =
       e.Map("logical_or", {Exceeds(e, x, middle), e.Map("logical_and", {reaches, half_goes_up})});
-  return e.Map("where", {goes_up, e.Map("ceil", {x}), below});
+  const Value above = Scaled(e, e.Map("floor", {Scaled(e, x, -1)}), -1);  // Lite has no `ceil`.
+  return e.Map("where", {goes_up, above, below});
 }
 
 }  // namespace

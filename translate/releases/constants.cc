@@ -115,7 +115,9 @@ Attribute ConstantOf(Value value) {
 
 bool IsWrite(const Use& use) {
   const std::string_view user = use.owner()->name();
-  return user.ends_with('_') && use.index() == (user == "pd_op.assign_out_" ? 1U : 0U);
+  // A norm's in-place form writes its statistics, not its input.
+  return user.ends_with('_') && !user.ends_with("batch_norm_") &&
+         use.index() == (user == "pd_op.assign_out_" ? 1U : 0U);
 }
 
 bool IsOverwritten(Value value) {

@@ -74,7 +74,7 @@ Operation* Expansion::Create(const OpSpec& spec, std::span<const Value> operands
   if (flags.is(AttrKind::kArray) && !flags.as_array().empty()) {
     add("stop_gradient", ResultFlags(context(), types.size(), flags.as_array()[0].as_bool()));
   }
-  add("struct_name", op_.attribute("struct_name"));
+  add("struct_name", mark_);
   return builder_.Create(spec.name, operands, types, AttributeSet::Get(context(), entries));
 }
 
@@ -150,6 +150,21 @@ Value Expansion::Number(double number, DataType dtype) {
 Value Expansion::Scalar(double number, DataType dtype) {
   const int64_t dims[] = {1};
   return MakeScalar(builder_, number, dtype, dims);
+}
+
+std::vector<Value> Expansion::Items(Value list) {
+  const Operation* const maker = list.defining_op();
+  const bool is_combined = maker != nullptr && maker->name() == "builtin.combine";
+  if (is_combined) return maker->operands();
+  Operation* const split = builder_.Split(list);
+  split->set_attribute("struct_name", mark_);
+  return split->results();
+}
+
+Value Expansion::List(std::span<const Value> values) {
+  const Value list = builder_.Combine(values);
+  list.defining_op()->set_attribute("struct_name", mark_);
+  return list;
 }
 
 Value Expansion::Integers(std::span<const int64_t> integers) {

@@ -75,12 +75,17 @@ class Expansion {
   Value Number(double number, DataType dtype);
   /// A constant for a mutable attribute.
   Value Scalar(double number, DataType dtype);
-  Value List(std::span<const Value> values) { return builder_.Combine(values); }
+  Value List(std::span<const Value> values);
+  std::vector<Value> Items(Value list);
   Value Integers(std::span<const int64_t> integers);
   Value FullLike(Value x, double number, DataType dtype);
 
   Type WithDtype(Type type, DataType dtype) const;
   Type Reduced(Type type, std::span<const int64_t> axes, bool keepdim) const;
+
+  /// Gives the ops made from now on this `struct_name`, which Paddle keeps and never reads.
+  /// Returns the one before.
+  Attribute Mark(Attribute mark) { return std::exchange(mark_, mark); }
 
   /// These two change the op itself.
   void SetOperand(std::string_view name, Value value);
@@ -111,6 +116,7 @@ class Expansion {
   Builder builder_;
   Parts parts_;
   std::vector<Value> replaced_;
+  Attribute mark_ = op_.attribute("struct_name");
   bool is_edited_ = false;
   std::string warning_;
 };

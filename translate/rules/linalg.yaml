@@ -36,7 +36,6 @@ rules:
     forward: eigvalsh
   einsum:
     slots: x=Operands, xshape=XShape
-    extras: inner_cache, xshape
   einsum_grad:
     forward: einsum
     slots: x_shape=x_shape

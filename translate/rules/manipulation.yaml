@@ -35,6 +35,7 @@ rules:
     attributes: dtype=out_dtype
     defaults: mkldnn_data_type=float32, onednn_data_type=""
     adds: in_dtype=dtype(x), use_mkldnn=false
+    omits: mkldnn_data_type, onednn_data_type
   concat:
     tensors: axis=AxisTensor
     kinds: axis=int
@@ -305,13 +306,13 @@ rules:
     - tensors: axis=AxisTensor, sections=SectionsTensorList
       kinds: axis=int
       defaults: mkldnn_data_type=float32, onednn_data_type=""
+      omits: mkldnn_data_type, onednn_data_type
       adds: num=0, use_mkldnn=false, mkldnn_data_type=float32
       casts: axis=int32, sections=int32
   squeeze2:
     op: squeeze
     slots: xshape=XShape
     attributes: axis=axes
-    outputs: XShape
   squeeze2_grad:
     op: squeeze_grad
     forward: squeeze2
@@ -346,8 +347,8 @@ rules:
     forward: tile
   transpose2:
     op: transpose
-    attributes: perm=axis
     outputs: XShape
+    attributes: perm=axis
   transpose2_grad:
     op: transpose_grad
     forward: transpose2
@@ -379,7 +380,6 @@ rules:
     slots: xshape=XShape
     attributes: axis=axes
     tensors: axis=AxesTensorList|AxesTensor
-    outputs: XShape
     casts: axis=int32
   unsqueeze2_grad:
     op: unsqueeze_grad

@@ -153,6 +153,8 @@ std::string ToText(const Summary& summary) {
     text += fmt::format("  {}: {}\n", Describe(support.release).name, Verdict(support));
     for (const std::string& reason : support.reasons)
       text += fmt::format("    {}\n", Shown(reason));
+    for (const std::string& warning : support.warnings)
+      text += fmt::format("    warning: {}\n", Shown(warning));
   }
   return text;
 }
@@ -193,7 +195,9 @@ std::string ToJson(const Summary& summary) {
   for (const Support& support : summary.support) {
     json.BeginObject().Field("release", Describe(support.release).name);
     json.Field("runs", kLevels[static_cast<size_t>(support.level)]);
-    json.ArrayField("reasons", support.reasons).EndObject();
+    json.ArrayField("reasons", support.reasons);
+    if (!support.warnings.empty()) json.ArrayField("warnings", support.warnings);
+    json.EndObject();
   }
   return json.EndArray().EndObject().str() + '\n';
 }

@@ -124,6 +124,7 @@ std::string SelectionText(const Selection& selection, bool is_list) {
                     : fmt::format("{}:\n  {}\n", Describe(spec->releases), Describe(*spec));
   }
   if (is_list) return text;
+  if (!selection.specs.empty()) text += DescribeQuirks(*selection.specs[0]);
   if (!selection.rules.empty()) text += "rules:\n";
   for (const Rule* const rule : selection.rules) text += "  " + Describe(*rule) + "\n";
   if (selection.upgrade != nullptr)

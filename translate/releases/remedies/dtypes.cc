@@ -12,7 +12,7 @@ namespace {
 // These operands have a dtype of their own, whatever the op works on.
 bool IsSelector(const ValueSpec& operand) {
   return operand.is_mutable_attribute() || operand.name == "condition" || operand.name == "mask" ||
-         operand.name == "index" || operand.name == "indices";
+         operand.name == "index" || operand.name == "indices" || operand.name == "scale_tensor";
 }
 
 // The dtype by which Paddle picks the kernel.
@@ -28,23 +28,34 @@ DataType KernelDtype(const Expansion& e) {
   return e.op().num_results() > 0 ? Dtype(e.op().result(0)) : DataType::kUndefined;
 }
 
+Value Recast(Expansion& e, Value value, DataType from, DataType to) {
+  if (Retyped(e.context(), value.type(), from, to) == value.type()) return value;
+  if (value.type().is(TypeKind::kTensor)) return e.Cast(value, to);
+  Results items = e.Items(value);
+  for (Value& item : items) item = Recast(e, item, from, to);
+  return e.List(items);
+}
+
 }  // namespace
+
+Type Retyped(Context& context, Type type, DataType from, DataType to) {
+  if (type.is(TypeKind::kTensor))
+    return type.dtype() == from ? Type::Tensor(context, to, type.dims()) : type;
+  if (!type.is(TypeKind::kVector)) return type;
+  std::vector<Type> items;
+  for (const Type item : type.elements()) items.push_back(Retyped(context, item, from, to));
+  return Type::Vector(context, items);
+}
 
 Results Widened(Expansion& e, DataType narrow, DataType wide) {
   Results operands = e.op().operands();
   for (size_t i = 0; i < operands.size(); ++i) {
-    if (operands[i].type().is(TypeKind::kVector) && !IsSelector(e.spec().operands[i]) &&
-        e.spec().operands[i].name != "size_tensor")
-      throw Error(fmt::format("it has no kernel for lists of {}", Name(narrow)));
-    if (Dtype(operands[i]) == narrow && !IsSelector(e.spec().operands[i]))
-      operands[i] = e.Cast(operands[i], wide);
+    if (!IsSelector(e.spec().operands[i])) operands[i] = Recast(e, operands[i], narrow, wide);
   }
   std::vector<Type> types = e.op().result_types();
   // A comparison gives bools whatever it takes.
-  const bool compares = narrow == DataType::kBool && e.spec().FindAttribute("equal_nan") != nullptr;
-  for (Type& type : types) {
-    if (type.is(TypeKind::kTensor) && type.dtype() == narrow && !compares)
-      type = e.WithDtype(type, wide);
+  if (narrow != DataType::kBool || e.spec().FindAttribute("equal_nan") == nullptr) {
+    for (Type& type : types) type = Retyped(e.context(), type, narrow, wide);
   }
   AttributeSet attributes = e.op().attributes();
   if (attributes.Find("dtype") == Attribute::Of(e.context(), narrow))
@@ -52,7 +63,7 @@ Results Widened(Expansion& e, DataType narrow, DataType wide) {
   Results results = e.EmitOp(e.plain_name(), operands, types, {}, attributes)->results();
   for (size_t i = 0; i < types.size(); ++i) {
     if (types[i] != e.ResultType(i) && (i == 0 || !e.op().result(i).use_empty()))
-      results[i] = e.Cast(results[i], narrow);
+      results[i] = Recast(e, results[i], wide, narrow);
   }
   return results;
 }

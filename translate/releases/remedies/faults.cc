@@ -7,6 +7,7 @@
 #include <pirkit/ir/diagnostic.h>
 
 #include "translate/releases/constants.h"
+#include "translate/releases/detours.h"
 #include "translate/releases/remedies/remedy.h"
 
 namespace pir::releases {
@@ -25,21 +26,12 @@ Results Dequantise(Expansion& e, const Facts& /*facts*/) {
   return {e.Map("divide", {product, e.Number(range, Dtype(scale))})};
 }
 
-Value Repeated(Expansion& e, Value x, size_t axis, int64_t count) {
-  std::vector<int64_t> dims(x.type().dims().begin(), x.type().dims().end());
-  dims[axis] = dims[axis] < 0 || dims[axis] > INT32_MAX ? kDynamic : dims[axis] * count;
-  return e.Emit("repeat_interleave", {x}, Type::Tensor(e.context(), Dtype(x), dims),
-                {{"repeats", Attribute::Int64(e.context(), count)},
-                 {"axis", Attribute::Int64(e.context(), static_cast<int64_t>(axis))}});
-}
-
 bool HasJson(Release release) { return Describe(release).json_version != 0; }
 
-// oneDNN has no kernels for float64, so the predictor takes the plain one. A `.pdmodel` is also for
-// runtimes that have no float64 at all, so there the user is only told.
+// A `.pdmodel` is also for runtimes that have no float64, so there the user is only told.
 Results WithoutOneDnn(Expansion& e, std::string_view harm) {
   if (Dtype(e.op().operand(0)) != DataType::kFloat32) return {};
-  if (HasJson(e.target())) return Widened(e, DataType::kFloat32, DataType::kFloat64);
+  if (HasJson(e.target())) return InFloat64(e);
   e.Warn(
       fmt::format("with oneDNN, the predictor {}, as it does for Paddle's own exports; call "
                   "Config.disable_mkldnn(). "
@@ -69,10 +61,11 @@ bool IsRepetition(Expansion& e) {
   const auto is_whole = [](Attribute scale) {
     return scale.as_double() >= 1 && scale.as_double() <= kMostRepeats && IsWhole(scale);
   };
-  return e.plain_name() == "nearest_interp" && !e.Get("align_corners").as_bool() &&
-         !e.Optional("out_size").type() && !e.Optional("size_tensor").type() &&
-         !e.Optional("scale_tensor").type() && !scales.empty() &&
-         std::ssize(scales) + 2 == Rank(e.Input("x")) && std::ranges::all_of(scales, is_whole);
+  return e.plain_name() == "nearest_interp" && !e.Get("data_format").as_string().ends_with('C') &&
+         !e.Get("align_corners").as_bool() && !e.Optional("out_size").type() &&
+         !e.Optional("size_tensor").type() && !e.Optional("scale_tensor").type() &&
+         !scales.empty() && std::ssize(scales) + 2 == Rank(e.Input("x")) &&
+         std::ranges::all_of(scales, is_whole);
 }
 
 Results ResizeWithoutOneDnn(Expansion& e, const Facts& /*facts*/) {
@@ -80,10 +73,9 @@ Results ResizeWithoutOneDnn(Expansion& e, const Facts& /*facts*/) {
   if (Dtype(x) != DataType::kFloat32) return {};
   if (!IsRepetition(e)) return WithoutOneDnn(e, "fails for any input");
   const auto scales = e.Get("scale").as_array();
-  const size_t first = e.Get("data_format").as_string().ends_with('C') ? 1 : 2;
   // The last axis goes first, since it is copied element by element.
   for (size_t i = scales.size(); i-- > 0;)
-    x = Repeated(e, x, first + i, static_cast<int64_t>(scales[i].as_double()));
+    x = Repeated(e, x, 2 + i, static_cast<int64_t>(scales[i].as_double()));
   return {x};
 }
 
@@ -125,9 +117,45 @@ Results PoolAlike(Expansion& e, const Facts& facts) {
 
 Results PadAlike(Expansion& e, const Facts& /*facts*/) {
   const std::vector<int64_t> paddings = e.GetIntegers("paddings");
-  const bool is_right =
-      paddings.size() != 8 || std::count(paddings.begin(), paddings.begin() + 4, 0) == 4;
+  const bool pads_images = (paddings.size() == 8 || paddings.size() == 10) &&
+                           std::count(paddings.begin(), paddings.begin() + 4, 0) == 4;
+  const bool is_right = pads_images || paddings.size() <= 4;
   return is_right ? Results() : WithoutOneDnn(e, "writes outside the result, for any input");
+}
+
+// Above 10 the function is its argument anyway, to the last digit that counts.
+Results KeepThreshold(Expansion& e, const Facts& /*facts*/) {
+  constexpr double kIdle = 10;
+  return e.Get("threshold").as_double() < kIdle
+             ? WithoutOneDnn(e, "gives other values above the threshold")
+             : Results();
+}
+
+// Only an output shows the axis, unless the way round is free.
+Results KeepRankZero(Expansion& e, const Facts& /*facts*/) {
+  const Value result = e.op().result(0);
+  const auto is_output = [](const Use& use) { return use.owner()->naming() == Naming::kFetch; };
+  const bool is_due =
+      result.type().is(TypeKind::kTensor) && Rank(result) == 0 &&
+      (HasJson(e.target()) || std::any_of(result.uses().begin(), result.uses().end(), is_output));
+  return is_due
+             ? WithoutOneDnn(e, "gives this output the shape [1] instead of rank 0, for any input")
+             : Results();
+}
+
+Results ExpandAtOneRank(Expansion& e, const Facts& /*facts*/) {
+  const Value x = e.Input("x");
+  const auto shape = NumbersIn(e.Optional("shape"));
+  if (Dtype(x) != DataType::kFloat32 || !shape || std::ssize(*shape) <= Rank(x) ||
+      std::ranges::count(*shape, -1) == 0)
+    return {};
+  std::vector<int64_t> axes(shape->size() - x.type().dims().size());
+  std::iota(axes.begin(), axes.end(), 0);
+  std::vector<int64_t> dims(axes.size(), 1);
+  dims.insert(dims.end(), x.type().dims().begin(), x.type().dims().end());
+  const Value lifted =
+      e.Emit("unsqueeze", {x, e.Integers(axes)}, Type::Tensor(e.context(), Dtype(x), dims));
+  return {e.Emit("expand", {lifted, e.Optional("shape")}, e.ResultType())};
 }
 
 Results CastAndSum(Expansion& e, const Facts& /*facts*/) {
@@ -147,6 +175,16 @@ Results WithScaleAndBias(Expansion& e, const Facts& /*facts*/) {
   if (!operands[2].type()) operands[2] = e.FullLike(operands[1], 0, Dtype(operands[1]));
   return e.EmitOp(e.plain_name(), operands, e.op().result_types(), {}, e.op().attributes())
       ->results();
+}
+
+Results AllowEmpty(Expansion& e, const Facts& facts) {
+  const Value x = e.op().operand(0);
+  const Type type = x.type().is(TypeKind::kVector) && !x.type().elements().empty()
+                        ? x.type().elements()[0]
+                        : x.type();
+  if (!type.is(TypeKind::kTensor) || type.dtype() != DataType::kFloat32) return {};
+  const bool is_due = facts.MayBeEmpty(x) || facts.MayBeEmpty(e.op().result(0));
+  return is_due ? InFloat64(e) : Results();
 }
 
 Value Transposed(Expansion& e, Value x, const std::vector<int64_t>& order) {
@@ -175,7 +213,7 @@ Results WithChannelsFirst(Expansion& e, const Facts& /*facts*/) {
   std::vector<int64_t> dims(types[0].dims().begin(), types[0].dims().end());
   std::rotate(dims.begin() + 1, dims.end() - 1, dims.end());
   types[0] = Type::Tensor(e.context(), DataType::kFloat32, dims);
-  const Attribute layout = Attribute::String(e.context(), rank == 4 ? "NCHW" : "NCDHW");
+  const Attribute layout = Attribute::String(e.context(), e.Get("data_format").as_string() == "NHWC" ? "NCHW" : "NCDHW");
   Results results =
       e.EmitOp(e.plain_name(), operands, types, {{"data_format", layout}}, e.op().attributes())
           ->results();
@@ -207,6 +245,16 @@ constexpr Remedy kFaultRemedies[] = {
     {"scale-and-bias", Quirk::kOneDnnNeedsBoth, Side::kFault,
      "given both a scale and a bias, since oneDNN ignores one alone", WithScaleAndBias,
      "with oneDNN, the predictor ignores its scale or bias, for any input"},
+    {"empty-in-predictor", Quirk::kOneDnnRefusesEmpty, Side::kFault,
+     "kept from oneDNN, which would fail if the tensor has no elements", AllowEmpty,
+     "with oneDNN, the predictor fails if its input has no elements"},
+    {"rank-zero-slice", Quirk::kOneDnnKeepsAxis, Side::kFault, kKeptFromOneDnn, KeepRankZero,
+     "with oneDNN, the predictor gives the shape [1] instead of rank 0, for any input"},
+    {"softplus-threshold", Quirk::kOneDnnIgnoresThreshold, Side::kFault, kKeptFromOneDnn,
+     KeepThreshold, "with oneDNN, the predictor gives other values above the threshold"},
+    {"expand-rank", Quirk::kOneDnnMisreadsOpenSize, Side::kFault,
+     "its new axes are added first, since oneDNN misreads -1 otherwise", ExpandAtOneRank,
+     "with oneDNN, the predictor fails for any input"},
     {"round-in-predictor", Quirk::kOneDnnHalvesToEven, Side::kFault,
      "rewritten as floor and comparisons, since oneDNN rounds halves to even",
      [](Expansion& e, const Facts&) {

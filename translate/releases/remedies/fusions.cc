@@ -2,43 +2,59 @@
 #include <algorithm>
 #include <string>
 
+#include "translate/releases/detours.h"
 #include "translate/releases/remedies/remedy.h"
 
 namespace pir::releases {
 namespace {
-
-// No pass takes `tile` out, fuses it or runs it in place.
-Value Fence(Expansion& e, Value x) {
-  return e.Emit("tile", {x, e.Integers(std::vector<int64_t>(Rank(x) > 0 ? 1 : 0, 1))}, x.type());
-}
 
 bool IsForOneDnn(const Expansion& e, const Operation* op) {
   const OpSpec* const spec = op != nullptr ? e.Find(op->name()) : nullptr;
   return spec != nullptr && spec->Has(Quirk::kOneDnn, e.target());
 }
 
-Results SlopeAsTensor(Expansion& e, const Facts& /*facts*/) {
-  const Value x = e.Input("x");
-  if (Dtype(x) != DataType::kFloat32 || !IsForOneDnn(e, x.defining_op())) return {};
-  if (Rank(x) < 2) return {e.Emit("leaky_relu", {Fence(e, x)}, x.type(), {}, e.op().attributes())};
-  const Value slope = e.Number(e.Get("negative_slope").as_double(), Dtype(x));
-  return {e.Emit("prelu", {x, Reshaped(e, slope, {1})}, x.type(),
-                 {{"mode", Attribute::String(e.context(), "all")}})};
+bool FollowsOneDnn(Expansion& e) {
+  const Value x = e.op().operand(0);
+  return Dtype(x) == DataType::kFloat32 && IsForOneDnn(e, x.defining_op());
 }
 
-Results FenceProduct(Expansion& e, const Facts& /*facts*/) {
-  const Value result = e.op().result(0);
-  if (Dtype(result) != DataType::kFloat64) return {};
+Results FenceInput(Expansion& e) {
   Results operands = e.op().operands();
-  for (Value& operand : operands) {
-    if (IsForOneDnn(e, operand.defining_op())) operand = Fence(e, operand);
-  }
-  const bool is_fused = std::any_of(result.uses().begin(), result.uses().end(),
-                                    [&](const Use& use) { return IsForOneDnn(e, use.owner()); });
-  if (!is_fused && operands == e.op().operands()) return {};
-  const Value product =
-      e.EmitOp(e.plain_name(), operands, e.op().result_types(), {}, e.op().attributes())->result(0);
-  return {is_fused ? Fence(e, product) : product};
+  operands[0] = Fence(e, operands[0]);
+  return e.EmitOp(e.plain_name(), operands, e.op().result_types(), {}, e.op().attributes())
+      ->results();
+}
+
+Results FenceResult(Expansion& e) {
+  Results results = e.Again();
+  results[0] = Fence(e, results[0]);
+  return results;
+}
+
+template <typename Test>
+bool HasReader(const Expansion& e, const Test& test) {
+  const auto uses = e.op().result(0).uses();
+  return std::any_of(uses.begin(), uses.end(), test);
+}
+
+Results UnfuseSlope(Expansion& e, const Facts& /*facts*/) {
+  return FollowsOneDnn(e) ? FenceInput(e) : Results();
+}
+
+// The ops that pass values on check their types, and the others do not.
+Results UnfuseShape(Expansion& e, const Facts& /*facts*/) {
+  const auto passes_on = [](const Use& use) {
+    return !use.owner()->name().starts_with("pd_op.") || use.owner()->num_regions() > 0;
+  };
+  return FollowsOneDnn(e) && HasReader(e, passes_on) ? FenceInput(e) : Results();
+}
+
+Results UnfuseDoubles(Expansion& e, const Facts& /*facts*/) {
+  const auto may_fuse = [&](const Use& use) {
+    return IsForOneDnn(e, use.owner()) && use.owner()->name() != "pd_op.cast";
+  };
+  return Dtype(e.op().result(0)) == DataType::kFloat64 && HasReader(e, may_fuse) ? FenceResult(e)
+                                                                                 : Results();
 }
 
 // Each plain reader of a oneDNN result gets a view of the same memory. The predictor takes that for
@@ -55,19 +71,20 @@ Results CopyForReaders(Expansion& e, const Facts& /*facts*/) {
            Dtype(use.owner()->result(0)) == Dtype(result) &&
            use.index() == in_place->FindOperand("x").value_or(0);
   };
-  if (std::none_of(result.uses().begin(), result.uses().end(), may_overwrite)) return {};
-  Results results = e.Again();
-  results[0] = Fence(e, results[0]);
-  return results;
+  return HasReader(e, may_overwrite) ? FenceResult(e) : Results();
 }
 
 constexpr Remedy kFusionRemedies[] = {
     {"slope", Quirk::kOneDnnRejectsSlope, Side::kFault,
-     "kept apart from the op before it, since the predictor crashes as it fuses them",
-     SlopeAsTensor, "with oneDNN, the predictor may crash as it loads the model"},
-    {"unfused-product", Quirk::kOneDnnFusesDoubles, Side::kFault,
-     "kept apart from its neighbours, since the predictor has no fused kernel for float64",
-     FenceProduct, "with oneDNN, the predictor may fail as it loads the model"},
+     "kept apart from the op before it, since the predictor crashes as it fuses them", UnfuseSlope,
+     "with oneDNN, the predictor may crash as it loads the model"},
+    {"unfused-doubles", Quirk::kOneDnnFusesDoubles, Side::kFault,
+     "kept apart from the op after it, since the predictor has no fused kernel for float64",
+     UnfuseDoubles,
+     "with oneDNN, the predictor may fail, or leave out the op after it, for any input"},
+    {"unfused-shape", Quirk::kOneDnnFusesShape, Side::kFault,
+     "kept apart from the op before it, since the predictor would fuse them and lose its shape",
+     UnfuseShape, "with oneDNN, the predictor may fail as it loads the model"},
     {"shared-result", Quirk::kOneDnn, Side::kFault,
      "its result is copied, since the predictor would let one reader overwrite it for the others",
      CopyForReaders, "with oneDNN, the predictor may give wrong results for any input"},

@@ -21,7 +21,16 @@ std::string_view IndexName(const Expansion& e) {
 // The size of each axis that the last axis of the index runs over.
 Value LeadingSizes(Expansion& e, const Facts& facts, Value x, Value index) {
   const int64_t count = Rank(index) > 0 ? index.type().dims().back() : kDynamic;
-  if (count < 0) throw Error("the last size of its index must be known");
+  if (count < 0) {
+    const int64_t first = 0;
+    const Attribute axes = Attribute::IntArray(e.context(), {&first, 1});
+    const int64_t last = static_cast<int64_t>(AxisOf(index, -1));
+    const Value shape = ShapeOf(e, x);
+    return e.Emit(
+        "slice", {shape, e.Integers({&first, 1}), Span(e, ShapeOf(e, index), last, last + 1)},
+        Type::Tensor(e.context(), Dtype(shape), {&kDynamic, 1}),
+        {{"axes", axes}, {"infer_flags", Attribute::IntArray(e.context(), {&kDynamic, 1})}});
+  }
   std::vector<int64_t> sizes;
   for (int64_t axis = 0; axis < count; ++axis) sizes.push_back(facts.SureSize(x, axis));
   return std::ranges::count(sizes, kDynamic) == 0 ? e.Integers(sizes)
@@ -157,6 +166,12 @@ constexpr Remedy kIndexRemedies[] = {
      SpellOutEllipsis},
     {"empty-range", Quirk::kOrderedRange, Side::kTarget, "an empty range ends where it starts",
      EmptyRange},
+    {"unfilled-index", Quirk::kUnfilledIndex, Side::kTarget, "",
+     [](Expansion& e, const Facts&) {
+       if (!e.op().results().back().use_empty())
+         e.Warn("its list of sizes gets no value, for any input; its other result is the same");
+       return Results();
+     }},
     {"status-vector", Quirk::kStatusOfRankOne, Side::kSource, "its status keeps the shape [1]",
      ReshapeStatus<false>},
     {"status-scalar", Quirk::kStatusOfRankOne, Side::kTarget, "its status keeps rank 0",

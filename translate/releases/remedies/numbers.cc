@@ -79,8 +79,10 @@ Results CompareWithTolerance(Expansion& e, const Facts& /*facts*/) {
   if (e.plain_name() == "equal_all")
     return Warning(e, true, "the result differs if the tensors are between 1e-15 and 1e-8 apart");
   const Value plain = e.Again()[0];
-  const Value gap = e.Map("abs", {e.Map("subtract", {e.Input("x"), e.Input("y")})});
-  const Value tolerance = e.FullLike(gap, kIsSourceCoarse ? 1e-8 : 1e-15, Dtype(gap));
+  // Squares are compared, since Lite fuses `abs` into the subtraction and then cannot run it.
+  const Value difference = e.Map("subtract", {e.Input("x"), e.Input("y")});
+  const Value gap = e.Map("multiply", {difference, difference});
+  const Value tolerance = e.Number(std::pow(kIsSourceCoarse ? 1e-8 : 1e-15, 2), Dtype(gap));
   // The gap between two infinities is NaN, for which the plain answer stands.
   const Value overrules =
       e.Map(kIsSourceCoarse ? "less_than" : "greater_equal", {gap, tolerance}, DataType::kBool);

@@ -44,6 +44,8 @@ std::vector<const Remedy*> AllRemedies();
 
 /// The op on a wider dtype, between casts, if the target lacks the one that it works on.
 Results ThroughWiderDtype(Expansion& e);
+/// The type of a tensor or a list, with `to` in the place of `from`.
+Type Retyped(Context& context, Type type, DataType from, DataType to);
 /// The op with `wide` in the place of `narrow`, between casts.
 Results Widened(Expansion& e, DataType narrow, DataType wide);
 
