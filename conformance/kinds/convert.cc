@@ -47,7 +47,8 @@ Answer RunConvert(const Request& request) {
   const Scratch scratch;
   ConvertOptions options{.load = {.target = request.release,
                                   .keep_unknown = request.Has("keep-unknown"),
-                                  .like_paddle = request.Has("like-paddle")}};
+                                  .like_paddle = request.Has("like-paddle")},
+                         .workarounds = request.Has("workarounds")};
   for (const Field& input : request.inputs) {
     WriteFile(scratch / input.name, input.bytes);
     if (input.name == "params") options.load.params = scratch / input.name;
@@ -94,7 +95,7 @@ std::string CompareByStructure(const Comparison& comparison) {
 Kind ConvertKind() {
   return {.name = "convert",
           .inputs = {"model", "params?", "ops?"},
-          .options = {"like-paddle", "keep-unknown", "input-shape="},
+          .options = {"like-paddle", "keep-unknown", "input-shape=", "workarounds"},
           .programs = {"program"},
           .run = RunConvert,
           .normalize = ToExactText,

@@ -37,7 +37,37 @@ TEST_F(ConvertCommands, SayWhatTheyChanged) {
   EXPECT_EQ(Pirkit("info old.json"), 0);
   EXPECT_THAT(output, HasSubstr("format: json version 1, of Paddle 3.0\n"));
   EXPECT_THAT(output, HasSubstr("y: tensor<5x2xf32>\n"));
-  EXPECT_THAT(output, HasSubstr("3.3: runs as it is\n"));
+  EXPECT_THAT(output, HasSubstr("3.2: runs as it is\n"));
+  EXPECT_THAT(output, HasSubstr("--target 3.3`\n    pd_op.leaky_relu: kept apart"));
+}
+
+TEST_F(ConvertCommands, InfoKnowsThatPaddlePatchesOnlyPlainOps) {
+  for (const std::string op : {"leaky_relu", "leaky_relu_"}) {
+    Put("old.pir", R"(pir exact 1 release 3.0
+{
+  (%0) = "pd_op.data" () {dtype:(pd_op.DataType)float32,name:"x",place:(pd_op.Place)Place(cpu),shape:(pd_op.IntArray)[2]} : () -> tensor<2xf32>
+  (%1) = "pd_op.)" + op +
+                       R"(" (%0) {negative_slope:(Float)0.5} : (tensor<2xf32>) -> tensor<2xf32>
+  (%2) = "pd_op.fetch" (%1) {col:(Int32)0,name:"y"} : (tensor<2xf32>) -> tensor<2xf32>
+})");
+    ASSERT_EQ(Pirkit("convert old.pir -o old.json"), 0);
+    ASSERT_EQ(Pirkit("info old.json"), 0);
+    EXPECT_THAT(output, HasSubstr(op.ends_with('_') ? "3.3: runs after" : "3.3: runs as it is"));
+  }
+}
+
+TEST_F(ConvertCommands, WarnWhereAReleaseComputesOtherwise) {
+  Put("half.pir", R"({
+  (%0) = "pd_op.data" () {dtype:float32,name:"x",place:Place(cpu),shape:[2]} : () -> tensor<2xf32>
+  (%1) = "pd_op.cast" (%0) {dtype:float16} : (tensor<2xf32>) -> tensor<2xf16>
+  (%2) = "pd_op.fetch" (%1) {col:0,name:"y"} : (tensor<2xf16>) -> tensor<2xf16>
+})");
+  EXPECT_EQ(Pirkit("convert half.pir -o half.json --target 3.2"), 0);
+  EXPECT_THAT(errors, testing::Not(HasSubstr("warning")));
+  EXPECT_EQ(Pirkit("convert half.pir -o half.pdmodel"), 0);
+  EXPECT_THAT(errors, HasSubstr("warning: pd_op.cast in Paddle 2.6: a number that float16"));
+  EXPECT_EQ(Pirkit("info half.json"), 0);
+  EXPECT_THAT(output, HasSubstr("warning: pd_op.cast in Paddle 3.1"));
 }
 
 TEST_F(ConvertCommands, RefuseBadUsage) {

@@ -83,8 +83,8 @@ void WriteFetches(Exporter& exporter, const Program& program, Faults& faults) {
   }
   if (names.size() != outputs.size()) return;
   // The predictor needs this holder even in a model without inputs.
-  if (!outputs.empty())
-    faults.Guard(*outputs[0], [&] { Holder(exporter, "feed", legacy::VarKind::kFeedHolder); });
+  if (!outputs.empty() && exporter.out().blocks[0].Find(exporter.out().Intern("feed")) == nullptr)
+    Holder(exporter, "feed", legacy::VarKind::kFeedHolder);
   const auto copy = [&](size_t i) {
     const Name held = exporter.fetched[outputs[i]];
     if (!model::NeedsOutputScale(*outputs[i])) return exporter.Assign(held, names[i]);

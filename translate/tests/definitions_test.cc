@@ -48,6 +48,17 @@ TEST(Definitions, ResolvesASpecForEachRelease) {
   EXPECT_EQ(specs.Find("my.blend_", Release::k2_6), nullptr);
 }
 
+TEST(Definitions, KnowsQuirksAndMissingKernelsByRelease) {
+  const Definitions definitions =
+      Loaded("ops:\n  my.peak:\n    quirks: loses-nan @..3.0, onednn\n    lacks: bool int8 @2.6\n");
+  const OpSpec& spec = *definitions.specs().Find("my.peak", Release::k3_3);
+  EXPECT_TRUE(spec.Has(Quirk::kLosesNan, Release::k3_0));
+  EXPECT_FALSE(spec.Has(Quirk::kLosesNan, Release::k3_1));
+  EXPECT_TRUE(spec.Has(Quirk::kOneDnn, Release::k3_1));
+  EXPECT_TRUE(spec.Lacks(DataType::kInt8, Release::k2_6));
+  EXPECT_FALSE(spec.Lacks(DataType::kInt8, Release::k3_0));
+}
+
 TEST(Definitions, DerivesAGradientFromItsForwardOp) {
   const Definitions definitions = Loaded(kBlend);
   EXPECT_EQ(
@@ -93,6 +104,8 @@ TEST(Definitions, ReportsEachFaultWithItsLine) {
       {"ops:\n  a:\n    results: x\n    results: y", 4, "appears twice"},
       {"ops:\n  a:\n    results:", 3, "has no value"},
       {"ops:\n  a:\n    operands: [x]", 3, "expected text"},
+      {"ops:\n  a:\n    quirks: loses-nans", 3, "did you mean 'loses-nan'"},
+      {"ops:\n  a:\n    lacks: flaot16 @..2.6", 3, "flaot16"},
       {"ops:\n  a:\n    operands: x, x", 3, "'x' appears twice"},
       {"ops:\n  a:\n    operands: list x y", 3, "cannot read"},
       {"ops:\n  a:\n    operands: lists x", 3, "did you mean 'list'"},

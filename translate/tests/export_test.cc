@@ -85,10 +85,12 @@ constexpr const char* kFeed = "(%0) = \"pd_op.feed\" () {col:0,name:\"x\"} : () 
 
 TEST(Export, RefusesAReplacementThatNeedsItself) {
   Definitions definitions;
-  definitions.LoadText("rules:\n  elementwise_add:\n    op: subtract\n", "ops");
-  ExpectRefusal(kFeed + std::string("(%1) = \"pd_op.add\" (%0, %0) {} : (tensor<2xf32>, "
-                                    "tensor<2xf32>) -> tensor<2xf32>\n"),
-                "needs the op itself", definitions);
+  definitions.LoadText("rules:\n  kldiv_loss:\n    op: subtract\n", "ops");
+  ExpectRefusal(
+      kFeed +
+          std::string("(%1) = \"pd_op.kldiv_loss\" (%0, %0) {log_target:true,reduction:\"none\"} : "
+                      "(tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>\n"),
+      "needs the op itself", definitions);
 }
 
 TEST(Export, RefusesListsThatDoubleWithEachOp) {

@@ -134,6 +134,10 @@ Results ReshapeStatus(Expansion& e, const Facts& /*facts*/) {
   const std::vector<int64_t> given(kHasAxisInTarget ? 1 : 0, 1);
   types.back() = Type::Tensor(e.context(), types.back().dtype(), given);
   Results results = e.Again(types);
+  // Paddle 2 declares the size 0, and gives one element.
+  if (!kHasAxisInTarget)
+    e.op().results().back().set_type(
+        Type::Tensor(e.context(), types.back().dtype(), {&kDynamic, 1}));
   results.back() = Reshaped(e, results.back(), std::vector<int64_t>(1 - given.size(), 1));
   return results;
 }
