@@ -1,2 +1,3 @@
-# A sample of models gives the same outputs in other releases. Without names it takes every model.
-python3 -Bm tools.checks.releases --pirkit "$BIN/pirkit" --paddle "$PADDLE" --shared "$SHARED" --work "$WORK" json_ifelse lstm loop widths 'op_*' vision_LeNet
+# Networks that the newest Paddle exports give the same outputs in each loader of older 3.x releases.
+runtimes networks --by 3.3.1 --to 3.0.0:all,3.1.1:all,3.2.2:all --min-right 100 \
+  --only lstm loop widths 'op_*' vision_LeNet

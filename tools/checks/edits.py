@@ -2,43 +2,46 @@
 
 Renaming gives every parameter another's name, which reverses the weight file, and renames the
 inputs and outputs. Cutting splits a model near its middle, and feeds the second part with what the
-first computes. It takes the options of releases.py: `python -m tools.checks.edits --help`.
-Run it with a Python that has NumPy.
+first computes. Run it from the repository's root, as `python -m tools.checks.edits`, with a Python
+that has NumPy.
 """
 
 import argparse
-import fnmatch
 import json
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from tools.checks import releases
-from tools.checks.releases import CheckError, Paddles, pirkit
+from tools.paddle import corpora
+from tools.paddle.loaders import LOD
+from tools.paddle.routes import Runtime, problems, release_of
+from tools.paddle.workers import JobError, call
 
-LOD = "@lod"
-# Paddle 2.6 computes this one wrongly, so there is nothing to compare with.
-NO_ORACLE = "mobilenet_v1_qat"
 # An op of the top block that computes one tensor of numbers from others.
 CUT_AFTER = re.compile(r'^    \((%\d+)\) = "pd_op\.(?!fetch)\w+" \(%.* -> tensor<[^>]*\d>$', re.M)
 
 
-class Check:
-    """One model, written in one format and run by one release."""
+class CheckError(Exception):
+    """A model could not be edited, or gave other outputs."""
 
-    def __init__(self, args: argparse.Namespace, paddles: Paddles, model: Path, form: str) -> None:
-        self.args, self.paddles, self.model, self.form = args, paddles, model, form
-        self.release = releases.LEGACY if form == "pdmodel" else releases.NEWEST
+
+class Check:
+    """One model, written in one format."""
+
+    def __init__(self, pirkit: Path, model: Path, form: str) -> None:
+        self.pirkit, self.model, self.form = pirkit, model, form
         self.feeds = dict(np.load(model.with_name("feeds.npz")))
         self.names: list[dict[str, Any]] = json.loads(self.read("names", "--json"))["names"]
 
     def read(self, command: str, *options: str) -> str:
-        return subprocess.check_output([self.args.pirkit, command, self.model, *options], text=True)
+        return subprocess.check_output([self.pirkit, command, self.model, *options], text=True)
 
     def named(self, role: str) -> list[str]:
         return [entry["name"] for entry in self.names if entry["role"] == role]
@@ -46,24 +49,23 @@ class Check:
     def write(self, folder: Path, command: str, *options: str) -> Path:
         folder.mkdir(exist_ok=True)
         output = folder / f"model.{self.form}"
-        pirkit(self.args, command, self.model, "-o", output, *options)
+        line = [str(self.pirkit), command, str(self.model), "-o", str(output), *options]
+        done = subprocess.run(line, capture_output=True, text=True, check=False)
+        if done.returncode != 0:
+            raise CheckError(done.stderr or f"pirkit exited with {done.returncode}")
         return output
 
     def compare(self, edited: Path, feeds: dict[str, Any]) -> None:
         np.savez(edited.with_name("feeds.npz"), **feeds)
         edited.with_name("expected.npz").symlink_to(self.model.with_name("expected.npz").resolve())
-        self.paddles.call(self.release, "compare", edited, edited.parent, "static")
+        if problem := problems(edited, edited.parent, Runtime.parse(release_of(edited)))[0]:
+            raise CheckError(problem)
 
     def run(self, edited: Path) -> Any:
         """The first output for the original's feeds."""
-        output = edited.with_name("outputs.npz")
-        command = [self.args.paddle / self.release / "bin/python", "-B"]
-        command += [self.args.shared / "tools/run_model.py", "run", edited]
-        command += [edited.with_suffix(".pdiparams"), self.model.with_name("feeds.npz"), output]
-        result = subprocess.run(command, capture_output=True, text=True, check=False)
-        if result.returncode != 0:
-            raise CheckError(result.stderr[-300:])
-        return np.load(output)["arr_0"]
+        shutil.copy(self.model.with_name("feeds.npz"), edited.parent)
+        call(release_of(edited), "outputs.record", edited)
+        return np.load(edited.with_name("expected.npz"))["arr_0"]
 
     def rename(self, folder: Path) -> None:
         old = sorted(set(self.named("parameter")))
@@ -105,32 +107,30 @@ class Check:
 
 
 def main() -> int:
-    args = releases.parse_arguments(__doc__)
-    names = [
-        name for form in ("pdmodel", "json") for name in releases.shared_models(args.shared, form)
-    ]
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--pirkit", type=Path, default="build/release/bin/pirkit", help="the program")
+    add("--shared", type=Path, default="../shared", help="holds models/ and tools/")
+    add("--work", type=Path, default="build/runs", help="keeps the originals")
+    add("--formats", nargs="+", choices=["json", "pdmodel"], default=["json"], help="to write")
+    add("--only", nargs="+", default=["*"], metavar="GLOB", help="the models to take")
+    args = parser.parse_args()
     verdicts = []
-    with Paddles(args.paddle, args.shared) as paddles:
-        for name in names:
-            if name == NO_ORACLE or not any(
-                fnmatch.fnmatch(name, glob) for glob in args.names or ["*"]
-            ):
-                continue
-            try:
-                model = releases.prepare(name, args, paddles)
-            except CheckError as error:
-                verdicts.append(releases.report(f"{name} as it is", error))
-                continue
-            for form in args.formats:
-                check = Check(args, paddles, model, form)
-                for edit in (check.rename, check.extract):
-                    failure = None
-                    with tempfile.TemporaryDirectory(dir=args.work) as folder:
-                        try:
-                            edit(Path(folder))
-                        except CheckError as error:
-                            failure = error
-                    verdicts.append(releases.report(f"{name} {edit.__name__} {form}", failure))
+    for name in corpora.real_model_names(args.shared):
+        if not any(fnmatchcase(name, glob) for glob in args.only):
+            continue
+        model = corpora.real_model(name, args.shared, args.work).model
+        for form in args.formats:
+            check = Check(args.pirkit, model, form)
+            for edit in (check.rename, check.extract):
+                verdict = "equal"
+                with tempfile.TemporaryDirectory() as folder:
+                    try:
+                        edit(Path(folder))
+                    except (CheckError, JobError) as error:
+                        verdict = " ".join(str(error).split())[:300]
+                print(f"{name} {edit.__name__} {form}: {verdict}", flush=True)
+                verdicts.append(verdict == "equal")
     print(f"{sum(verdicts)} of {len(verdicts)} edited models give the original's outputs")
     return 0 if verdicts and all(verdicts) else 1
 

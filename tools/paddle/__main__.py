@@ -12,7 +12,7 @@ from pathlib import Path
 
 from tools.paddle import corpora, fields
 from tools.paddle.differential import Tester
-from tools.paddle.environments import LEGACY, NEWEST, PACKAGES, python_of
+from tools.paddle.environments import LEGACY, NEWEST, PACKAGES, is_available, python_of
 from tools.paddle.routes import Judge, Result, Runtime, Verdict, table
 from tools.paddle.workers import JobError, call, in_parallel
 
@@ -64,8 +64,12 @@ def fault_tasks(args: argparse.Namespace) -> Iterator[Task]:
     rows = {row["name"]: row for row in corpora.rows_of(faults / "index.tsv")}
 
     def follow(name: str) -> list[Result]:
+        runtimes = Runtime.parse(rows[name]["runtime"])
+        if not is_available(runtimes[0].environment):
+            print(f"{name}: skipped, as {runtimes[0]} needs micromamba")
+            return []
         model = corpora.stored(faults / name, args.work).model
-        results = judge_of(args).follow(name, model, Runtime.parse(rows[name]["runtime"]))
+        results = judge_of(args).follow(name, model, runtimes)
         other = {"warning": Verdict.WARNED, "refusal": Verdict.REFUSED}
         for result in results:
             if not result.is_right and result.verdict != other.get(rows[name]["also_acceptable"]):
@@ -116,7 +120,8 @@ def compare_fields(args: argparse.Namespace) -> int:
     """Compares the sweep, as pirkit converts it, with the export of each release of --to."""
 
     def both(release: str, name: str) -> tuple[list[fields.Op], list[fields.Op]]:
-        original = corpora.recipe(name, NEWEST if release == LEGACY else LEGACY, args.seed, args.work)
+        source = NEWEST if release == LEGACY else LEGACY
+        original = corpora.recipe(name, source, args.seed, args.work)
         own = original.control(release) if original and original.control else None
         if original is None or own is None:
             return [], []
@@ -188,7 +193,10 @@ def main() -> int:
     args = parse_arguments()
     if args.set == "install":
         for name in PACKAGES:
-            python_of(name)
+            if is_available(name):
+                python_of(name)
+            else:
+                print(f"{name} is left out, as micromamba is not installed")
         return 0
     if args.set == "fields":
         return compare_fields(args)
@@ -196,7 +204,8 @@ def main() -> int:
     for found in in_parallel(lambda task: task(), SETS[args.set](args), args.jobs):
         results += found
         for result in found:
-            if result.verdict.name.lower() in args.show:
+            misses_minimum = args.min_right == 100 and not result.is_right
+            if misses_minimum or result.verdict.name.lower() in args.show:
                 print(result, flush=True)
     print(table(results))
     right = sum(result.is_right for result in results)

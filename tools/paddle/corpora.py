@@ -4,8 +4,10 @@ import csv
 import shutil
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from pathlib import Path
 
+from tools.paddle.environments import LEGACY, PADDLE_1, is_available
 from tools.paddle.routes import Control, model_name, release_of
 from tools.paddle.workers import JobError, call
 
@@ -93,6 +95,23 @@ def recipe(name: str, release: str, seed: int, work: Path) -> Original | None:
         if model := export(release):
             return Original(model, export)
     return None
+
+
+def bare_program(model: Path, shared: Path) -> Original | None:
+    """Completes a legacy program in its own folder. None if it needs Paddle 1, which is absent."""
+    is_old, sizes = call(LEGACY, "completing.close", model)
+    release, loader = (PADDLE_1, "fluid") if is_old else (LEGACY, "executor")
+    if not is_available(release):
+        return None
+    errors = []
+    for size, positive in product(sizes, (False, True)):
+        try:
+            call(LEGACY, "completing.seed", model, shared, size, positive)
+            call(release, "outputs.record", model, loader, True)
+            return Original(model)
+        except JobError as error:
+            errors.append(error)
+    raise errors[0]
 
 
 def quantised(name: str, work: Path) -> Original:

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+PADDLE_1 = "1.8.5"  # It only runs the originals whose ops Paddle 2 has dropped.
 LEGACY = "2.6.2"
 NEWEST = "3.3.1"
 RELEASES = [LEGACY, "3.0.0", "3.1.1", "3.2.2", NEWEST]
@@ -15,12 +16,18 @@ PACKAGES = {
     **{release: [f"paddlepaddle=={release}", "setuptools"] for release in RELEASES},
     # Its quantisers do not work with a later NumPy.
     LEGACY: [f"paddlepaddle=={LEGACY}", "setuptools", "numpy<2"],
+    PADDLE_1: [f"paddlepaddle=={PADDLE_1}", "protobuf<3.21"],
     "openvino": ["openvino==2026.5.1"],
     "lite": ["paddlelite==2.13rc0", "numpy"],
     # Paddle2ONNX 1 is the line that reads `.pdmodel` itself.
-    "paddle2onnx": ["paddle2onnx==1.3.1", "onnxruntime==1.32.0", f"paddlepaddle=={LEGACY}", "setuptools"],
+    "paddle2onnx": [
+        "paddle2onnx==1.3.1",
+        "onnxruntime==1.32.0",
+        f"paddlepaddle=={LEGACY}",
+        "setuptools",
+    ],
 }
-LITE_PYTHON = "python=3.7"  # Lite has no wheel for a later one.
+ON_PYTHON_37 = {PADDLE_1, "lite"}  # They have no wheel for a later one.
 
 
 def root() -> Path:
@@ -28,15 +35,20 @@ def root() -> Path:
     return Path(os.environ.get("PIRKIT_RUNTIMES", cache / "pirkit-ci/paddle"))
 
 
+def is_available(name: str) -> bool:
+    """Python 3.7 comes from conda-forge, and so needs micromamba."""
+    return name not in ON_PYTHON_37 or bool(shutil.which("micromamba"))
+
+
 def _create(name: str, folder: Path) -> None:
+    if not is_available(name):
+        sys.exit(f"{name} needs Python 3.7; put micromamba on the path to install it")
     shutil.rmtree(folder, ignore_errors=True)
-    if name != "lite":
-        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-    elif shutil.which("micromamba"):
+    if name in ON_PYTHON_37:
         command = ["micromamba", "create", "-qy", "-c", "conda-forge", "-p", str(folder)]
-        subprocess.run([*command, LITE_PYTHON, "pip"], check=True, stdout=sys.stderr)
+        subprocess.run([*command, "python=3.7", "pip"], check=True, stdout=sys.stderr)
     else:
-        sys.exit(f"Paddle Lite needs {LITE_PYTHON}; put micromamba on the path to install it")
+        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
     pip = [str(folder / "bin/python"), "-m", "pip", "install", "-q", "--disable-pip-version-check"]
     subprocess.run([*pip, *PACKAGES[name]], check=True, stdout=sys.stderr)
 

@@ -72,8 +72,10 @@ def _feed(value: Any, open_size: int, gentle: bool, numbers: Any) -> Any:
     shape = [open_size if size < 0 else size for size in value.shape]
     dtype = paddle.base.data_feeder.convert_dtype(value.dtype)
     if not dtype.startswith(("float", "complex")):
-        return np.array(numbers.integers(int(gentle), 2 + (gentle and dtype != "bool"), shape), dtype)
-    return np.array(numbers.uniform(0.1, 0.9, shape) if gentle else numbers.normal(0, 1, shape), dtype)
+        values = numbers.integers(int(gentle), 2 + (gentle and dtype != "bool"), shape)
+    else:
+        values = numbers.uniform(0.1, 0.9, shape) if gentle else numbers.normal(0, 1, shape)
+    return np.array(values, dtype)
 
 
 def recipe(model: str, name: str, seed: str, gentle: bool) -> None:

@@ -82,7 +82,8 @@ def differences(ours: Iterable[Op], theirs: Iterable[Op]) -> Iterator[str]:
             known = own[name].get(key, {ABSENT})
             for form in sorted(mine[name].get(key, {ABSENT}) - known):
                 is_array = any(other.endswith("[]") for other in known)
-                if not (form == "array" and is_array or form.endswith("[]") and "array" in known):
+                suits = is_array if form == "array" else form.endswith("[]") and "array" in known
+                if not suits:
                     yield f"{name} {key} {form}"
 
 

@@ -18,6 +18,7 @@ Outputs = List[Any]
 LOD = "@lod"
 
 _MODULES = {
+    "1.8.5": ["paddle.fluid"],
     "openvino": ["openvino"],
     "lite": ["paddlelite.lite"],
     "paddle2onnx": ["paddle2onnx", "onnxruntime"],
@@ -40,22 +41,35 @@ def _has_weights(model: Path) -> bool:
     return _weights(model).exists() and _weights(model).stat().st_size > 0
 
 
+def _execute(api: Any, runner: Any, loaded: Any, feeds: Feeds) -> Outputs:
+    program, names, targets = loaded
+    feed = {name: feeds[name].copy() for name in names}
+    for name in names:
+        if name + LOD in feeds:
+            lengths = [np.diff(feeds[name + LOD]).tolist()]
+            feed[name] = api.create_lod_tensor(feeds[name], lengths, api.CPUPlace())
+    outputs = runner.run(program, feed=feed, fetch_list=targets, return_numpy=False)
+    return [np.array(output) for output in outputs]
+
+
 def executor(model: Path, feeds: Feeds) -> Outputs:
     import paddle
 
     paddle.enable_static()
-    place = paddle.CPUPlace()
-    runner = paddle.static.Executor(place)
+    runner = paddle.static.Executor(paddle.CPUPlace())
     with paddle.static.scope_guard(paddle.static.Scope()):
         prefix = str(model.with_suffix(""))
-        program, names, targets = paddle.static.load_inference_model(prefix, runner)
-        feed = {name: feeds[name].copy() for name in names}
-        for name in names:
-            if name + LOD in feeds:
-                lengths = [np.diff(feeds[name + LOD]).tolist()]
-                feed[name] = paddle.base.create_lod_tensor(feeds[name], lengths, place)
-        outputs = runner.run(program, feed=feed, fetch_list=targets, return_numpy=False)
-        return [np.array(output) for output in outputs]
+        loaded = paddle.static.load_inference_model(prefix, runner)
+        return _execute(paddle.base, runner, loaded, feeds)
+
+
+def fluid(model: Path, feeds: Feeds) -> Outputs:
+    """The executor of Paddle 1."""
+    api = importlib.import_module("paddle.fluid")
+    runner = api.Executor(api.CPUPlace())
+    weights = _weights(model).name if _has_weights(model) else None
+    loaded = api.io.load_inference_model(str(model.parent), runner, model.name, weights)
+    return _execute(api, runner, loaded, feeds)
 
 
 def jit(model: Path, feeds: Feeds) -> Outputs:
@@ -133,6 +147,7 @@ def paddle2onnx(model: Path, feeds: Feeds) -> Outputs:
 
 LOADERS: dict[str, Callable[[Path, Feeds], Outputs]] = {
     "executor": executor,
+    "fluid": fluid,
     "jit": jit,
     "predictor": lambda model, feeds: _predict(model, feeds, True),
     "plain-predictor": lambda model, feeds: _predict(model, feeds, False),

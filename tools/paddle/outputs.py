@@ -15,14 +15,14 @@ ABSOLUTE = 1e-5  # Times the largest finite magnitude of the expected tensor.
 HALF_RELATIVE = 2e-3
 
 
-def _difference(expected: Any, actual: Any, slack: float) -> str:
+def _difference(expected: Any, actual: Any) -> str:
     if (expected.dtype, expected.shape) != (actual.dtype, actual.shape):
         return f"{actual.dtype}{actual.shape} for {expected.dtype}{expected.shape}"
     close = expected == actual
     if expected.dtype.kind in "fc":
         relative = HALF_RELATIVE if expected.dtype == np.float16 else RELATIVE
         largest = float(np.abs(expected[np.isfinite(expected)]).max(initial=0))
-        close = np.isclose(actual, expected, relative, max(ABSOLUTE, slack) * largest, True)
+        close = np.isclose(actual, expected, relative, ABSOLUTE * largest, True)
     if np.all(close):
         return ""
     first = int(np.argmin(close))
@@ -32,24 +32,26 @@ def _difference(expected: Any, actual: Any, slack: float) -> str:
     )
 
 
-def difference(expected: Outputs, actual: Outputs, slack: float = 0) -> str:
+def difference(expected: Outputs, actual: Outputs) -> str:
     """How the first output that differs does so, or nothing."""
     if len(expected) != len(actual):
         return f"{len(actual)} outputs for {len(expected)}"
     for index, wanted in enumerate(expected):
-        found = _difference(wanted, actual[index], slack)
+        found = _difference(wanted, actual[index])
         if found:
             return f"output {index}: {found}"
     return ""
 
 
-def record(model: str, loader: str = "executor") -> None:
+def record(model: str, loader: str = "executor", only_finite: bool = False) -> None:
     """Saves the outputs beside the model, unless they differ from run to run."""
     path = Path(model)
     feeds = dict(np.load(path.with_name("feeds.npz")))
     outputs = LOADERS[loader](path, feeds)
     if not outputs:
         raise ValueError("it has no outputs")
+    if only_finite and not all(np.isfinite(output).all() for output in outputs):
+        raise ValueError("an output is not finite")
     found = difference(outputs, LOADERS[loader](path, feeds))
     if found:
         raise ValueError(f"its outputs are random: {found}")

@@ -111,7 +111,7 @@ def by_config(layer: Any, batches: Batches, prefix: Path, aware: bool) -> None:
     save_layer(quantiser.convert(layer), {"x": batches[0]}, f"{prefix}.pdmodel")
 
 
-CHANNELS = {"weight_quantize_type": "channel_wise_abs_max"}
+CHANNELS: dict[str, Any] = {"weight_quantize_type": "channel_wise_abs_max"}
 WAYS: dict[str, Callable[[Any, Batches, Path], None]] = {
     "post": static_post_training,
     "post-tensors": partial(

@@ -127,8 +127,9 @@ class Judge:
                 status, more = self.convert(between, output, release)
                 said += more
             return status, said
-        command = [self.pirkit, "convert", model, "-o", output, "--target", release[:3]]
-        done = subprocess.run([*command, *self.flags], capture_output=True, text=True, check=False)
+        command: list[str | Path] = [self.pirkit, "convert", model, "-o", output]
+        command += ["--target", release[:3], *self.flags]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
         lines = [line for line in done.stderr.splitlines() if ": note: " not in line]
         return done.returncode, "\n".join(lines).replace(f"{model}:", "")
 

@@ -3,6 +3,7 @@
 import importlib
 import sys
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 import paddle
@@ -18,10 +19,13 @@ def _input_names(model: Path) -> list[str]:
     return [name for _, name in feeds]
 
 
-def seed_real_model(model: str, shared: str) -> None:
+def shared_tool(shared: str) -> ModuleType:
     sys.path.append(f"{shared}/tools")
-    tool = importlib.import_module("run_model")
-    path = Path(model)
+    return importlib.import_module("run_model")
+
+
+def seed_real_model(model: str, shared: str) -> None:
+    tool, path = shared_tool(shared), Path(model)
     inputs, parameters = tool.describe(path)
     if path.suffix == ".pdmodel":
         names = _input_names(path)

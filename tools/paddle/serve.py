@@ -1,7 +1,8 @@
 """Does jobs inside a runtime's environment. The runtime is imported once, and forked for each job.
 
 A job is a line of JSON on standard input, `["module.function", argument, ...]`, and its answer one
-on standard output, `[error or null, result]`. This file and loaders.py also run on Python 3.7.
+on standard output, `[error or null, result]`. This file, loaders.py and outputs.py also run on
+Python 3.7.
 """
 
 from __future__ import annotations

@@ -1,0 +1,2 @@
+# Each model that once went wrong in a runtime is right there.
+runtimes faults --shared "$SHARED"
