@@ -87,6 +87,21 @@ TEST(Remedies, WarnOfEachWorkaroundThatIsDeclined) {
   }
 }
 
+TEST(Remedies, WarnOnceOfTensorsThatAreAlwaysEmpty) {
+  const Program program = Parse(R"({
+    (%0) = "pd_op.data" () {dtype:float32,name:"x",place:Place(cpu),shape:[2,0]} : () -> tensor<2x0xf32>
+    (%1) = "pd_op.exp" (%0) {} : (tensor<2x0xf32>) -> tensor<2x0xf32>
+    (%2) = "pd_op.sin" (%1) {} : (tensor<2x0xf32>) -> tensor<2x0xf32>
+    (%3) = "pd_op.fetch" (%2) {col:0,name:"y"} : (tensor<2x0xf32>) -> tensor<2x0xf32>
+  })");
+  const auto mentions = [&](Release target) {
+    return Conversion{"", model::Encode(program, Format::kJson, {.target = target}).notes}.Mentions(
+        "empty-tensor");
+  };
+  EXPECT_THAT(mentions(Release::k3_0), testing::ElementsAre(Severity::kWarning));
+  EXPECT_THAT(mentions(Release::k3_1), testing::IsEmpty());
+}
+
 // Changes the type of one result, or one attribute.
 void Damage(Program& program, std::mt19937& random) {
   Context& context = program.context();

@@ -78,6 +78,11 @@ def _feed(value: Any, open_size: int, gentle: bool, numbers: Any) -> Any:
     return np.array(values, dtype)
 
 
+def _share_out_boxes(boxes: Any, counts: Any) -> None:
+    """The counts of the images must add up to the boxes, or the kernel reads outside them."""
+    counts[:] = [len(share) for share in np.array_split(boxes, len(counts))]
+
+
 def recipe(model: str, name: str, seed: str, gentle: bool) -> None:
     """Exports a recipe of the API sweep for inference, and records its outputs."""
     paddle.enable_static()
@@ -96,6 +101,8 @@ def recipe(model: str, name: str, seed: str, gentle: bool) -> None:
     numbers = np.random.default_rng(0)
     names = paddle.static.load_inference_model(_prefix(model), executor)[1]
     feeds = {value.name: _feed(value, 2, gentle, numbers) for value in inputs}
+    if "roi_" in name:
+        _share_out_boxes(*list(feeds.values())[1:])
     np.savez(Path(model).with_name("feeds.npz"), **{name: feeds[name] for name in names})
     record(model)
     expected = np.load(Path(model).with_name("expected.npz")).values()

@@ -111,7 +111,8 @@ legacy::Name Exporter::NameOf(VarId id) {
   const Operation* const maker = variable.origin.defining_op();
   const Role role = maker != nullptr ? plans_.For(*maker).role : Role::kRule;
   var.persistable = variable.persistable;
-  var.is_parameter = role == Role::kParameter && var.persistable;
+  // Paddle 2 checks a parameter's shape as it loads, and its quantisers misdeclare their scales.
+  var.is_parameter = role == Role::kParameter && var.persistable && !name.str().ends_with("@scale");
   var.need_check_feed = role == Role::kInput;
   var.stop_gradient = StopsGradient(variable.origin);
   return variable.name = name;

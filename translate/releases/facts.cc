@@ -30,15 +30,15 @@ bool IsAmong(std::string_view name, std::span<const std::string_view> names) {
   return std::ranges::find(names, name) != names.end();
 }
 
+bool HasFixedRows(Type type) { return type && !type.dims().empty() && type.dims()[0] >= 0; }
+
+}  // namespace
+
 bool IsDeclaredEmpty(Type type) {
   return std::ranges::count(type.dims(), 0) != 0 ||
          std::ranges::any_of(type.elements(),
                              [](Type each) { return each && IsDeclaredEmpty(each); });
 }
-
-bool HasFixedRows(Type type) { return type && !type.dims().empty() && type.dims()[0] >= 0; }
-
-}  // namespace
 
 Facts::Known Facts::Of(Value value) const {
   if (known_.empty()) {

@@ -9,6 +9,9 @@
 
 namespace pir::releases {
 
+/// Whether a tensor, or one in a list, has a size of 0.
+bool IsDeclaredEmpty(Type type);
+
 /// It lets a remedy leave alone the uses of an op that a quirk cannot touch. Of a value that was
 /// made later, nothing is known.
 class Facts {

@@ -14,6 +14,9 @@ namespace {
 
 enum class Errand : uint8_t { kKeepMeaning, kAvoidFaults, kWarnOfFaults };
 
+// Before it, whether an op takes a tensor without elements depends on the loader, and on chance.
+constexpr Release kFirstWithEmptyTensors = Release::k3_1;
+
 class Mender {
  public:
   Mender(Program& program, const Move& move, Errand errand, ValueMap* replaced)
@@ -27,6 +30,8 @@ class Mender {
       // The way round one fault may lead into the next, so each has a pass of its own.
       if (is_fault) MendAll();
     }
+    if (move_.target < kFirstWithEmptyTensors && move_.source >= kFirstWithEmptyTensors)
+      WarnOfEmptyTensors();
     if (!remedies_.empty()) MendAll();
     // This comes last, since the remedies' own ops may need it.
     if (move_.target < move_.source) {
@@ -81,6 +86,31 @@ class Mender {
       e.Abandon();
       e.Warn(fmt::format("{}; convert without --no-workarounds", remedy.harm));
       return Results();
+    });
+  }
+
+  // One warning serves for all such ops.
+  void WarnOfEmptyTensors() {
+    bool is_said = false;
+    program_.block()->Walk([&](Operation& op) {
+      const auto is_empty = [](Value value) { return IsDeclaredEmpty(value.type()); };
+      if (is_said || !op.name().starts_with("pd_op.") || op.naming() != Naming::kNone ||
+          op.name().ends_with("_grad"))
+        return;
+      const std::vector<Value> operands = op.operands();
+      if (std::ranges::none_of(operands, is_empty)) return;
+      const OpSpec* const spec = move_.specs.Find(op.name(), program_.release());
+      for (size_t i = 0; spec != nullptr && i < std::min(operands.size(), spec->operands.size());
+           ++i)
+        is_said |= !spec->operands[i].is_mutable_attribute() && is_empty(operands[i]);
+      if (!is_said) return;
+      warnings_.Add(
+          "empty-tensor",
+          fmt::format(
+              "{} in Paddle {}: its input has a size of 0, on which this op or a later one may "
+              "fail, for any input; Paddle 3.1 or later takes such tensors",
+              op.name(), Describe(move_.target).name),
+          op.location());
     });
   }
 

@@ -142,11 +142,13 @@ Results ReshapeStatus(Expansion& e, const Facts& /*facts*/) {
   return results;
 }
 
+// A tensor that is always empty has a warning of its own.
 Results WarnOfEmpty(Expansion& e, const Facts& facts) {
   const Operation& op = e.op();
   bool is_due = false;
   for (size_t i = 0; i < op.num_operands(); ++i)
-    is_due |= !e.spec().operands[i].is_mutable_attribute() && facts.MayBeEmpty(op.operand(i));
+    is_due |= !e.spec().operands[i].is_mutable_attribute() && facts.MayBeEmpty(op.operand(i)) &&
+              !IsDeclaredEmpty(op.operand(i).type());
   // Only broadcasting fails, and it is not needed between tensors of one type.
   const bool is_plain = e.Optional("y") && e.Optional("x").type() == e.Optional("y").type() &&
                         e.spec().attributes.empty();

@@ -57,9 +57,11 @@ Results DropNans(Expansion& e, const Facts& facts) {
   const std::string_view name = DropsX(e) ? "x" : "y";
   const Value dropped = e.Input(name);
   if (!facts.MayBeNan(dropped)) return {};
-  const Value is_nan = e.Map("isnan", {dropped}, DataType::kBool);
+  // OpenVINO and Lite lack `isnan`.
+  const Value is_number = e.Map("greater_equal", {dropped, dropped}, DataType::kBool);
   const float loser = e.plain_name() == "maximum" ? -kInfinity : kInfinity;
-  e.SetOperand(name, e.Map("where", {is_nan, e.FullLike(dropped, loser, Dtype(dropped)), dropped}));
+  e.SetOperand(name,
+               e.Map("where", {is_number, dropped, e.FullLike(dropped, loser, Dtype(dropped))}));
   return {};
 }
 
