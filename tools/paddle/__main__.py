@@ -178,6 +178,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--jobs", type=int, default=2)
     add("--show", type=words, default=["broken"], help="the verdicts to list, as broken,warned")
     add("--min-right", type=float, default=0, metavar="PCT", help="fail below this share")
+    add("--known", nargs="+", default=[], metavar="NAME", help="models that may break the promise")
     group = parser.add_argument_group("random models").add_argument
     group("--count", type=int, default=100)
     group("--steps", type=int, default=5, help="in each model")
@@ -209,9 +210,10 @@ def main() -> int:
                 print(result, flush=True)
     print(table(results))
     right = sum(result.is_right for result in results)
-    broken = sum(result.verdict == Verdict.BROKEN for result in results)
-    print(f"of {len(results)} runs, {right} are right and {broken} break the promise")
-    return 0 if results and not broken and 100 * right >= args.min_right * len(results) else 1
+    broken = [result.name for result in results if result.verdict == Verdict.BROKEN]
+    print(f"of {len(results)} runs, {right} are right and {len(broken)} break the promise")
+    is_known = set(broken) <= set(args.known)
+    return 0 if results and is_known and 100 * right >= args.min_right * len(results) else 1
 
 
 if __name__ == "__main__":

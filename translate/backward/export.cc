@@ -20,6 +20,8 @@ legacy::Program Export(const Program& program, const SaveOptions& options,
   // The rules that are read backwards name the ops of the default release.
   std::vector<Diagnostic> said =
       releases::MoveForms(copy, kDefaultRelease, {options.keep_unknown, &specs});
+  // The forms of that release do not reach the file.
+  std::erase_if(said, [](const Diagnostic& note) { return note.rule == "conform"; });
   Plans plans(options.definitions, copy.release());
   Faults faults;
   Lower(copy, plans, faults);
