@@ -242,7 +242,7 @@ ops:
     attributes: f32 beta=1 @..3.2, f32 threshold=20 @..3.2, f64 beta=1 @3.3..,
       f64 threshold=20 @3.3..
     shape: same
-    quirks: onednn @3.0.., patched-on-load @3.3, onednn-fuses-doubles @3.0.., onednn-ignores-threshold
+    quirks: onednn @3.0.., patched-on-load @3.3, onednn-fuses-doubles @2.6.., onednn-ignores-threshold
   softplus_double_grad:
     forward: softplus
     operands: x, grad_out, grad_x_grad

@@ -33,7 +33,7 @@ ops:
       str padding_algorithm=EXPLICIT (EXPLICIT|SAME|VALID), i32[] dilations=[1 1], i32 groups=1,
       str data_format=NCHW (NCHW|NHWC|AnyLayout)
     shape: conv 2
-    quirks: onednn @3.0.., onednn-channels-first, onednn-fuses-doubles @3.0.., refuses-empty @..3.0
+    quirks: onednn @3.0.., onednn-channels-first, onednn-fuses-doubles @2.6.., refuses-empty @..3.0
   conv2d_grad:
     forward: conv2d
     operands: input, filter, out_grad
@@ -106,7 +106,7 @@ ops:
       str padding_algorithm=EXPLICIT (EXPLICIT|SAME|VALID), i32 groups=1, i32[] dilations=[1 1],
       str data_format=NCHW (NCHW|NHWC|AnyLayout)
     shape: conv 2
-    quirks: onednn @3.0.., onednn-channels-first, onednn-fuses-doubles @3.0..
+    quirks: onednn @3.0.., onednn-channels-first, onednn-fuses-doubles @2.6..
   depthwise_conv2d_bias:
     operands: input, filter, bias?
     attributes: i32[] strides=[1 1], i32[] paddings=[0 0], str padding_algorithm=EXPLICIT,

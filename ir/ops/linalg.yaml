@@ -196,7 +196,7 @@ ops:
     operands: x, y
     attributes: bool transpose_x=false, bool transpose_y=false
     shape: matmul
-    quirks: refuses-empty @..2.6, onednn @3.0.., onednn-fuses-doubles @3.0..
+    quirks: refuses-empty @..2.6, onednn @3.0.., onednn-fuses-doubles @2.6..
   matmul_double_grad:
     forward: matmul
     operands: x, y, grad_out, grad_x_grad?, grad_y_grad?

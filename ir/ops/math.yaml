@@ -43,7 +43,7 @@ ops:
     operands: x, y
     inplace: true
     shape: arithmetic add
-    quirks: refuses-empty @..2.6, onednn @3.0.., onednn-refuses-empty @3.0..3.2, onednn-fuses-doubles @3.0..
+    quirks: refuses-empty @..2.6, onednn @3.0.., onednn-refuses-empty @3.0..3.2, onednn-fuses-doubles @2.6..
     lacks: bool uint8 int8 @..2.6
   add_double_grad:
     operands: y, grad_out, grad_x_grad?, grad_y_grad?
@@ -637,7 +637,7 @@ ops:
     operands: x, y
     inplace: true
     shape: arithmetic multiply
-    quirks: refuses-empty @..2.6, onednn @3.0.., onednn-refuses-empty @3.0..3.2, onednn-fuses-doubles @3.0..
+    quirks: refuses-empty @..2.6, onednn @3.0.., onednn-refuses-empty @3.0..3.2, onednn-fuses-doubles @2.6..
   multiply_double_grad:
     operands: x, y, grad_out, grad_x_grad?, grad_y_grad?
     attributes: i32 axis=-1
@@ -976,7 +976,7 @@ ops:
     operands: x, y
     inplace: true
     shape: arithmetic subtract
-    quirks: refuses-empty @..2.6, onednn @3.0.., onednn-refuses-empty @3.0..3.2, onednn-fuses-doubles @3.0..
+    quirks: refuses-empty @..2.6, onednn @3.0.., onednn-refuses-empty @3.0..3.2, onednn-fuses-doubles @2.6..
   subtract_double_grad:
     operands: y, grad_out, grad_x_grad?, grad_y_grad?
     attributes: i32 axis=-1

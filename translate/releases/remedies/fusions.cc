@@ -51,7 +51,13 @@ Results UnfuseShape(Expansion& e, const Facts& /*facts*/) {
 
 Results UnfuseDoubles(Expansion& e, const Facts& /*facts*/) {
   const auto may_fuse = [&](const Use& use) {
-    return IsForOneDnn(e, use.owner()) && use.owner()->name() != "pd_op.cast";
+    if (e.target() > Release::k2_6)
+      return IsForOneDnn(e, use.owner()) && use.owner()->name() != "pd_op.cast";
+    // Paddle 2 fuses only activations, which keep the type.
+    const OpSpec* const spec = e.Find(use.owner()->name());
+    return spec != nullptr && spec->Has(Quirk::kOneDnn, kDefaultRelease) &&
+           !spec->FindOperand("y") && use.owner()->num_results() == 1 &&
+           use.owner()->result(0).type() == e.ResultType() && Rank(e.op().result(0)) > 0;
   };
   return Dtype(e.op().result(0)) == DataType::kFloat64 && HasReader(e, may_fuse) ? FenceResult(e)
                                                                                  : Results();

@@ -135,14 +135,17 @@ bool IsOrdered(const Outline& axis) {
 Results ReadAsPython(Expansion& e, const Facts& facts) {
   const bool writes = Writes(e);
   const auto is_due = [&](const Outline& axis) {
-    // To write the element -1, Paddle 3 takes the bounds -1 and 0.
-    if (axis.is_dropped) return writes && (!axis.start || axis.start == -1);
+    // A computed index of -1 gives the bounds -1 and 0. Paddle 3 then writes nothing.
+    if (axis.is_dropped)
+      return writes && axis.start.value_or(-1) == -1 && axis.end.value_or(0) == 0;
     return axis.step.value_or(-1) < 0 || !IsOrdered(axis);
   };
   return MendBounds(e, facts, is_due, [&](Integers& math, Bounds& axis, bool is_dropped) {
     if (is_dropped) {
-      axis.start = Position(math, axis.start, axis.size, 0, axis.size);
-      axis.end = math.Add(axis.start, {1});
+      const Integer if_negative =
+          math.IfLess(axis.end, {0}, axis.start, math.IfLess({0}, axis.end, axis.start, axis.size));
+      axis.start = math.IfLess(axis.start, {0}, if_negative, axis.start);
+      axis.end = math.IfLess(axis.start, axis.size, axis.end, math.Add(axis.start, {1}));
       return;
     }
     std::array<Integer, 2> forward = {axis.start, axis.end};
