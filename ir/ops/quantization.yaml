@@ -126,3 +126,4 @@ ops:
     operands: x
     attributes: str algo=weight_only_int8, i32 arch=80, i32 group_size=-1 @3.0..
     results: out, scale
+    quirks: other-steps @..2.6

@@ -21,6 +21,7 @@ enum class Quirk : uint8_t {
   kNearestHalvesAway,  ///< Between two pixels it takes the farther from 0, not the even one.
   kOtherAtZero,        ///< Gives another value at 0.
   kOtherAtNan,         ///< Gives other results for NaN.
+  kOtherSteps,         ///< Quantises some values to the neighbouring step.
   kPartialWeight,      ///< Applies `pos_weight` to only one term of the loss.
   kSmallEpsilon,       ///< Refuses an epsilon above 0.001.
   kNoNegativeIndex,    ///< Refuses or misreads a negative index.

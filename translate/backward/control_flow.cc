@@ -184,6 +184,7 @@ void WriteWhile(Exporter& exporter, const Operation& op) {
     if (!listed.contains(name.id())) written.push_back(name);
   }
   for (const Name name : std::span(carried).subspan(1)) captures.Read(name);
+  std::erase(captures.read, carried[0]);  // Paddle 2 lists it only among the outputs.
   exporter.Emit("while", {{"Condition", {carried[0]}}, {"X", captures.read}},
                 {{"Out", written}, {"StepScopes", {Scopes(exporter)}}},
                 {{"sub_block", BlockAttr(*block)}, {"is_test", AttrValue::Bool(true)}});

@@ -30,19 +30,23 @@ bool WidenConstants(Program& program) {
 void StackSizes(Operation& op, size_t index, Release release, const SpecTable& specs) {
   const Value list = op.operand(index);
   const Operation* const combine = list.defining_op();
-  if (combine == nullptr || combine->name() != "builtin.combine" || combine->num_operands() == 0) return;
+  if (combine == nullptr || combine->name() != "builtin.combine" || combine->num_operands() == 0)
+    return;
   std::vector<Value> items = combine->operands();
   const auto is_number = [](Value item) {
-    return item.type().is(TypeKind::kTensor) && std::ranges::all_of(item.type().dims(), [](int64_t size) { return size == 1; });
+    return item.type().is(TypeKind::kTensor) &&
+           std::ranges::all_of(item.type().dims(), [](int64_t size) { return size == 1; });
   };
   releases::Expansion e(op, release, release, specs);
   if (items.size() == 1 && items[0].type().is(TypeKind::kTensor) && releases::Rank(items[0]) == 1) {
     op.set_operand(index, items[0]);
   } else if (std::ranges::all_of(items, is_number)) {
     const DataType dtype = releases::Dtype(std::ranges::max(items, {}, releases::Dtype));
-    for (Value& item : items) item = e.Cast(releases::Rank(item) == 0 ? item : releases::Reshaped(e, item, {}), dtype);
+    for (Value& item : items)
+      item = e.Cast(releases::Rank(item) == 0 ? item : releases::Reshaped(e, item, {}), dtype);
     const int64_t count[] = {std::ssize(items)};
-    op.set_operand(index, e.Emit("stack", {e.List(items)}, Type::Tensor(op.context(), dtype, count)));
+    op.set_operand(index,
+                   e.Emit("stack", {e.List(items)}, Type::Tensor(op.context(), dtype, count)));
   }
   releases::EraseIfUnusedConstant(list);
 }
@@ -50,7 +54,9 @@ void StackSizes(Operation& op, size_t index, Release release, const SpecTable& s
 void StackAllSizes(Program& program, const SpecTable& specs) {
   program.block()->Walk([&](Operation& op) {
     const OpSpec* const spec = specs.Find(op.name(), program.release());
-    if (spec == nullptr || spec->operands.size() != op.num_operands() || spec->results.size() != op.num_results()) return;
+    if (spec == nullptr || spec->operands.size() != op.num_operands() ||
+        spec->results.size() != op.num_results())
+      return;
     for (size_t i = 0; i < op.num_operands(); ++i) {
       if (spec->operands[i].kind == ValueKind::kInts) StackSizes(op, i, program.release(), specs);
     }

@@ -33,12 +33,11 @@ void ResizeAgain(Operation& op, Release release, const SpecTable& specs) {
   std::vector<Attribute> scales(static_cast<size_t>(Rank(x)) - 2,
                                 Attribute::Float64(e.context(), 1));
   scales[axis - 2] = e.Get("repeats");
-  const Value resized =
-      e.Emit("nearest_interp", {x, Value(), Value(), Value()}, e.ResultType(),
-             {{"scale", Attribute::Array(e.context(), scales)},
-              {"data_format", Attribute::String(e.context(), "NCHW")},
-              {"interp_method", Attribute::String(e.context(), "nearest")},
-              {"align_corners", Attribute::Bool(e.context(), false)}});
+  const Value resized = e.Emit("nearest_interp", {x, Value(), Value(), Value()}, e.ResultType(),
+                               {{"scale", Attribute::Array(e.context(), scales)},
+                                {"data_format", Attribute::String(e.context(), "NCHW")},
+                                {"interp_method", Attribute::String(e.context(), "nearest")},
+                                {"align_corners", Attribute::Bool(e.context(), false)}});
   e.Commit({&resized, 1});
 }
 

@@ -213,7 +213,8 @@ Results WithChannelsFirst(Expansion& e, const Facts& /*facts*/) {
   std::vector<int64_t> dims(types[0].dims().begin(), types[0].dims().end());
   std::rotate(dims.begin() + 1, dims.end() - 1, dims.end());
   types[0] = Type::Tensor(e.context(), DataType::kFloat32, dims);
-  const Attribute layout = Attribute::String(e.context(), e.Get("data_format").as_string() == "NHWC" ? "NCHW" : "NCDHW");
+  const Attribute layout =
+      Attribute::String(e.context(), e.Get("data_format").as_string() == "NHWC" ? "NCHW" : "NCDHW");
   Results results =
       e.EmitOp(e.plain_name(), operands, types, {{"data_format", layout}}, e.op().attributes())
           ->results();

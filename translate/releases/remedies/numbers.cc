@@ -179,6 +179,10 @@ constexpr Remedy kNumberRemedies[] = {
        return Warning(e, facts.MayBeNan(e.Optional("x")),
                       "an input that holds a NaN gives other results; all others give the same");
      }},
+    {"quantised-steps", Quirk::kOtherSteps, Side::kEither, "",
+     [](Expansion& e, const Facts&) {
+       return Warning(e, true, "a weight near the middle of two steps may get the other one");
+     }},
     {"positive-weight", Quirk::kPartialWeight, Side::kEither, "",
      [](Expansion& e, const Facts&) {
        return Warning(e, static_cast<bool>(e.Optional("pos_weight").type()),
