@@ -167,6 +167,14 @@ Results CastAndSum(Expansion& e, const Facts& /*facts*/) {
                  e.op().attributes())};
 }
 
+Results NormaliseSeveralAxes(Expansion& e, const Facts& /*facts*/) {
+  if (e.spec().FindAttribute("begin_norm_axis") == nullptr) return {};
+  const Value x = e.Input("x");
+  const bool is_due =
+      Dtype(x) == DataType::kFloat32 && e.Get("begin_norm_axis").as_int() != Rank(x) - 1;
+  return is_due ? InFloat64(e) : Results();
+}
+
 Results WithScaleAndBias(Expansion& e, const Facts& /*facts*/) {
   Results operands = {e.Input("x"), e.Optional("scale"), e.Optional("bias")};
   if (!operands[1].type() == !operands[2].type() || Dtype(operands[0]) != DataType::kFloat32)
@@ -243,6 +251,8 @@ constexpr Remedy kFaultRemedies[] = {
     {"sum-dtype", Quirk::kOneDnnKeepsDtype, Side::kFault,
      "its input is cast first, since oneDNN ignores dtype", CastAndSum,
      "with oneDNN, the predictor gives float32 for any input"},
+    {"several-axes", Quirk::kOneDnn, Side::kFault, kKeptFromOneDnn, NormaliseSeveralAxes,
+     "with oneDNN, the predictor fails for any input"},
     {"scale-and-bias", Quirk::kOneDnnNeedsBoth, Side::kFault,
      "given both a scale and a bias, since oneDNN ignores one alone", WithScaleAndBias,
      "with oneDNN, the predictor ignores its scale or bias, for any input"},
