@@ -101,7 +101,7 @@ def recipe(model: str, name: str, seed: str, gentle: bool) -> None:
     numbers = np.random.default_rng(0)
     names = paddle.static.load_inference_model(_prefix(model), executor)[1]
     feeds = {value.name: _feed(value, 2, gentle, numbers) for value in inputs}
-    if "roi_" in name:
+    if "roi" in name.lower():
         _share_out_boxes(*list(feeds.values())[1:])
     np.savez(Path(model).with_name("feeds.npz"), **{name: feeds[name] for name in names})
     record(model)

@@ -119,8 +119,7 @@ Results PadAlike(Expansion& e, const Facts& /*facts*/) {
   const std::vector<int64_t> paddings = e.GetIntegers("paddings");
   const bool pads_images = (paddings.size() == 8 || paddings.size() == 10) &&
                            std::count(paddings.begin(), paddings.begin() + 4, 0) == 4;
-  const bool is_right = pads_images || paddings.size() <= 4;
-  return is_right ? Results() : WithoutOneDnn(e, "writes outside the result, for any input");
+  return pads_images ? Results() : WithoutOneDnn(e, "writes outside the result, for any input");
 }
 
 // Above 10 the function is its argument anyway, to the last digit that counts.
