@@ -164,7 +164,7 @@ ops:
     attributes: bool pivot=true
     results: out, pivots, infos
     inplace: true
-    quirks: status-of-rank-one @..3.0
+    quirks: status-of-rank-one @..2.6
     lacks: complex64 complex128 @..3.0
   lu_grad:
     forward: lu

@@ -99,7 +99,9 @@ class Step {
 
   // Paddle's own exports list every input slot, and `paddle.jit.load` looks some up by name.
   void ListEmptySlots() {
-    for (const Binding& blank : rule_.blanks) made_.SetInput(Keep(blank.field), {});
+    for (const Binding& blank : rule_.blanks) {
+      if (made_.FindAttr(blank.field) == nullptr) made_.SetInput(Keep(blank.field), {});
+    }
     for (size_t i = 0; i < plan_.operands.size(); ++i) {
       const Plan::Operand& operand = plan_.operands[i];
       if (Lookup(rule_.needs, spec_.operands[i].name)) continue;
@@ -178,6 +180,7 @@ class Step {
     const size_t listed = WriteTensors(operand, ids, Lookup(rule_.clamps, spec.name).has_value());
     if (!has_attribute) return;
     // Readers want the attribute all the same. Paddle puts -1 for each item of a list.
+    if (Lookup(rule_.blanks, attribute)) return Set(attribute, AttrValue::Ints({}, kind));
     if (is_ints) {
       std::vector<int64_t> items(listed, -1);
       for (size_t i = 0; i < listed && listed == ids.size(); ++i) {

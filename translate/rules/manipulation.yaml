@@ -381,6 +381,7 @@ rules:
     attributes: axis=axes
     tensors: axis=AxesTensorList|AxesTensor
     casts: axis=int32
+    blanks: axes
   unsqueeze2_grad:
     op: unsqueeze_grad
     forward: unsqueeze2
