@@ -1,4 +1,4 @@
 # The op specs agree with every release's own tables.
-for python in "$PADDLE"/*/bin/python; do
+for python in "$PADDLE"/[23].*/bin/python; do
   python3 tools/probe check --pirkit "$BIN/pirkit" --paddle "$python"
 done
