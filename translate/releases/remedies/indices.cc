@@ -107,7 +107,8 @@ Results SpellOutEllipsis(Expansion& e, const Facts& /*facts*/) {
         .append(term, at + kEllipsis.size());
   };
   std::string_view terms = equation.substr(0, arrow);
-  for (const Type operand : e.Optional("x").type().elements()) {
+  const Type operands = e.Optional("x").type();
+  for (const Type operand : operands.elements()) {
     const std::string_view term = terms.substr(0, terms.find(','));
     terms.remove_prefix(std::min(terms.size(), term.size() + 1));
     spell(term, (operand ? operand.dims().size() : 0) + kEllipsis.size() - term.size());
