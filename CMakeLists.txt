@@ -34,7 +34,7 @@ if(PIRKIT_FUZZERS)
   add_link_options(-fsanitize=fuzzer-no-link)
 endif()
 
-foreach(folder ir analysis translate conformance tools bench fuzz python examples)
+foreach(folder ir semantics analysis transform translate model conformance tools bench fuzz python examples)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

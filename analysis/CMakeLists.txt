@@ -1,10 +1,5 @@
-pirkit_glob(sources names/*.cc verify/*.cc shapes/*.cc compare/*.cc extract/*.cc)
-if(NOT sources)
-  add_library(pirkit_analysis INTERFACE)
-  target_link_libraries(pirkit_analysis INTERFACE pirkit_ir)
-  return()
-endif()
+pirkit_glob(sources names/*.cc verify/*.cc compare/*.cc extract/*.cc)
 pirkit_library(pirkit_analysis ${sources})
-target_link_libraries(pirkit_analysis PUBLIC pirkit_ir)
+target_link_libraries(pirkit_analysis PUBLIC pirkit_semantics)
 
-pirkit_tests(analysis pirkit_analysis)
+pirkit_tests(analysis pirkit_transform)

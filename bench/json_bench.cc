@@ -5,7 +5,7 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 #include <pirkit/ir/json.h>
-#include <pirkit/translate/model.h>
+#include <pirkit/model/model.h>
 
 #include "bench/programs.h"
 

@@ -3,7 +3,7 @@
 
 # The one target that users link, whether they find the package or add this project as a subfolder.
 add_library(pirkit_all INTERFACE)
-target_link_libraries(pirkit_all INTERFACE pirkit_translate)
+target_link_libraries(pirkit_all INTERFACE pirkit_model)
 add_library(pirkit::pirkit ALIAS pirkit_all)
 
 if(SKBUILD)
@@ -18,7 +18,8 @@ install(TARGETS pirkit)
 set_target_properties(pirkit_all PROPERTIES EXPORT_NAME pirkit)
 get_property(libraries GLOBAL PROPERTY PIRKIT_LIBRARIES)
 install(TARGETS pirkit_all ${libraries} EXPORT pirkit)
-install(DIRECTORY ir/include/ analysis/include/ translate/include/ TYPE INCLUDE)
+install(DIRECTORY ir/include/ semantics/include/ analysis/include/ transform/include/
+  translate/include/ model/include/ TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/pirkit)

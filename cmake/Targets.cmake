@@ -33,6 +33,17 @@ function(pirkit_library name)
   set_property(GLOBAL APPEND PROPERTY PIRKIT_LIBRARIES ${name})
 endfunction()
 
+# With one batch for each folder, a new file does not change which others are compiled together.
+function(pirkit_batch_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 function(pirkit_executable name)
   add_executable(${name} ${ARGN})
   pirkit_configure(${name})

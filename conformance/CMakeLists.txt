@@ -26,7 +26,7 @@ endforeach()
 pirkit_glob(sources cases/*.cc compare/*.cc protocol/*.cc regen/*.cc reports/*.cc runner/*.cc)
 add_library(pirkit_conformance STATIC ${sources} ${kinds})
 pirkit_configure(pirkit_conformance)
-target_link_libraries(pirkit_conformance PUBLIC pirkit_translate
+target_link_libraries(pirkit_conformance PUBLIC pirkit_model
   PRIVATE absl::strings simdjson::simdjson Threads::Threads)
 target_compile_definitions(pirkit_conformance PRIVATE PIRKIT_VERSION="${PROJECT_VERSION}")
 

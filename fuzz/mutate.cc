@@ -101,7 +101,7 @@ class Mutator {
     switch (Below(8)) {
       case 0: var.kind = static_cast<legacy::VarKind>(7 + Below(25)); break;
       case 1:
-        var.dtype = legacy::DataTypeOfCode(static_cast<int64_t>(Below(34))).value_or(var.dtype);
+        var.dtype = DataTypeOfCode(static_cast<int64_t>(Below(34))).value_or(var.dtype);
         break;
       case 2: var.persistable = !var.persistable; break;
       case 3: var.lod_level = static_cast<int32_t>(Pick(kIntegers)); break;

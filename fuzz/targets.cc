@@ -16,12 +16,12 @@
 
 #include <fmt/format.h>
 #include <pirkit/analysis/compare.h>
-#include <pirkit/analysis/input_shapes.h>
+#include <pirkit/transform/input_shapes.h>
 #include <pirkit/analysis/verifier.h>
 #include <pirkit/ir/json.h>
 #include <pirkit/ir/text.h>
-#include <pirkit/translate/edit.h>
-#include <pirkit/translate/model.h>
+#include <pirkit/model/edit.h>
+#include <pirkit/model/model.h>
 
 #include "conformance/cases/case.h"
 #include "conformance/protocol/serve.h"
@@ -29,10 +29,10 @@
 #include "ir/base/file.h"
 #include "translate/legacy/text.h"
 #include "translate/legacy/wire.h"
-#include "translate/model/encode.h"
-#include "translate/model/kept_legacy.h"
-#include "translate/model/variable_info.h"
-#include "translate/model/weights.h"
+#include "model/encode.h"
+#include "model/kept_legacy.h"
+#include "model/variable_info.h"
+#include "model/weights.h"
 #include "translate/spec/describe.h"
 
 namespace pir::fuzz {

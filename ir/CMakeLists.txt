@@ -1,6 +1,6 @@
 # What the spec compiler needs, and so cannot use the tables that it makes.
 pirkit_glob(core_sources base/*.cc core/*.cc)
-pirkit_library(pirkit_core ${core_sources} spec/op_spec.cc)
+pirkit_library(pirkit_core ${core_sources} spec/op_spec.cc spec/op_view.cc spec/program_specs.cc)
 target_link_libraries(pirkit_core PRIVATE simdjson::simdjson)
 
 pirkit_glob(loader_sources spec/loader/*.cc)

@@ -11,7 +11,7 @@ find_package(nanobind CONFIG REQUIRED)
 pirkit_glob(sources bindings/*.cc)
 nanobind_add_module(pirkit_python NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
 pirkit_configure(pirkit_python)
-target_link_libraries(pirkit_python PRIVATE pirkit_translate)
+target_link_libraries(pirkit_python PRIVATE pirkit_model)
 target_compile_definitions(pirkit_python PRIVATE PIRKIT_VERSION="${PROJECT_VERSION}")
 set_target_properties(pirkit_python PROPERTIES OUTPUT_NAME _core
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/pirkit)

@@ -3,7 +3,7 @@ find_package(CLI11 CONFIG REQUIRED)
 pirkit_glob(cli_sources cli/*.cc)
 add_library(pirkit_cli STATIC ${cli_sources})
 pirkit_configure(pirkit_cli)
-target_link_libraries(pirkit_cli PUBLIC pirkit_translate PRIVATE CLI11::CLI11)
+target_link_libraries(pirkit_cli PUBLIC pirkit_model PRIVATE CLI11::CLI11)
 target_compile_definitions(pirkit_cli PRIVATE PIRKIT_VERSION="${PROJECT_VERSION}")
 
 pirkit_glob(commands pirkit/commands/*.cc)
@@ -24,7 +24,7 @@ target_link_libraries(pirkit PRIVATE pirkit_cli $<TARGET_NAME_IF_EXISTS:pirkit_c
 add_subdirectory(spec_compiler)
 include(conformance/programs.cmake OPTIONAL)
 
-pirkit_tests(cli pirkit_translate)
+pirkit_tests(cli pirkit_model)
 if(TARGET cli_test)
   add_dependencies(cli_test pirkit)
 endif()

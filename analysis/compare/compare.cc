@@ -15,6 +15,7 @@
 
 #include "ir/base/memory.h"
 #include "ir/base/strings.h"
+#include "ir/spec/op_spec.h"
 
 namespace pir {
 namespace {
@@ -24,9 +25,8 @@ bool IsConstant(const Operation* op) {
       op->num_results() != 1) {
     return false;
   }
-  const std::string_view name = op->name();
-  return name == "pd_op.full" || name == "pd_op.full_int_array" || name == "pd_op.assign_value" ||
-         name == "builtin.constant";
+  const OpSpec* const spec = SpecTable::Builtin().Find(op->name(), kDefaultRelease);
+  return spec != nullptr && spec->Has(Effect::kConstant);
 }
 
 const Operation* SkipConstants(const Operation* op) {

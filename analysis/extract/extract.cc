@@ -10,6 +10,7 @@
 
 #include "analysis/extract/liveness.h"
 #include "ir/base/strings.h"
+#include "ir/core/structure.h"
 
 namespace pir {
 namespace {
@@ -26,7 +27,7 @@ std::optional<size_t> FindElement(const NameTable& names, const NamedValue& vari
   std::vector<bool> is_sliced(variable.value.type().elements().size());
   for (const Use& use : variable.value.uses()) {
     const Attribute index = use.owner()->attribute("index");
-    if (use.owner()->name() != "builtin.slice" || !index.is_integer()) continue;
+    if (use.owner()->name() != structure::kSlice || !index.is_integer()) continue;
     if (std::cmp_less(index.as_int(), is_sliced.size()) && index.as_int() >= 0) {
       is_sliced[index.as_int()] = true;
     }
@@ -113,7 +114,7 @@ class Cutter {
       given_[input.value].set_attributes(input.value.attributes().CopyTo(context));
     } else {
       const Operation* const sample = input.op != nullptr ? input.op : sample_input_;
-      Operation& op = Imitate(sample, "pd_op.feed", {}, type, input.name, columns_.inputs++);
+      Operation& op = Imitate(sample, structure::kFeed, {}, type, input.name, columns_.inputs++);
       if (op.naming() == Naming::kData && input.op == nullptr) {
         op.set_attribute("shape", Attribute::IntArray(context, type.dims()));
         op.set_attribute("dtype", Attribute::Of(context, type.dtype()));
@@ -140,12 +141,12 @@ class Cutter {
     Value value = copy->second;
     if (output.element) value = builder_.Slice(value, *output.element);
     if (!is_overwritten) return value;
-    return builder_.Create("pd_op.assign", {value}, {value.type()})->result(0);
+    return builder_.Create(structure::kCopy, {value}, {value.type()})->result(0);
   }
 
   void AddOutput(const End& output, Value value) {
     const bool is_fetch = output.op != nullptr && output.op->naming() != Naming::kShadowOutput;
-    Imitate(is_fetch ? output.op : sample_output_, "pd_op.fetch", std::span(&value, 1),
+    Imitate(is_fetch ? output.op : sample_output_, structure::kFetch, std::span(&value, 1),
             value.type(), output.name, columns_.outputs++);
   }
 
@@ -203,7 +204,7 @@ std::vector<End> FindFurtherInputs(const NameTable& names, const Liveness& liven
 }  // namespace
 
 Extraction Extract(const NameTable& names, std::span<const std::string> inputs,
-                   std::span<const std::string> outputs) {
+                   std::span<const std::string> outputs, const SpecTable& specs) {
   if (outputs.empty()) throw Error("a subgraph needs at least one output");
   std::vector<End> sources = ResolveAll(names, inputs, Role::kInput);
   const std::vector<End> sinks = ResolveAll(names, outputs, Role::kOutput);
@@ -215,7 +216,7 @@ Extraction Extract(const NameTable& names, std::span<const std::string> inputs,
     const bool is_fetched = sink.op != nullptr && sink.op->parent() == sink.value.block();
     demands.push_back({sink.value, is_fetched ? sink.op : sink.value.defining_op()});
   }
-  const Liveness liveness(names.program(), given, demands);
+  const Liveness liveness(names.program(), {names.program(), specs}, given, demands);
   if (std::vector<End> further = FindFurtherInputs(names, liveness, given); inputs.empty()) {
     sources = std::move(further);
   } else if (!further.empty()) {

@@ -2,32 +2,18 @@
 
 #include <algorithm>
 #include <numeric>
-#include <string_view>
 
 #include <absl/container/flat_hash_map.h>
+
+#include "ir/core/structure.h"
 
 namespace pir {
 namespace {
 
-struct Writer {
-  std::string_view op;
-  uint32_t first;
-  uint32_t count;
-};
-
-// An op whose name ends in an underscore writes its first operand, unless it is listed here.
-constexpr Writer kWriters[] = {
-    {"cf.tuple_push", 0, 1},     {"pd_op.array_pop", 0, 1},        {"pd_op.assign_out_", 1, 1},
-    {"pd_op.batch_norm_", 1, 2}, {"pd_op.sync_batch_norm_", 1, 2},
-};
-
-std::vector<Value> WrittenBy(const Operation& op) {
-  Writer writer{op.name(), 0, op.name().ends_with('_') ? 1U : 0U};
-  const auto* const listed = std::ranges::find(kWriters, op.name(), &Writer::op);
-  if (listed != std::end(kWriters)) writer = *listed;
+std::vector<Value> WrittenBy(const Operation& op, const ProgramSpecs& specs) {
   std::vector<Value> written;
-  for (size_t i = writer.first; i < writer.first + writer.count && i < op.num_operands(); ++i) {
-    if (op.operand(i)) written.push_back(op.operand(i));
+  for (size_t i = 0; i < op.num_operands() && specs.WritesAny(op); ++i) {
+    if (op.operand(i) && specs.Writes(op, i)) written.push_back(op.operand(i));
   }
   return written;
 }
@@ -39,32 +25,41 @@ void WalkFrom(const Operation& op, const Visit& visit) {
   for (size_t i = 0; i < op.num_regions(); ++i) std::as_const(op.region(i)).block().Walk(visit);
 }
 
-// For each value id, that of the first value with the same memory.
-std::vector<uint32_t> FindBuffers(const Program& program, const std::vector<bool>& is_given) {
+// For each value id, that of one value among those that may share its memory. A vector shares that
+// of its tensors only if it is written.
+std::vector<uint32_t> FindBuffers(const Program& program, const ProgramSpecs& specs, const std::vector<bool>& is_given) {
   std::vector<uint32_t> buffers(is_given.size());
   std::iota(buffers.begin(), buffers.end(), 0);
+  const auto root = [&](uint32_t id) {
+    while (buffers[id] != id) id = buffers[id] = buffers[buffers[id]];
+    return id;
+  };
   const auto share = [&](Value value, Value with) {
-    if (with && !is_given[value.id()]) buffers[value.id()] = buffers[with.id()];
+    if (with && !is_given[value.id()]) buffers[root(value.id())] = root(with.id());
   };
   program.block()->Walk([&](const Operation& op) {
-    if (op.num_results() == 0) return;
-    if (op.result(0).type().is(TypeKind::kStack)) {
-      for (const Value end : op.results()) share(end, op.result(0));
-    } else if (const auto written = WrittenBy(op); written.size() == 1 && op.name().back() == '_') {
-      share(op.result(0), written[0]);
+    const OpSpec* const spec = specs.Of(op);
+    for (const Value result : op.results()) {
+      if (op.result(0).type().is(TypeKind::kStack)) share(result, op.result(0));
+      if (spec == nullptr || (op.name() == structure::kCombine && !specs.IsOverwritten(result))) continue;
+      for (size_t i = 0; i < op.num_operands(); ++i) {
+        const bool is_part = op.operand(i).type().is(TypeKind::kVector) && !specs.Writes(op, i);
+        if (spec->Aliases(result.index(), i) && (!is_part || specs.IsOverwritten(op.operand(i)))) share(result, op.operand(i));
+      }
     }
   });
+  for (uint32_t id = 0; id < buffers.size(); ++id) buffers[id] = root(id);
   return buffers;
 }
 
 }  // namespace
 
-Liveness::Liveness(const Program& program, std::span<const Value> given,
+Liveness::Liveness(const Program& program, const ProgramSpecs& specs, std::span<const Value> given,
                    std::span<const Demand> demands)
     : needed_(program.context().value_count()), overwritten_(demands.size()) {
   std::vector<bool> is_given(needed_.size());
   for (const Value value : given) is_given[value.id()] = true;
-  const std::vector<uint32_t> buffers = FindBuffers(program, is_given);
+  const std::vector<uint32_t> buffers = FindBuffers(program, specs, is_given);
   absl::flat_hash_map<const Operation*, std::vector<size_t>> demands_after;
   for (size_t i = 0; i < demands.size(); ++i) demands_after[demands[i].after].push_back(i);
 
@@ -88,13 +83,13 @@ Liveness::Liveness(const Program& program, std::span<const Value> given,
     bool is_needed = std::ranges::any_of(
         op->results(), [&](Value result) { return IsNeeded(result) && !is_given[result.id()]; });
     WalkFrom(*op, [&](const Operation& inner) {
-      for (const Value value : WrittenBy(inner)) is_needed |= is_read[buffers[value.id()]];
+      for (const Value value : WrittenBy(inner, specs)) is_needed |= is_read[buffers[value.id()]];
     });
     if (!is_needed) continue;
     ops_.push_back(op);
     WalkFrom(*op, [&](const Operation& inner) {
       std::ranges::for_each(inner.operands(), read);
-      for (const Value value : WrittenBy(inner)) is_written[buffers[value.id()]] = true;
+      for (const Value value : WrittenBy(inner, specs)) is_written[buffers[value.id()]] = true;
     });
   }
   meet_demands(nullptr);

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include <pirkit/ir/program.h>
+#include "ir/spec/program_specs.h"
 
 namespace pir {
 
@@ -17,7 +17,7 @@ class Liveness {
   };
 
   /// The `given` values need no computing.
-  Liveness(const Program& program, std::span<const Value> given, std::span<const Demand> demands);
+  Liveness(const Program& program, const ProgramSpecs& specs, std::span<const Value> given, std::span<const Demand> demands);
 
   /// The needed ops, in program order.
   const std::vector<const Operation*>& ops() const { return ops_; }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "ir/base/strings.h"
+#include "ir/core/structure.h"
 
 namespace pir::utils::name_analysis {
 namespace {
@@ -129,7 +130,7 @@ Value GetValueByNameInPhiKernelProgram(const Program& program, const std::string
   return Unique(program, name, "input or output", [](const Operation& op) {
     if (op.naming() != Naming::kKernel) return op.naming() == Naming::kShadowOutput;
     const Attribute lowered = op.attribute("op_name");
-    return lowered.is(AttrKind::kString) && lowered.as_string() == "pd_op.data";
+    return lowered.is(AttrKind::kString) && lowered.as_string() == structure::kData;
   });
 }
 

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "ir/base/strings.h"
+#include "ir/core/structure.h"
 
 namespace pir {
 namespace {
@@ -20,8 +21,8 @@ Naming NamingOf(const Operation& op) {
   if (op.naming() != Naming::kKernel) return op.naming();
   const Attribute lowered = op.attribute("op_name");
   const std::string_view name = lowered.is(AttrKind::kString) ? lowered.as_string() : "";
-  if (name == "pd_op.fetch") return Naming::kFetch;
-  return name == "pd_op.data" || name == "pd_op.feed" ? Naming::kData : Naming::kNone;
+  if (name == structure::kFetch) return Naming::kFetch;
+  return name == structure::kData || name == structure::kFeed ? Naming::kData : Naming::kNone;
 }
 
 std::optional<NamedValue> EntryOf(Operation& op) {
@@ -70,7 +71,7 @@ NameTable::NameTable(const Program& program)
   // Like a value, an entry gives access to its op however the program was reached.
   const_cast<Block*>(program.block())->Walk([&](Operation& op) {
     if (auto entry = EntryOf(op)) found.push_back(std::move(*entry));
-    if (op.name() == "cf.stack_create") return;  // Its results print as %stack_0 and so on.
+    if (op.name() == structure::kStackCreate) return;  // Its results print as %stack_0 and so on.
     for (size_t i = 0; i < op.num_results(); ++i) {
       numbers_[op.result(i).id()] = static_cast<uint32_t>(results_.size());
       results_.push_back(op.result(i));

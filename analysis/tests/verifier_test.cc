@@ -11,11 +11,11 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <pirkit/analysis/input_shapes.h>
+#include <pirkit/transform/input_shapes.h>
 #include <pirkit/ir/builder.h>
 #include <pirkit/ir/text.h>
 
-#include "analysis/shapes/family.h"
+#include "ir/spec/op_spec.h"
 #include "ir/base/file.h"
 #include "ir/base/strings.h"
 
@@ -84,42 +84,6 @@ TEST(Rules, EachHasAStatementACheckAndACaseWithThatFaultAlone) {
               testing::ElementsAreArray(checked));
 }
 
-TEST(ShapeFamilies, EachHasADescriptionAndAValidCase) {
-  std::set<const shapes::Family*> shown;
-  for (const fs::path& file : FilesIn("golden/verify/valid")) {
-    const std::string text = ReadFile(file);
-    for (const std::string_view word : Split(text, "\"")) {
-      const OpSpec* spec = SpecTable::Builtin().Find(word, kDefaultRelease);
-      if (spec != nullptr) shown.insert(shapes::ShapeRule::Parse(spec->shape).family);
-    }
-  }
-  const std::string manual = ReadFile(kRoot / "docs/rules.md");
-  for (const shapes::Family* family : shapes::AllFamilies()) {
-    const std::string name = "`" + std::string(family->name);
-    EXPECT_TRUE(shown.contains(family)) << name;
-    EXPECT_THAT(manual,
-                testing::AnyOf(testing::HasSubstr(name + "`"), testing::HasSubstr(name + " ")));
-  }
-}
-
-TEST(ShapeFamilies, SpecsNameOnlyWhatExists) {
-  const std::set<std::string_view> keywords = {
-      "_",   "?",        "up",     "down",     "inverse", "real",    "complex",      "float",
-      "add", "subtract", "divide", "multiply", "maximum", "minimum", "floor_divide", "remainder"};
-  for (const OpSpec* spec : SpecsOf(kDefaultRelease)) {
-    if (spec->shape.empty()) continue;
-    const shapes::ShapeRule rule = shapes::ShapeRule::Parse(spec->shape);
-    EXPECT_NE(rule.family, nullptr) << spec->name;
-    for (const auto& words : {rule.arguments, rule.dtypes}) {
-      for (const std::string_view word : words) {
-        EXPECT_TRUE(spec->FindOperand(word) || spec->FindAttribute(word) != nullptr ||
-                    FindDataType(word) || ParseNumber<int>(word) || keywords.contains(word))
-            << spec->name << ": " << word;
-      }
-    }
-  }
-}
-
 TEST(Verify, StrictMakesAWarningAnError) {
   const Program program = Parse(R"({
     (%0) = "pd_op.feed" () {col:0,name:"x"} : () -> tensor<2xf32>
@@ -163,7 +127,7 @@ TEST(Verify, ReachesTheBottomOfAnyNest) {
   EXPECT_THROW(SetInputShapes(program, {}), Error);
 }
 
-// Makes ops that mostly have their spec's form, so that the families run, with absurd contents.
+// Makes ops that mostly have their spec's form, so that the type rules run, with absurd contents.
 class RandomOps {
  public:
   RandomOps(Program& program, uint32_t seed)
@@ -267,7 +231,7 @@ TEST(Verify, SurvivesAbsurdOps) {
   for (const Release release : {Release::k2_6, kDefaultRelease}) {
     std::set<std::string_view> rules;
     for (const OpSpec* spec : SpecsOf(release)) {
-      const bool is_new = rules.insert(spec->shape).second || spec->family == "builtin";
+      const bool is_new = rules.insert(spec->type_rule.name).second || !spec->type_rule.steps.empty() || spec->family == "builtin";
       Program program(release);
       RandomOps ops(program, ++seed);
       for (int i = 0; i < (is_new ? 100 : 1); ++i) ops.Add(*spec);
@@ -276,7 +240,7 @@ TEST(Verify, SurvivesAbsurdOps) {
       SetInputShapes(program, {});
     }
   }
-  // The ops reach the depths of the families.
+  // The ops reach the depths of the rules.
   EXPECT_THAT(seen,
               testing::IsSupersetOf({"V303", "V313", "V319", "V320", "V322", "V324", "V325"}));
 }

@@ -11,7 +11,7 @@
 #include <absl/container/flat_hash_set.h>
 #include <pirkit/ir/program.h>
 
-#include "analysis/shapes/inference.h"
+#include "semantics/types/inference.h"
 
 namespace pir::verify {
 
@@ -68,7 +68,7 @@ void CheckStructure(const Operation& op, Release release, Findings& findings);
 void CheckDeclaredType(const Operation& op, Value value, Findings& findings);
 
 /// Infers the results of an op that has its spec's form, and compares them with the declared ones.
-void CheckTypes(const Operation& op, const OpSpec& spec, shapes::Inference& inference,
+void CheckTypes(const Operation& op, const OpSpec& spec, semantics::Inference& inference,
                 Findings& findings);
 
 }  // namespace pir::verify

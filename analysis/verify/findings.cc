@@ -21,7 +21,7 @@ std::string Describe(Type type) {
   if (!type) return "nothing";
   if (type.is(TypeKind::kVector)) return fmt::format("a vector of {}", type.elements().size());
   if (type.is(TypeKind::kOpaque)) return Quote(type.text());
-  if (type.dims().size() > shapes::kMaxLength) {
+  if (type.dims().size() > semantics::kMaxLength) {
     return fmt::format("a tensor of rank {}", type.dims().size());
   }
   return ToString(type);

@@ -1,19 +1,19 @@
 // Regions and their terminators, `if`, `while`, vectors and stacks.
 #include <fmt/format.h>
 
-#include "analysis/shapes/control_flow.h"
+#include "ir/core/structure.h"
 #include "analysis/verify/checks.h"
 
 namespace pir::verify {
 namespace {
 
-using shapes::YieldOf;
+using structure::YieldOf;
 
 void CheckCondition(const Operation& op, std::string_view what, Type type, Findings& findings) {
   if (!type.is(TypeKind::kTensor) || type.dtype() != DataType::kBool) {
     findings.Add("V109", op,
                  fmt::format("{} must be a tensor of bool, but is {}", what, Describe(type)));
-  } else if (shapes::IsTensor(type) && shapes::Product(shapes::SizesOf(type.dims())) != 1) {
+  } else if (semantics::IsTensor(type) && semantics::Product(semantics::SizesOf(type.dims())) != 1) {
     findings.Add("V307", op,
                  fmt::format("{} must have one element, but is {}", what, Describe(type)));
   }
@@ -22,7 +22,7 @@ void CheckCondition(const Operation& op, std::string_view what, Type type, Findi
 // Whether a value of one type can stand for one of the other, sizes apart.
 bool SameSort(Type a, Type b) {
   if (!a || !b) return !b;
-  if (a.kind() != b.kind() && !(shapes::IsTensor(a) && shapes::IsTensor(b))) return false;
+  if (a.kind() != b.kind() && !(semantics::IsTensor(a) && semantics::IsTensor(b))) return false;
   if (a.is(TypeKind::kVector)) return a.elements().size() == b.elements().size();
   return a.dtype() == b.dtype() || a.dtype() == DataType::kUndefined ||
          b.dtype() == DataType::kUndefined;
@@ -39,9 +39,9 @@ void CheckFlow(std::string_view rule, const Operation& op, End source, End targe
                Findings& findings) {
   if (source.type == target.type) return;
   if (SameSort(source.type, target.type)) {
-    if (!shapes::IsTensor(source.type) || !shapes::IsTensor(target.type) ||
-        !shapes::Conflict(shapes::SizesOf(source.type.dims()),
-                          shapes::SizesOf(target.type.dims()))) {
+    if (!semantics::IsTensor(source.type) || !semantics::IsTensor(target.type) ||
+        !semantics::Conflict(semantics::SizesOf(source.type.dims()),
+                          semantics::SizesOf(target.type.dims()))) {
       return;
     }
     rule = "V306";
@@ -85,7 +85,7 @@ void CheckBranches(const Operation& op, size_t regions, Findings& findings) {
     CheckArguments(op, region, 0, findings);
     const Operation* yield = CheckYield(op, region, op.num_results(), findings);
     for (size_t i = 0; yield != nullptr && i < op.num_results(); ++i) {
-      if (shapes::IsFiller(op, region, yield->operand(i))) continue;
+      if (structure::IsFiller(op, region, yield->operand(i))) continue;
       CheckFlow(
           "V110", op,
           {region == 0 ? "yielded value" : "the false branch's value", i, yield->operand(i).type()},
@@ -149,15 +149,15 @@ void CheckEnd(const Operation& op, Value end, TypeKind kind, std::string_view na
 
 void CheckStackOp(const Operation& op, Findings& findings) {
   const std::string_view name = op.name();
-  if (name == "cf.stack_create" && op.num_results() == 3) {
+  if (name == structure::kStackCreate && op.num_results() == 3) {
     CheckEnd(op, op.result(0), TypeKind::kStack, "stack", findings);
     CheckEnd(op, op.result(1), TypeKind::kInlet, "inlet", findings);
     CheckEnd(op, op.result(2), TypeKind::kOutlet, "outlet", findings);
   }
   if (op.num_operands() == 0) return;
-  if (name == "cf.tuple_push") CheckEnd(op, op.operand(0), TypeKind::kInlet, "inlet", findings);
-  if (name == "cf.tuple_pop") CheckEnd(op, op.operand(0), TypeKind::kOutlet, "outlet", findings);
-  if (name == "cf.has_elements") CheckEnd(op, op.operand(0), TypeKind::kStack, "stack", findings);
+  if (name == structure::kPush) CheckEnd(op, op.operand(0), TypeKind::kInlet, "inlet", findings);
+  if (name == structure::kPop) CheckEnd(op, op.operand(0), TypeKind::kOutlet, "outlet", findings);
+  if (name == structure::kHasElements) CheckEnd(op, op.operand(0), TypeKind::kStack, "stack", findings);
 }
 
 }  // namespace
@@ -165,16 +165,16 @@ void CheckStackOp(const Operation& op, Findings& findings) {
 void CheckStructure(const Operation& op, Release release, Findings& findings) {
   const std::string_view name = op.name();
   if (name.starts_with("cf.")) return CheckStackOp(op, findings);
-  if (name == "builtin.combine" && op.num_results() == 1) {
+  if (name == structure::kCombine && op.num_results() == 1) {
     return CheckParts(op, op.result(0).type(), op.num_operands(), "operand", findings);
   }
-  if (name == "pd_op.pylayer") return CheckBranches(op, op.num_regions(), findings);
+  if (name == structure::kLayer) return CheckBranches(op, op.num_regions(), findings);
   // The counts are tested again because a user's specs may redefine any op.
   if (op.num_operands() == 0) return;
-  if (name == shapes::kIf) return CheckIf(op, pir::Describe(release).syntax, findings);
-  if (name == shapes::kWhile && op.num_regions() == 1) return CheckWhile(op, findings);
-  if (name == "builtin.slice") return CheckSlice(op, findings);
-  if (name == "builtin.split")
+  if (name == structure::kIf) return CheckIf(op, pir::Describe(release).syntax, findings);
+  if (name == structure::kWhile && op.num_regions() == 1) return CheckWhile(op, findings);
+  if (name == structure::kSlice) return CheckSlice(op, findings);
+  if (name == structure::kSplit)
     CheckParts(op, op.operand(0).type(), op.num_results(), "result", findings);
 }
 

@@ -12,27 +12,27 @@ namespace {
 constexpr size_t kMaxRank = 9;
 
 // The rule that `declared` breaks and what the op gives instead, or nothing if they agree.
-std::optional<shapes::Contradiction> Compare(Type declared, const shapes::Tensor& inferred) {
+std::optional<semantics::Contradiction> Compare(Type declared, const semantics::TensorType& inferred) {
   if (declared.is(TypeKind::kVector) && inferred.shape) return {{"V304", "a tensor"}};
-  if (!shapes::IsTensor(declared)) return std::nullopt;
+  if (!semantics::IsTensor(declared)) return std::nullopt;
   if (inferred.dtype != DataType::kUndefined && inferred.dtype != declared.dtype()) {
     return {{"V301", std::string(Name(inferred.dtype))}};
   }
-  if (!inferred.shape || !shapes::Conflict(*inferred.shape, shapes::SizesOf(declared.dims()))) {
+  if (!inferred.shape || !semantics::Conflict(*inferred.shape, semantics::SizesOf(declared.dims()))) {
     return std::nullopt;
   }
   return {{inferred.shape->size() != declared.dims().size() ? "V302" : "V303",
-           "the shape " + shapes::Str(*inferred.shape)}};
+           "the shape " + semantics::Str(*inferred.shape)}};
 }
 
-void CheckResult(const Operation& op, size_t index, const shapes::Result& inferred,
+void CheckResult(const Operation& op, size_t index, const semantics::ResultType& inferred,
                  Findings& findings) {
   const Value value = op.result(index);
   const Type declared = value.type();
   if (!declared) return;
   // Legacy programs declare a side result that inference does not produce without any shape.
   if (index > 0 && value.use_empty() && declared.is_shaped() && declared.dims().empty()) return;
-  const auto report = [&](std::string_view where, Type type, const shapes::Contradiction& fault) {
+  const auto report = [&](std::string_view where, Type type, const semantics::Contradiction& fault) {
     findings.Add(fault.rule, op,
                  fmt::format("{}result {} is declared as {}, but the op gives {}", where, index,
                              Describe(type), fault.message));
@@ -58,12 +58,12 @@ bool CheckMutableAttributes(const Operation& op, const OpSpec& spec, Findings& f
   for (size_t i = 0; i < spec.operands.size() && i < op.num_operands(); ++i) {
     const ValueSpec& operand = spec.operands[i];
     const Type type = op.operand(i).type();
-    if (!operand.is_mutable_attribute() || !shapes::IsTensor(type)) continue;
-    if (operand.kind == ValueKind::kInts && !shapes::IsInteger(type.dtype())) {
+    if (!operand.is_mutable_attribute() || !semantics::IsTensor(type)) continue;
+    if (operand.kind == ValueKind::kInts && !IsInteger(type.dtype())) {
       findings.Add("V312", op,
                    fmt::format("{} must hold integers, but is {}", operand.name, Describe(type)));
     } else if (operand.kind == ValueKind::kScalar &&
-               shapes::Product(shapes::SizesOf(type.dims())) != 1) {
+               semantics::Product(semantics::SizesOf(type.dims())) != 1) {
       findings.Add(
           "V307", op,
           fmt::format("{} must have one element, but is {}", operand.name, Describe(type)));
@@ -89,9 +89,9 @@ void CheckDeclaredType(const Operation& op, Value value, Findings& findings) {
   }
 }
 
-void CheckTypes(const Operation& op, const OpSpec& spec, shapes::Inference& inference,
+void CheckTypes(const Operation& op, const OpSpec& spec, semantics::Inference& inference,
                 Findings& findings) {
-  if (!CheckMutableAttributes(op, spec, findings) || spec.shape.empty()) return;
+  if (!CheckMutableAttributes(op, spec, findings) || spec.type_rule.name.empty()) return;
   if (const auto fault = inference.Infer(op)) return findings.Add(fault->rule, op, fault->message);
   for (size_t i = 0; i < op.num_results(); ++i)
     CheckResult(op, i, inference.results()[i], findings);

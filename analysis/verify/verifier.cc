@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/shapes/control_flow.h"
+#include "ir/core/structure.h"
 #include "analysis/verify/checks.h"
 
 namespace pir {
@@ -87,11 +87,11 @@ class Verifier {
 
   void Check(const Operation& op) {
     CheckUses(op);
-    if (op.name() == shapes::kYield && (op.next() != nullptr || frames_.size() == 1)) {
+    if (inference_.specs().Has(op, Effect::kTerminator) && (op.next() != nullptr || frames_.size() == 1)) {
       findings_.Add("V104", op, "it may only be the last op of a region");
     }
     for (size_t i = 0; i < op.num_results(); ++i) CheckDeclaredType(op, op.result(i), findings_);
-    const OpSpec* spec = inference_.SpecOf(op);
+    const OpSpec* spec = inference_.specs().Of(op);
     if (spec == nullptr) return spec_checker_.ReportUnknown(op);
     // Each stage relies on the one before, so that one fault gives one finding.
     if (!spec_checker_.Check(op, *spec)) return;
@@ -102,7 +102,7 @@ class Verifier {
 
   Release release_;
   Findings& findings_;
-  shapes::Inference inference_;
+  semantics::Inference inference_;
   SpecChecker spec_checker_;
   std::vector<bool> visible_;
   std::vector<Frame> frames_;

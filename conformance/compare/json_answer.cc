@@ -6,7 +6,7 @@
 #include <pirkit/ir/json.h>
 #include <pirkit/ir/text.h>
 
-#include "translate/model/identify.h"
+#include "model/identify.h"
 
 namespace pir::conformance {
 namespace {

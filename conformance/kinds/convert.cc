@@ -10,7 +10,7 @@
 #include <fmt/format.h>
 #include <pirkit/ir/json.h>
 #include <pirkit/ir/text.h>
-#include <pirkit/translate/convert.h>
+#include <pirkit/model/convert.h>
 
 #include "conformance/compare/json_answer.h"
 #include "conformance/kinds/kind.h"

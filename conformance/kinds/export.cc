@@ -8,7 +8,7 @@
 #include "conformance/kinds/kind.h"
 #include "translate/legacy/text.h"
 #include "translate/legacy/wire.h"
-#include "translate/model/encode.h"
+#include "model/encode.h"
 
 namespace pir::conformance {
 namespace {

@@ -1,7 +1,7 @@
 // PIR JSON, read and printed.
 #include <pirkit/ir/json.h>
 #include <pirkit/ir/text.h>
-#include <pirkit/translate/retarget.h>
+#include <pirkit/transform/retarget.h>
 
 #include "conformance/kinds/kind.h"
 

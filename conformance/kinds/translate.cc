@@ -8,7 +8,7 @@
 
 #include "conformance/kinds/kind.h"
 #include "ir/base/strings.h"
-#include "translate/model/identify.h"
+#include "model/identify.h"
 
 namespace pir::conformance {
 namespace {

@@ -8,7 +8,7 @@
 #include "conformance/regen/regen.h"
 #include "ir/base/file.h"
 #include "ir/base/strings.h"
-#include "translate/rewrite/rewrite.h"
+#include "translate/repair/repair.h"
 #include "translate/spec/describe.h"
 
 namespace pir::conformance {
@@ -79,9 +79,9 @@ void AddTranslated(std::map<std::string_view, TypeStatus>& types) {
   }
 }
 
-void AddRewrites(std::map<std::string_view, TypeStatus>& types, rewrite::Level level) {
-  const bool is_upgrade = level == rewrite::Level::kUpgrade;
-  for (const rewrite::Info& info : rewrite::All()) {
+void AddRewrites(std::map<std::string_view, TypeStatus>& types, repair::Level level) {
+  const bool is_upgrade = level == repair::Level::kUpgrade;
+  for (const repair::Info& info : repair::All()) {
     if (info.level != level) continue;
     for (const std::string_view type : Split(info.types, " ")) {
       if (!is_upgrade && !types.contains(type)) continue;
@@ -107,8 +107,8 @@ void AddUnsupported(std::map<std::string_view, TypeStatus>& types) {
 std::string StatusTable() {
   std::map<std::string_view, TypeStatus> types;
   AddTranslated(types);
-  AddRewrites(types, rewrite::Level::kUpgrade);
-  AddRewrites(types, rewrite::Level::kCorrection);
+  AddRewrites(types, repair::Level::kUpgrade);
+  AddRewrites(types, repair::Level::kCorrection);
   AddUnsupported(types);
   std::map<std::string_view, size_t> counts;
   std::string rows;

@@ -7,12 +7,12 @@
 #include <pirkit/analysis/verifier.h>
 #include <pirkit/ir/json.h>
 #include <pirkit/ir/text.h>
-#include <pirkit/translate/model.h>
-#include <pirkit/translate/retarget.h>
+#include <pirkit/model/model.h>
+#include <pirkit/transform/retarget.h>
 
 #include "conformance/cases/suite.h"
 #include "ir/base/strings.h"
-#include "translate/releases/rewrites.h"
+#include "transform/releases/rewrites.h"
 
 namespace pir::conformance {
 namespace {
@@ -53,7 +53,7 @@ TEST(Rewrites, EachHaveACaseAndGiveValidPrograms) {
       ADD_FAILURE() << test.name << ": " << fault.ToString();
     }
   }
-  for (const releases::Rewrite& rewrite : releases::AllRewrites()) {
+  for (const transform::Rewrite& rewrite : transform::AllRewrites()) {
     EXPECT_TRUE(applied.contains(rewrite.name)) << rewrite.name;
   }
 }

@@ -8,18 +8,18 @@
 #include <gtest/gtest.h>
 #include <pirkit/analysis/verifier.h>
 #include <pirkit/ir/text.h>
-#include <pirkit/translate/model.h>
+#include <pirkit/model/model.h>
 
 #include "conformance/cases/suite.h"
 #include "ir/base/file.h"
-#include "translate/model/encode.h"
-#include "translate/releases/remedies/remedy.h"
+#include "model/encode.h"
+#include "transform/releases/remedies/remedy.h"
 
 namespace pir::conformance {
 namespace {
 
-using releases::AllRemedies;
-using releases::Remedy;
+using transform::AllRemedies;
+using transform::Remedy;
 
 std::vector<Case> CasesNamed(std::string_view name) {
   const std::string filter = "*/remedies/" + std::string(name);
@@ -78,7 +78,7 @@ TEST(Remedies, GiveValidPrograms) {
 
 TEST(Remedies, WarnOfEachWorkaroundThatIsDeclined) {
   for (const Remedy* const remedy : AllRemedies()) {
-    if (remedy->side != releases::Side::kFault) continue;
+    if (remedy->side != transform::Side::kFault) continue;
     const Case test = CasesNamed(remedy->name).at(0);
     const Conversion declined = ConvertCase(test, /*workarounds=*/false);
     EXPECT_THAT(declined.Mentions(remedy->name), testing::ElementsAre(Severity::kWarning))

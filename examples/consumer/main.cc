@@ -4,7 +4,7 @@
 #include <pirkit/analysis/name_analysis.h>
 #include <pirkit/analysis/verifier.h>
 #include <pirkit/ir/text.h>
-#include <pirkit/translate/model.h>
+#include <pirkit/model/model.h>
 
 namespace names = pir::utils::name_analysis;
 

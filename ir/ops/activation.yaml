@@ -9,11 +9,13 @@ ops:
     results: x_grad, grad_out_grad
     inplace: true
     shape: gradient
+    effects: updates grad_out_grad=grad_x_grad
   celu_grad:
     forward: celu
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   elu:
     operands: x
     attributes: f32 alpha=1
@@ -26,11 +28,13 @@ ops:
     results: x_grad, grad_out_grad
     inplace: true
     shape: gradient
+    effects: updates grad_out_grad=grad_x_grad
   elu_grad:
     forward: elu
     operands: x, out, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   gelu:
     operands: x
     attributes: bool approximate=false
@@ -44,6 +48,7 @@ ops:
     operands: x
     attributes: f32 temperature=1, bool hard=false, i32 axis=-1
     shape: along
+    effects: random
   gumbel_softmax_grad:
     operands: out, out_grad
     attributes: i32 axis=-1
@@ -58,6 +63,7 @@ ops:
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   hardsigmoid:
     operands: x
     attributes: f32 slope=0.2, f32 offset=0.5
@@ -68,6 +74,7 @@ ops:
     operands: out, out_grad
     inplace: true
     shape: same out_grad
+    effects: updates x_grad=out_grad
   hardswish:
     operands: x
     shape: same
@@ -77,6 +84,7 @@ ops:
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   hardtanh:
     operands: x
     attributes: f32 t_min=0, f32 t_max=24
@@ -87,6 +95,7 @@ ops:
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   leaky_relu:
     operands: x
     attributes: f32 negative_slope=0.02 @..3.2, f64 negative_slope=0.02 @3.3..
@@ -98,11 +107,13 @@ ops:
     operands: x, grad_x_grad
     results: grad_out_grad
     inplace: true
+    effects: updates grad_out_grad=grad_x_grad
   leaky_relu_grad:
     forward: leaky_relu
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   log_softmax:
     operands: x
     attributes: i32 axis=-1
@@ -120,6 +131,7 @@ ops:
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   maxout:
     operands: x
     attributes: i32 groups, i32 axis=1
@@ -137,6 +149,7 @@ ops:
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   prelu:
     operands: x, alpha
     attributes: str data_format=NCHW, str mode=all (all|channel|element)
@@ -160,20 +173,24 @@ ops:
     operands: out, out_grad
     inplace: true
     shape: same out_grad
+    effects: updates x_grad=out_grad
   relu_double_grad:
     operands: out, grad_x_grad
     results: grad_out_grad
     inplace: true
+    effects: updates grad_out_grad=grad_x_grad
   relu_grad:
     forward: relu
     operands: out, out_grad
     inplace: true
     shape: same out_grad
+    effects: updates x_grad=out_grad
   rrelu:
     operands: x
     attributes: f32 lower=0.125, f32 upper=0.3333333, bool is_test=false
     results: out, noise
     shape: same x x
+    effects: random
   rrelu_grad:
     operands: x, noise, out_grad
     results: x_grad
@@ -196,16 +213,19 @@ ops:
     results: out_grad, fwd_grad_out_grad @..2.6, grad_out_grad @3.0..
     inplace: true
     shape: gradient
+    effects: updates grad_out_grad=grad_x_grad fwd_grad_out_grad=grad_x_grad
   sigmoid_grad:
     forward: sigmoid
     operands: out, out_grad
     inplace: true
     shape: same out_grad
+    effects: updates x_grad=out_grad
   sigmoid_triple_grad:
     operands: out, fwd_grad_out, grad_grad_x, grad_out_grad, grad_grad_out_grad?
     results: out_grad, fwd_grad_out_grad, grad_grad_x_grad
     inplace: true
     shape: gradient
+    effects: updates fwd_grad_out_grad=grad_grad_x
   silu:
     operands: x
     inplace: 3.2..
@@ -219,6 +239,7 @@ ops:
     operands: x, out, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   soft_relu:
     operands: x
     attributes: f32 threshold=40
@@ -249,11 +270,13 @@ ops:
     results: x_grad, grad_out_grad
     inplace: true
     shape: gradient
+    effects: updates grad_out_grad=grad_x_grad
   softplus_grad:
     forward: softplus
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   softshrink:
     operands: x
     attributes: f32 threshold=0.5
@@ -263,6 +286,7 @@ ops:
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   softsign:
     operands: x
     shape: same
@@ -271,6 +295,7 @@ ops:
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   stanh:
     operands: x
     attributes: f32 scale_a=0.67, f32 scale_b=1.7159
@@ -296,6 +321,7 @@ ops:
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   tanh:
     operands: x
     inplace: true
@@ -306,11 +332,13 @@ ops:
     results: out_grad, grad_out_grad
     inplace: true
     shape: gradient
+    effects: updates grad_out_grad=grad_x_grad
   tanh_grad:
     forward: tanh
     operands: out, out_grad
     inplace: true
     shape: same out_grad
+    effects: updates x_grad=out_grad
   tanh_shrink:
     operands: x
     shape: same
@@ -319,11 +347,13 @@ ops:
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   tanh_triple_grad:
     operands: out, grad_out_forward, grad_x_grad_forward, grad_out_new_grad?, grad_out_grad_grad?
     results: out_grad, grad_out_forward_grad, grad_x_grad_forward_grad
     inplace: true
     shape: gradient
+    effects: updates grad_out_forward_grad=grad_x_grad_forward
   thresholded_relu:
     operands: x
     attributes: f32 threshold=1, f32 value=0 @3.0..
@@ -334,3 +364,4 @@ ops:
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad

@@ -4,9 +4,12 @@ ops:
     operands: any elements*
     results: list out
     shape: combine
+    effects: aliases out=elements
+    traits: keeps-sign
   builtin.constant:
     attributes: any value
     results: any out
+    effects: constant value
   builtin.parameter:
     attributes: str parameter_name
     results: any out
@@ -14,19 +17,25 @@ ops:
     operands: any value
     attributes: str parameter_name
     results: ""
+    effects: external
   builtin.shadow_output:
     operands: any value
     attributes: str output_name
     results: ""
+    effects: external
   builtin.slice:
     operands: list vector
     attributes: i32 index
     results: any out
     shape: unpack
+    effects: aliases out=vector
+    traits: moves
   builtin.split:
     operands: list vector
     results: any elements*
     shape: unpack
+    effects: aliases elements=vector
+    traits: moves
   cf.has_elements:
     operands: any stack
   cf.stack_create:
@@ -34,12 +43,15 @@ ops:
   cf.tuple_pop:
     operands: any outlet
     results: any elements*
+    effects: writes outlet
   cf.tuple_push:
     operands: any inlet, any elements*
     results: ""
+    effects: writes inlet
   cf.yield:
     operands: any values*
     results: ""
+    effects: terminator
   if:
     operands: cond
     attributes: bool fake_false_branch?
@@ -53,6 +65,7 @@ ops:
     operands: mask, any inputs*
     results: any out
     shape: select
+    effects: aliases out=inputs
   select_output:
     operands: mask, any x
     results: any out*

@@ -11,6 +11,7 @@ ops:
     attributes: i32 index
     results: array array_out, out
     releases: 3.0..
+    effects: updates array
   array_read:
     operands: array array, scalar i
   array_to_tensor:
@@ -25,6 +26,7 @@ ops:
     operands: cond, list data
     attributes: i64 summarize=-1
     results: ""
+    effects: external
   create_array:
     attributes: dtype dtype
     results: array out
@@ -37,6 +39,7 @@ ops:
     operands: x, list dep
     releases: 3.0..
     shape: same
+    effects: hint
   lod_array_length:
     operands: list x
   tensor_to_array:

@@ -8,11 +8,13 @@ ops:
     results: output
     shape: interpolate 2
     quirks: patched-on-load @3.3
+    renamed: data_layout=data_format
   bicubic_interp_grad:
     forward: bicubic_interp
     operands: x, out_size?, list size_tensor?, scale_tensor?, output_grad
     results: x_grad
     shape: gradient
+    renamed: data_layout=data_format
   bilinear_interp:
     operands: x, out_size?, list size_tensor?, scale_tensor?
     attributes: str data_layout=NCHW @..2.6, str data_format=NCHW @3.0.., i32 out_d=0, i32 out_h=0,
@@ -22,11 +24,13 @@ ops:
     results: output
     shape: interpolate 2
     quirks: onednn-rejects-scale @3.3, onednn @3.0.., onednn-channels-first, onednn-other-sampling @3.0..3.2, patched-on-load @3.3
+    renamed: data_layout=data_format
   bilinear_interp_grad:
     forward: bilinear_interp
     operands: x, out_size?, list size_tensor?, scale_tensor?, output_grad
     results: x_grad
     shape: gradient
+    renamed: data_layout=data_format
   conv2d:
     operands: input, filter
     attributes: i32[] strides=[1 1], i32[] paddings=[0 0],
@@ -153,6 +157,7 @@ ops:
     attributes: i32[] output_size, i32[] kernel_size=[0 0], f32 random_u=0, bool return_mask=true
     results: out, mask
     releases: 3.0..
+    effects: random
   fractional_max_pool2d_grad:
     forward: fractional_max_pool2d
     operands: x, mask, out_grad
@@ -163,6 +168,7 @@ ops:
     attributes: i32[] output_size, i32[] kernel_size=[0 0 0], f32 random_u=0, bool return_mask=true
     results: out, mask
     releases: 3.0..
+    effects: random
   fractional_max_pool3d_grad:
     forward: fractional_max_pool3d
     operands: x, mask, out_grad
@@ -189,11 +195,13 @@ ops:
     results: output
     shape: interpolate 1
     quirks: patched-on-load @3.3
+    renamed: data_layout=data_format
   linear_interp_grad:
     forward: linear_interp
     operands: x, out_size?, list size_tensor?, scale_tensor?, output_grad
     results: x_grad
     shape: gradient
+    renamed: data_layout=data_format
   lp_pool2d:
     operands: x
     attributes: intarray kernel_size, i32[] strides=[1 1] @..3.0, i32[] paddings=[0 0] @..3.0,
@@ -249,11 +257,13 @@ ops:
     results: output
     shape: interpolate
     quirks: onednn-rejects-scale @3.3, onednn @3.0.., onednn-channels-first, onednn-other-sampling @..3.2, patched-on-load @3.3
+    renamed: data_layout=data_format
   nearest_interp_grad:
     forward: nearest_interp
     operands: x, out_size?, list size_tensor?, scale_tensor?, output_grad
     results: x_grad
     shape: gradient
+    renamed: data_layout=data_format
   pool2d:
     operands: x, ints kernel_size @2.6..
     attributes: intarray kernel_size @2023.06, i32[] strides=[1 1] @..3.0,
@@ -296,11 +306,13 @@ ops:
     results: output
     shape: interpolate 3
     quirks: patched-on-load @3.3
+    renamed: data_layout=data_format
   trilinear_interp_grad:
     forward: trilinear_interp
     operands: x, out_size?, list size_tensor?, scale_tensor?, output_grad
     results: x_grad
     shape: gradient
+    renamed: data_layout=data_format
   unpool:
     operands: x, indices, ints output_size=[0 0]
     attributes: i32[] ksize, i32[] strides=[1 1], i32[] padding=[0 0], str data_format=NCHW

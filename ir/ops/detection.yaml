@@ -27,38 +27,38 @@ ops:
     attributes: i32 post_nms_topn
     results: fpn_rois, rois_num
     releases: 3.0..
-    quirks: sized-by-data
+    traits: sized-by-data
   distribute_fpn_proposals:
     operands: fpn_rois, rois_num?
     attributes: i32 min_level, i32 max_level, i32 refer_level, i32 refer_scale,
       bool pixel_offset=true
     results: list multi_fpn_rois, list multi_level_rois_num, restore_index
-    quirks: sized-by-data
+    traits: sized-by-data
   generate_proposals:
     operands: scores, bbox_deltas, im_shape, anchors, variances
     attributes: i32 pre_nms_top_n, i32 post_nms_top_n, f32 nms_thresh, f32 min_size, f32 eta,
       bool pixel_offset=true
     results: rpn_rois, rpn_roi_probs, rpn_rois_num
-    quirks: sized-by-data
+    traits: sized-by-data
   matrix_nms:
     operands: bboxes, scores
     attributes: f32 score_threshold, i32 nms_top_k, i32 keep_top_k, f32 post_threshold=0,
       bool use_gaussian=false, f32 gaussian_sigma=2, i32 background_label=0, bool normalized=true
     results: out, index, roisnum
     shape: nms
-    quirks: sized-by-data
+    traits: sized-by-data
   multiclass_nms3:
     operands: bboxes, scores, rois_num?
     attributes: f32 score_threshold, i32 nms_top_k, i32 keep_top_k, f32 nms_threshold=0.3,
       bool normalized=true, f32 nms_eta=1, i32 background_label=0
     results: out, index, nms_rois_num
     shape: nms
-    quirks: sized-by-data
+    traits: sized-by-data
   nms:
     operands: x
     attributes: f32 threshold=1
     shape: fixed ? as int64
-    quirks: sized-by-data
+    traits: counts, sized-by-data
   prior_box:
     operands: input, image
     attributes: f32[] min_sizes, f32[] max_sizes=[], f32[] aspect_ratios=[], f32[] variances=[],

@@ -4,16 +4,19 @@ ops:
     attributes: i32 ring_id=0, i32 nranks=0
     releases: 3.0..
     lacks: complex64 complex128 @..2.6
+    effects: external
   all_reduce:
     operands: x
     attributes: i32 ring_id=0, i32 reduce_type=0
     releases: 3.0..
     inplace: true
     shape: same
+    effects: external
   all_to_all:
     operands: x
     attributes: i32 ring_id=0
     releases: 3.0..
+    effects: external
   assign_pos:
     operands: x, cum_count, eff_num_len
     releases: 3.0..
@@ -21,37 +24,44 @@ ops:
     operands: x
     attributes: i32 ring_id=0
     releases: 3.0..
+    effects: external
   broadcast:
     operands: x
     attributes: i32 ring_id=0, i32 root=0
     releases: 3.0..
     inplace: true
     shape: same
+    effects: external
   c_allgather:
     operands: x
     attributes: i32 ring_id=0, i32 nranks, bool use_calc_stream=false
     releases: ..2.6
+    effects: external
   c_allreduce_max:
     operands: x
     attributes: i32 ring_id=0, bool use_calc_stream=false, bool use_model_parallel=false
     releases: ..2.6
     inplace: true
     shape: same
+    effects: external
   c_allreduce_sum:
     operands: x
     attributes: i32 ring_id=0, bool use_calc_stream=false, bool use_model_parallel=false
     inplace: true
     shape: same
+    effects: external
   c_broadcast:
     operands: x
     attributes: i32 ring_id=0, i32 root=0, bool use_calc_stream=false
     releases: ..2.6
     inplace: true
     shape: same
+    effects: external
   c_concat:
     operands: x
     attributes: i32 rank=0, i32 nranks=1, i32 ring_id=0, bool use_calc_stream=true,
       bool use_model_parallel=true
+    effects: external
   c_concat_grad:
     operands: out_grad
     attributes: i32 rank=0, i32 nranks=1, i32 ring_id=0, bool use_model_parallel=true
@@ -75,19 +85,23 @@ ops:
     attributes: i32 ring_id=0, i32 root_id=0, bool use_calc_stream=false
     releases: ..2.6
     inplace: true
+    effects: external
   c_reducescatter:
     operands: x
     attributes: i32 ring_id=0, i32 nranks=1, bool use_calc_stream=false
     releases: ..2.6
+    effects: external
   c_scatter:
     operands: x
     attributes: i32 ring_id=0, i32 root=0, i32 nranks=0, bool use_calc_stream=false
     releases: 3.0..
+    effects: external
   c_softmax_with_cross_entropy:
     operands: logits, label
     attributes: i64 ignore_index=-100, i32 ring_id=0, i32 rank=0, i32 nranks=0
     results: softmax, loss
     releases: 3.0..
+    effects: external
   c_softmax_with_cross_entropy_grad:
     forward: c_softmax_with_cross_entropy
     operands: softmax, label, loss_grad
@@ -103,16 +117,19 @@ ops:
     releases: ..2.6
     inplace: true
     shape: same
+    effects: hint
   c_sync_comm_stream:
     operands: x
     attributes: i32 ring_id=0
     releases: ..2.6
     inplace: true
     shape: same
+    effects: hint
   comm_init_all:
     attributes: i32[] devices=[], i32 ring_id=0
     results: ""
     releases: 3.0..
+    effects: external
   dgc:
     operands: u, v, grad, param?, current_step, nranks
     attributes: f32 m=0.9, bool use_nesterov=true, f32[] sparsity=[], f32 rampup_begin_step=0,
@@ -132,6 +149,7 @@ ops:
       list master_param_out, list grad_out, global_scale, step
     releases: 3.0..
     inplace: true
+    effects: updates param grad
   dtensor_from_local:
     operands: any value
     results: any value
@@ -144,6 +162,7 @@ ops:
     operands: x, local_count, global_count
     attributes: i32 ring_id=0
     releases: 3.0..
+    effects: external
   global_gather_grad:
     forward: global_gather
     operands: local_count, global_count, out_grad
@@ -153,6 +172,7 @@ ops:
     operands: x, local_count, global_count
     attributes: i32 ring_id=0
     releases: 3.0..
+    effects: external
   global_scatter_grad:
     forward: global_scatter
     operands: local_count, global_count, out_grad
@@ -168,6 +188,7 @@ ops:
     releases: 3.0..
     inplace: true
     shape: same
+    effects: external
   mp_allreduce_sum_grad:
     forward: mp_allreduce_sum
     operands: out_grad
@@ -176,6 +197,7 @@ ops:
     operands: x
     releases: 3.0..
     inplace: true
+    effects: hint
   number_count:
     operands: numbers
     attributes: i32 upper_range
@@ -185,15 +207,18 @@ ops:
     attributes: i32 nranks, i32 rank, i32 ring_id=0
     releases: 3.0..
     inplace: true
+    effects: external
   partial_recv:
     attributes: i32 ring_id=0, i32 peer=0, dtype dtype=float32, i32[] out_shape=[], i32 num=1,
       i32 id=0
     releases: 3.0..
+    effects: external
   partial_send:
     operands: x
     attributes: i32 ring_id=0, i32 peer=0, i32 num=1, i32 id=0
     results: ""
     releases: 3.0..
+    effects: external
   prune_gate_by_capacity:
     operands: gate_idx, expert_count
     attributes: i64 n_expert=0, i64 n_worker=0
@@ -203,18 +228,22 @@ ops:
     operands: prob, topk_value, topk_idx
     releases: 3.0..
     inplace: true
+    effects: updates out=topk_idx, random
   recv_v2:
     attributes: i32[] out_shape=[], dtype dtype=float32, i32 peer=0, i32 ring_id=0,
       bool use_calc_stream=false, bool dynamic_shape=false
+    effects: external
   reduce:
     operands: x
     attributes: i32 ring_id=0, i32 root_id=0, i32 reduce_type=0
     releases: 3.0..
     inplace: true
+    effects: external
   reduce_scatter:
     operands: x
     attributes: i32 ring_id=0, i32 nranks=1
     releases: 3.0..
+    effects: external
   reshard:
     operands: any value
     results: any value
@@ -223,13 +252,16 @@ ops:
     operands: x
     attributes: i32 ring_id=0, i32 peer=0, bool use_calc_stream=false, bool dynamic_shape=false
     results: ""
+    effects: external
   sync_calc_stream:
     operands: x
     releases: 3.0..
     inplace: true
+    effects: hint
   sync_comm_stream:
     operands: list x
     attributes: i32 ring_id=0
     results: list out
     releases: 3.0..
     inplace: true
+    effects: hint

@@ -15,9 +15,11 @@ ops:
   ap_trivial_fusion_begin:
     operands: list xs?
     releases: 3.1..
+    effects: hint
   ap_trivial_fusion_end:
     operands: list xs?
     releases: 3.1..
+    effects: hint
   ap_variadic:
     operands: list xs
     attributes: i32 num_outputs, str code_module_lambda, str infer_symbolic_lambda,
@@ -45,6 +47,7 @@ ops:
       f32 quant_min_bound=-127, f32 out_scale=-1, str compute_dtype=default,
       f32 rope_theta=10000 @3.0..
     results: fmha_out, qkv_out, key_cache_out, value_cache_out
+    effects: updates qkv key_cache value_cache
   build_src_rank_and_local_expert_id:
     operands: expert_num_global_tensor
     attributes: i64[] expert_num_global, i64 num_local_experts
@@ -84,11 +87,13 @@ ops:
       bool padding_weights=false, bool use_quantizer=false @..2.6,
       str mkldnn_data_type=float32 @..2.6, f32 scale_in=1 @..2.6, f32[] scale_weights=[1] @..2.6,
       f32 scale_out=1 @..2.6, bool force_fp32_output=false @..2.6
+    effects: hint mkldnn_data_type use_mkldnn
   flash_attn:
     operands: q, k, v, fixed_seed_offset?, attn_mask?
     attributes: f32 dropout=0, bool causal=false, bool return_softmax=false, bool is_test=false,
       str rng_name=""
     results: out, softmax, softmax_lse, seed_offset
+    effects: random
   flash_attn_grad:
     operands: q, k, v, out, softmax_lse, seed_offset, attn_mask?, out_grad
     attributes: f32 dropout=0, bool causal=false
@@ -99,6 +104,7 @@ ops:
       str rng_name=""
     results: out, softmax, softmax_lse, seed_offset
     releases: 3.0..
+    effects: random
   flash_attn_qkvpacked_grad:
     operands: qkv, out, softmax_lse, seed_offset, attn_mask?, out_grad
     attributes: f32 dropout=0, bool causal=false
@@ -110,6 +116,7 @@ ops:
     attributes: i64 max_seqlen_q @..2.6, i64 max_seqlen_k @..2.6, f32 scale, f32 dropout=0,
       bool causal=false, bool return_softmax=false, bool is_test=false, str rng_name=""
     results: out, softmax, softmax_lse, seed_offset
+    effects: random
   flash_attn_unpadded_grad:
     operands: q, k, v, cu_seqlens_q, cu_seqlens_k, out, softmax_lse, seed_offset, attn_mask?,
       out_grad, scalar max_seqlen_q @3.0.., scalar max_seqlen_k @3.0..
@@ -139,6 +146,8 @@ ops:
       bool pack_gqa @3.2.., i32 sm_margin, i32 max_seqlen_q @..3.1, i32 max_seqlen_k @..3.1
     results: out, softmax_lse
     releases: 3.1..
+    renamed: is_causal=causal, q_v_=qv, q_descale_=q_descale, k_descale_=k_descale,
+      v_descale_=v_descale, pack_gqa_=pack_gqa
   flash_attn_v3_varlen_grad:
     operands: q, k, v, out, softmax_lse, cu_seqlens_q, cu_seqlens_k, seqused_q?, seqused_k?,
       out_grad, scalar max_seqlen_q @3.3.., scalar max_seqlen_k @3.3..
@@ -153,6 +162,7 @@ ops:
       bool is_test=false, str rng_name="", bool varlen_padded=true
     results: out, softmax, softmax_lse, seed_offset
     releases: 3.0..
+    effects: random
   flash_attn_varlen_qkvpacked_grad:
     operands: qkv, cu_seqlens_q, cu_seqlens_k, out, softmax_lse, seed_offset, attn_mask?, out_grad,
       scalar max_seqlen_q, scalar max_seqlen_k
@@ -165,6 +175,7 @@ ops:
       str rng_name=""
     results: out, softmax, softmax_lse, seed_offset
     releases: 3.0..
+    effects: random
   flashmask_attention_grad:
     operands: q, k, v, startend_row_indices, out, softmax_lse, seed_offset, out_grad
     attributes: f32 dropout=0, bool causal=false
@@ -191,6 +202,7 @@ ops:
       i32 math_sm_count, bool is_A_1d_scaled, bool is_B_1d_scaled
     results: output, pre_gelu_out, workspace_out
     releases: 3.1..
+    effects: updates output=input_result pre_gelu workspace
   fp8_quant_blockwise:
     operands: x
     attributes: f32 epsilon, bool using_1x128_vec_quant, bool input_transpose,
@@ -211,6 +223,7 @@ ops:
     results: ln_mean, ln_var, ln_out, qkv_out, qkv_bias_out, transpose_out_2, qk_out, qktv_out,
       softmax_out, attn_dropout_mask_out, attn_dropout_out, src_mask_out, fmha_out, out_linear_out,
       dropout_mask_out, ln_mean_2, ln_var_2, bias_dropout_residual_out, cache_kv_out, out
+    effects: random
   fused_attention_grad:
     forward: fused_attention
     operands: out_grad, x, qkv_weight, qkv_bias?, qkv_bias_out?, src_mask?, src_mask_out?,
@@ -228,6 +241,7 @@ ops:
     attributes: f32 momentum, f32 epsilon, str act_type
     results: out, mean_out, variance_out, saved_mean, saved_variance, reserve_space
     inplace: true
+    effects: updates mean variance
   fused_batch_norm_act_grad:
     forward: fused_batch_norm_act
     operands: x, scale, bias, out, saved_mean, saved_variance, reserve_space?, out_grad
@@ -241,6 +255,7 @@ ops:
     attributes: f32 dropout_rate=0.5, bool is_test=false, bool dropout_fix_seed=true,
       i32 dropout_seed=1, str dropout_implementation=downgrade_in_infer, f32 ln_epsilon=1e-05
     results: y, bias_dropout_residual_out, dropout_mask_out, ln_mean, ln_variance
+    effects: random
   fused_bias_dropout_residual_layer_norm_grad:
     forward: fused_bias_dropout_residual_layer_norm
     operands: y_grad @..2.6, x, residual, bias?, ln_scale?, ln_bias?, ln_mean, ln_variance,
@@ -255,6 +270,7 @@ ops:
     attributes: f32 momentum, f32 epsilon, str act_type
     results: out, mean_out, variance_out, saved_mean, saved_variance, reserve_space
     inplace: true
+    effects: updates mean variance
   fused_bn_add_activation_grad:
     forward: fused_bn_add_activation
     operands: x, scale, bias, out, saved_mean, saved_variance, reserve_space?, out_grad
@@ -280,6 +296,7 @@ ops:
       str mask_type_str=none, str bias_type_str=none
     results: out, softmax_out, rng_state
     releases: 3.0..
+    effects: random
   fused_dot_product_attention_grad:
     operands: q, k, v, bias?, cu_seqlen_q?, cu_seqlen_kv?, out, softmax_out, rng_state, out_grad
     attributes: f32 scaling_factor, f32 dropout_probability, str mask_type_str=none,
@@ -290,6 +307,7 @@ ops:
     operands: x, y, seed_tensor?
     attributes: number p, bool is_test, str mode, i32 seed=0, bool fix_seed=false
     results: out, seed_offset
+    effects: random
   fused_dropout_add_grad:
     operands: seed_offset, out_grad
     attributes: number p, bool is_test, str mode, bool fix_seed=false
@@ -359,6 +377,7 @@ ops:
       i32 dropout1_seed_val, i32 dropout2_seed_val, bool add_residual, i32 ring_id
     results: out, dropout1_mask, dropout2_mask, ln1_mean, ln1_variance, ln2_mean, ln2_variance,
       linear1_out, ln1_out, dropout1_out, dropout2_out
+    effects: random
   fused_feedforward_grad:
     forward: fused_feedforward
     operands: out_grad, x, linear1_weight, linear1_bias?, linear2_weight, dropout1_mask,
@@ -397,6 +416,7 @@ ops:
     operands: x, dout, dweight?, dbias?
     attributes: bool multi_precision=true, bool has_bias=true
     results: dweight_out, dbias_out
+    effects: writes dweight dbias
   fused_moe:
     operands: x, gate_weight, ffn1_weight, ffn1_scale?, ffn1_bias?, ffn2_weight, ffn2_scale?,
       ffn2_bias?
@@ -416,6 +436,7 @@ ops:
       i32 gqa_group_size=-1
     results: list cache_kv_outs, out
     releases: 3.0..
+    effects: updates cache_kv_outs=cache_kvs, random
   fused_multi_transformer_int8:
     operands: x, list ln_scale, list ln_bias, list qkv_w, list qkv_bias?, list cache_kv?,
       time_step?, src_mask?, list out_linear_w, list out_linear_bias?, list ffn_ln_scale,
@@ -542,6 +563,7 @@ ops:
       str mkldnn_data_type=float32 @..2.6, f32 scale_data=1 @..2.6, f32 shift_data=0 @..2.6,
       f32[] scale_weights=[1] @..2.6, bool force_fp32_output=false
     results: reordered_h0, xx, batched_input, batched_out, hidden
+    effects: hint mkldnn_data_type use_mkldnn
   fusion_lstm:
     operands: x, weight_x, weight_h, bias, h0?, c0?
     attributes: bool use_peepholes=true, bool is_reverse=false, bool use_seq=true,
@@ -588,12 +610,14 @@ ops:
       str compute_dtype=default, f32 out_scale=-1, i32 quant_round_type=1, f32 quant_max_bound=127,
       f32 quant_min_bound=-127
     results: out, cache_kv_out, beam_cache_offset_out
+    effects: updates cache_kv beam_cache_offset
   memory_efficient_attention:
     operands: query, key, value, bias?, cu_seqlens_q?, cu_seqlens_k?, causal_diagonal?, seqlen_k?,
       scalar max_seqlen_q @3.0.., scalar max_seqlen_k @3.0..
     attributes: number max_seqlen_q @..2.6, number max_seqlen_k @..2.6, bool causal, f64 dropout_p,
       f32 scale, bool is_test
     results: output, logsumexp, seed_and_offset
+    effects: random
   memory_efficient_attention_grad:
     operands: query, key, value, bias?, cu_seqlens_q?, cu_seqlens_k?, output, logsumexp,
       seed_and_offset, output_grad, scalar max_seqlen_q @3.0.., scalar max_seqlen_k @3.0..

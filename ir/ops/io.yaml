@@ -3,6 +3,7 @@ ops:
     operands: x, y
     attributes: str fn_name, f64 rtol=1e-05, f64 atol=1e-08, bool equal_nan=false
     releases: 3.0..
+    effects: external
   data:
     attributes: str name, intarray shape, dtype dtype, place place
     shape: create as dtype
@@ -12,6 +13,7 @@ ops:
   disable_check_model_nan_inf:
     operands: x
     attributes: i32 flag=0
+    effects: hint
   disable_check_model_nan_inf_grad:
     operands: out_grad
     attributes: i32 unsetflag=1
@@ -19,6 +21,7 @@ ops:
   enable_check_model_nan_inf:
     operands: x
     attributes: i32 flag=1
+    effects: hint
   enable_check_model_nan_inf_grad:
     operands: out_grad
     attributes: i32 unsetflag=0
@@ -31,32 +34,39 @@ ops:
     attributes: str name, i32 col
     results: any out
     shape: same
+    effects: external
   load_combine:
     attributes: str file_path, bool load_as_fp16=false, bool model_from_memory=false
     results: list Out
+    effects: external
   memcpy:
     operands: x
     attributes: i32 dst_place_type
     shape: same
+    effects: hint
   memcpy_d2h:
     operands: x
     attributes: i32 dst_place_type
     shape: same
+    effects: hint
   memcpy_d2h_multi_io:
     operands: array x
     attributes: i32 dst_place_type
     results: array out
     releases: 3.0..
+    effects: hint
   memcpy_h2d:
     operands: x
     attributes: i32 dst_place_type
     shape: same
+    effects: hint
   print:
     operands: in
     attributes: i32 first_n, str message, i32 summarize, bool print_tensor_name=true,
       bool print_tensor_type=true, bool print_tensor_shape=true, bool print_tensor_layout=true,
       bool print_tensor_lod=true, str print_phase=BOTH, bool is_forward=true
     shape: same
+    effects: external
   print_grad:
     forward: print
     operands: out_grad
@@ -64,19 +74,23 @@ ops:
   read_file:
     attributes: str filename="", dtype dtype=uint8, place place=cpu
     releases: 3.0..
+    effects: external
   save_combine:
     operands: list x
     attributes: str file_path, bool overwrite=true, bool save_as_fp16=false,
       bool save_to_memory=false
+    effects: external
   shadow_feed:
     operands: x
     attributes: i32 dst_place_type @3.0..
     shape: same
+    effects: hint
   shadow_feed_tensors:
     operands: list x
     attributes: i32 dst_place_type
     results: list out
     releases: 3.0..
+    effects: hint
   tensorrt_engine:
     operands: list x
     attributes: str engine_serialized_data, i64 workspace_size, bool allow_build_at_runtime,

@@ -62,6 +62,7 @@ ops:
     shape: gradient
   det:
     operands: x
+    shape: dims x[...,n,n] -> [...]
   det_grad:
     forward: det
     operands: x, out, out_grad
@@ -171,6 +172,7 @@ ops:
     operands: x, out, pivots, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   lu_solve:
     operands: b, lu, pivots
     attributes: str trans

@@ -8,12 +8,14 @@ ops:
     results: input_grad
     inplace: true
     shape: gradient
+    effects: updates input_grad=out_grad
   c_softmax_with_multi_label_cross_entropy:
     operands: logits, label, smooth_weight
     attributes: i64 ignore_index=-100, bool sum_multi_label_loss=true, i32 ring_id=0, i32 rank=0,
       i32 nranks=0
     results: softmax, loss
     releases: 3.0..
+    effects: external
   c_softmax_with_multi_label_cross_entropy_grad:
     forward: c_softmax_with_multi_label_cross_entropy
     operands: softmax, label, smooth_weight, loss_grad
@@ -46,6 +48,7 @@ ops:
     operands: label, softmax, loss_grad
     results: input_grad
     inplace: true
+    effects: updates input_grad=softmax
   hinge_loss:
     operands: logits, labels
     results: loss
@@ -84,6 +87,7 @@ ops:
     releases: 3.0..
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   kldiv_loss:
     operands: x, label
     attributes: str reduction=mean (none|mean|sum|batchmean), bool log_target=false @3.0..
@@ -112,6 +116,7 @@ ops:
     results: logits_grad
     inplace: true
     shape: gradient
+    effects: updates logits_grad=softmax
   nce:
     operands: input, label, weight, bias?, sample_weight?, custom_dist_probs?, custom_dist_alias?,
       custom_dist_alias_probs?
@@ -120,6 +125,7 @@ ops:
       bool is_test=false
     results: cost, sample_logits, sample_labels
     releases: 3.0..
+    effects: random
   nce_grad:
     forward: nce
     operands: input, label, bias?, weight, sample_logits, sample_labels, sample_weight?,
@@ -157,6 +163,7 @@ ops:
     results: x_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   warpctc:
     operands: logits, label, logits_length?, labels_length?
     attributes: i32 blank=0, bool norm_by_times=false

@@ -4,6 +4,7 @@ ops:
     attributes: dtype dtype=float64, place place=cpu
     shape: arange as dtype
     quirks: ordered-range @..2.6
+    traits: keeps-sign
   as_complex:
     operands: x
   as_complex_grad:
@@ -17,6 +18,7 @@ ops:
   as_strided:
     operands: input
     attributes: i64[] dims=[], i64[] stride=[], i64 offset=0
+    effects: aliases out=input
   as_strided_grad:
     forward: as_strided
     operands: input, out_grad
@@ -25,6 +27,7 @@ ops:
     operands: x
     inplace: true
     shape: copy
+    traits: moves
   assign_array:
     operands: array x
     results: array out
@@ -38,6 +41,7 @@ ops:
   assign_out_:
     operands: x, output
     shape: same
+    effects: updates out=output
   assign_out__grad:
     operands: out_grad
     results: x_grad
@@ -52,10 +56,12 @@ ops:
     attributes: i32[] shape, dtype dtype, number[] values, place place
     shape: create values as dtype
     lacks: complex64 complex128 @..2.6, float16 bfloat16 @..3.0
+    effects: constant values
   assign_value_:
     operands: output
     attributes: i32[] shape, dtype dtype, number[] values, place place
     shape: create values as dtype
+    effects: constant values
   broadcast_tensors:
     operands: list input
     results: list out
@@ -69,6 +75,8 @@ ops:
     inplace: true
     shape: copy as dtype
     quirks: truncates-half @..3.1, truncates-bfloat @..2.6, onednn @3.0..
+    effects: hint mkldnn_data_type onednn_data_type
+    traits: moves
   cast_grad:
     operands: x, out_grad
     results: x_grad
@@ -77,6 +85,7 @@ ops:
     operands: list x, scalar axis=0
     shape: concat
     quirks: refuses-empty @..3.0, onednn @3.0.., onednn-refuses-empty @3.0.., onednn-fuses-doubles @3.0..
+    traits: moves
   concat_double_grad:
     operands: list grad_x_grad, scalar axis=0
     results: grad_out_grad
@@ -88,6 +97,7 @@ ops:
     operands: x
     attributes: place place, bool blocking
     shape: same
+    effects: hint
   crop:
     operands: x, ints shape=[], ints offsets=[]
   crop_grad:
@@ -125,6 +135,7 @@ ops:
     operands: x, ints shape=[]
     shape: expand
     quirks: onednn @3.0.., onednn-misreads-open-size @2.6, refuses-empty @..3.0
+    traits: moves
   expand_as:
     operands: x, y?
     attributes: i32[] target_shape=[] @..3.0, i64[] target_shape=[] @3.1..
@@ -183,15 +194,18 @@ ops:
     shape: flatten
     lacks: bool @..2.6
     quirks: onednn @3.0.., onednn-refuses-empty @3.0..
+    traits: moves
   flatten_grad:
     operands: xshape @..2.6, x @3.0.., out_grad
     results: x_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   flip:
     operands: x
     attributes: i32[] axis
     shape: same
+    traits: moves
   flip_grad:
     forward: flip
     operands: out_grad
@@ -199,10 +213,12 @@ ops:
   full:
     attributes: intarray shape=[], number value=0.0, dtype dtype=float32, place place=cpu
     shape: create value as dtype
+    effects: constant value
   full_:
     operands: output
     attributes: intarray shape, number value, dtype dtype=float32, place place=cpu
     shape: create value as dtype
+    effects: constant value
   full_batch_size_like:
     operands: input
     attributes: i32[] shape, dtype dtype=float32, number value=0.0, i32 input_dim_idx=0,
@@ -211,6 +227,7 @@ ops:
   full_int_array:
     attributes: i64[] value, dtype dtype=float32, place place=cpu
     shape: int_array as dtype
+    effects: constant value
   full_like:
     operands: x, scalar value=0.0
     attributes: dtype dtype=Undefined, place place
@@ -225,6 +242,7 @@ ops:
     shape: gather
     quirks: no-negative-index @..2.6
     lacks: bool int8 int16 complex64 complex128 @..2.6
+    traits: moves
   gather_double_grad:
     operands: index, grad_x_grad, scalar axis=0
     results: grad_out_grad
@@ -237,6 +255,7 @@ ops:
     operands: x, index
     shape: gather_nd
     quirks: no-negative-index @..2.6
+    traits: moves
   gather_nd_double_grad:
     operands: grad_out, index, grad_x_grad
     results: grad_out_grad
@@ -264,22 +283,26 @@ ops:
     results: x_grad, add_value_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   index_elementwise_get:
     operands: x, list index
     attributes: i64[] input_dims, i64[] input_strides, i64[] index_dims, i64[] index_stride,
       i64 slice_offset=0, bool accumulate=true, bool is_combined=false @3.2..
     releases: 3.1..
+    effects: hint is_combined
   index_elementwise_get_double_grad:
     forward: index_elementwise_get
     operands: list index, x_grad_grad
     results: out_grad_grad
     releases: 3.1..
+    effects: hint is_combined
   index_elementwise_get_grad:
     forward: index_elementwise_get
     operands: x, list index, out_grad
     results: x_grad
     releases: 3.1..
     shape: gradient
+    effects: hint is_combined
   index_elementwise_put:
     operands: x, list index
     attributes: number value, i64[] input_dims, i64[] input_strides, i64[] index_dims,
@@ -348,6 +371,7 @@ ops:
     shape: gather
     quirks: no-negative-index @..2.6, refuses-empty @..3.0
     lacks: bool @..3.0
+    traits: moves
   index_select_double_grad:
     forward: index_select
     operands: index, grad_x_grad
@@ -361,6 +385,7 @@ ops:
   index_select_strided:
     operands: x
     attributes: i64 index, i32 axis=0
+    effects: aliases out=x
   index_select_strided_grad:
     forward: index_select_strided
     operands: x, out_grad
@@ -400,11 +425,12 @@ ops:
     releases: 3.1..
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   masked_select:
     operands: x, mask
     shape: fixed ?
-    quirks: sized-by-data
     lacks: bool uint8 int8 int16 float16 bfloat16 complex64 complex128 @..2.6
+    traits: moves, sized-by-data
   masked_select_double_grad:
     operands: mask, grad_x_grad
     results: grad_out_grad
@@ -431,12 +457,13 @@ ops:
   nonzero:
     operands: condition
     shape: nonzero as int64
-    quirks: sized-by-data
     lacks: complex64 complex128 @..3.0
+    traits: counts, sized-by-data
   numel:
     operands: x
     results: size
     shape: numel as int64
+    traits: counts
   onednn_to_paddle_layout:
     operands: x
     attributes: i32 dst_layout
@@ -512,6 +539,7 @@ ops:
     attributes: i32 repeats=0, i32 axis=0, i64 output_size=-1 @3.2..
     shape: repeat
     quirks: patched-on-load @3.2..
+    effects: hint output_size
   repeat_interleave_double_grad:
     operands: grad_x_grad
     attributes: i32 repeats=0, i32 axis=0
@@ -521,36 +549,43 @@ ops:
     forward: repeat_interleave
     operands: x, out_grad
     shape: gradient
+    effects: hint output_size
   repeat_interleave_with_tensor_index:
     operands: x, repeats
     attributes: i32 axis=0, i64 output_size=-1 @3.2..
     quirks: patched-on-load @3.2..
+    effects: hint output_size
   repeat_interleave_with_tensor_index_double_grad:
     forward: repeat_interleave_with_tensor_index
     operands: repeats, grad_x_grad
     results: grad_out_grad
     releases: 3.1..
+    effects: hint output_size
   repeat_interleave_with_tensor_index_grad:
     forward: repeat_interleave_with_tensor_index
     operands: x, repeats, out_grad
     results: x_grad
     shape: gradient
+    effects: hint output_size
   reshape:
     operands: x, ints shape=[]
     results: out, xshape @..2.6
     inplace: true
     shape: reshape
     quirks: onednn @3.0.., onednn-refuses-empty @3.0.., onednn-fuses-shape @3.0.., onednn-fuses-doubles @3.0..
+    traits: moves
   reshape_double_grad:
     operands: grad_out, grad_x_grad
     results: grad_out_grad
     inplace: true
     shape: gradient
+    effects: updates grad_out_grad=grad_x_grad
   reshape_grad:
     forward: reshape
     operands: xshape @..2.6, x @3.0.., out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   restrict_nonzero:
     operands: condition
     attributes: i64 total_true_num
@@ -618,10 +653,12 @@ ops:
   shape:
     operands: input
     shape: shape as int32
+    traits: counts
   shape64:
     operands: input
     releases: 3.0..
     shape: shape as int64
+    traits: counts
   shape64_sr:
     operands: input
     releases: 3.0..
@@ -639,6 +676,7 @@ ops:
     attributes: i32 startup_seed=0
     results: out, shuffle_idx, seed_out
     releases: 3.0..
+    effects: random
   shuffle_batch_grad:
     forward: shuffle_batch
     operands: shuffle_idx, out_grad
@@ -649,6 +687,7 @@ ops:
     attributes: i64[] axes, i64[] infer_flags=[], i64[] decrease_axis=[]
     shape: slice
     quirks: old-slice-bounds @..2.6, onednn @3.0.., onednn-refuses-empty @3.0.., onednn-keeps-axis @2.6..
+    traits: moves
   slice_array:
     operands: array input, ints starts=[] @3.0.., ints ends=[] @3.0..
     attributes: intarray starts=[] @..2.6, intarray ends=[] @..2.6
@@ -670,6 +709,8 @@ ops:
     results: list out
     shape: split
     quirks: onednn-refuses-empty @3.0..
+    effects: hint mkldnn_data_type onednn_data_type
+    traits: moves
   split_grad:
     operands: list out_grad, scalar axis=0
     results: x_grad
@@ -679,6 +720,7 @@ ops:
     results: list out
     shape: split
     quirks: onednn-refuses-empty @3.0..
+    traits: moves
   split_with_num_grad:
     operands: list out_grad, scalar axis=-1
     results: x_grad
@@ -688,6 +730,7 @@ ops:
     inplace: true
     shape: squeeze
     quirks: onednn @3.0.., onednn-refuses-empty @3.0..
+    traits: moves
   squeeze_double_grad:
     operands: grad_x_grad, ints axis=[]
     results: grad_out_grad, xshape @..2.6
@@ -696,11 +739,13 @@ ops:
     operands: xshape @..2.6, x @3.0.., out_grad, ints axis=[]
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   stack:
     operands: list x
     attributes: i32 axis=0
     shape: stack
     quirks: refuses-empty @..2.6, onednn @3.0.., onednn-refuses-empty @3.0..
+    traits: moves
   stack_double_grad:
     forward: stack
     operands: list grad_x_grad
@@ -715,6 +760,7 @@ ops:
     attributes: i32[] axes
     shape: slice
     quirks: old-slice-bounds @..2.6
+    traits: moves
   strided_slice_grad:
     forward: strided_slice
     operands: x, out_grad, ints starts=[], ints ends=[], ints strides=[]
@@ -740,6 +786,7 @@ ops:
     operands: input
     attributes: i64 axis, i64 size, i64 step
     releases: ..2.6
+    effects: aliases out=input
   tensor_unfold_grad:
     forward: tensor_unfold
     operands: input, out_grad
@@ -749,6 +796,7 @@ ops:
     operands: x, ints repeat_times=[]
     shape: tile
     lacks: float16 @..2.6, uint8 int8 int16 @..3.0
+    traits: moves
   tile_double_grad:
     operands: grad_x_grad, ints repeat_times=[]
     results: grad_out_grad
@@ -769,6 +817,7 @@ ops:
     inplace: true
     shape: transpose
     quirks: onednn @3.0.., onednn-refuses-empty @3.0.., onednn-fuses-doubles @3.0..
+    traits: moves
   transpose_double_grad:
     forward: transpose
     operands: grad_x_grad
@@ -804,6 +853,7 @@ ops:
     attributes: i32 axis=0
     results: list out
     shape: unstack
+    traits: moves
   unbind_grad:
     forward: unbind
     operands: list out_grad
@@ -812,19 +862,21 @@ ops:
     attributes: bool return_index=false, bool return_inverse=false, bool return_counts=false,
       i32[] axis=[], dtype dtype=int64, bool is_sorted=false
     results: out, indices, inverse, counts
-    quirks: other-at-nan @..3.1, sized-by-data
+    quirks: other-at-nan @..3.1
+    traits: sized-by-data
   unique_consecutive:
     operands: x
     attributes: bool return_inverse=false, bool return_counts=false, i32[] axis=[],
       dtype dtype=float32
     results: out, index, counts
-    quirks: sized-by-data
+    traits: sized-by-data
   unsqueeze:
     operands: x, ints axis=[]
     results: out, xshape @..2.6
     inplace: true
     shape: unsqueeze
     quirks: onednn-fuses-shape @3.0..
+    traits: moves
   unsqueeze_double_grad:
     operands: grad_x_grad, ints axis=[]
     results: grad_out_grad, xshape @..2.6
@@ -833,11 +885,13 @@ ops:
     operands: xshape @..2.6, x @3.0.., out_grad, ints axis=[]
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   unstack:
     operands: x
     attributes: i32 axis=0, i32 num=0
     results: list out
     shape: unstack
+    traits: moves
   unstack_grad:
     operands: list out_grad
     attributes: i32 axis=0
@@ -845,6 +899,7 @@ ops:
   view_dtype:
     operands: input
     attributes: dtype dtype
+    effects: aliases out=input
   view_dtype_grad:
     forward: view_dtype
     operands: input, out_grad
@@ -853,6 +908,7 @@ ops:
     operands: input
     attributes: i64[] dims=[]
     releases: ..2.6, 3.3..
+    effects: aliases out=input
   view_shape_double_grad:
     forward: view_shape
     operands: grad_input_grad
@@ -867,11 +923,13 @@ ops:
     operands: input
     attributes: i64 begin_idx, i64 end_idx
     releases: 3.0..
+    effects: aliases out=input
   where:
     operands: condition, x, y
     inplace: true
     shape: broadcast condition x y as x
     lacks: bool @..2.6, complex64 complex128 @..3.0
+    effects: updates out=x
   where_double_grad:
     operands: condition, grad_x_grad?, grad_y_grad?
     results: grad_out_grad

@@ -4,6 +4,7 @@ ops:
     inplace: true
     shape: same x as real
     quirks: onednn @3.0.., onednn-refuses-empty @3.0..3.2
+    traits: counts
   abs_double_grad:
     operands: x, grad_x_grad
     results: grad_out_grad
@@ -25,11 +26,13 @@ ops:
     releases: 3.0..
     inplace: true
     shape: gradient
+    effects: updates grad_out_grad=grad_x_grad
   acos_grad:
     forward: acos
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   acosh:
     operands: x
     inplace: true
@@ -39,24 +42,28 @@ ops:
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   add:
     operands: x, y
     inplace: true
     shape: arithmetic add
     quirks: refuses-empty @..2.6, onednn @3.0.., onednn-refuses-empty @3.0..3.2, onednn-fuses-doubles @2.6..
     lacks: bool uint8 int8 @..2.6
+    traits: keeps-sign
   add_double_grad:
     operands: y, grad_out, grad_x_grad?, grad_y_grad?
     attributes: i32 axis=-1
     results: grad_out_grad
     inplace: true
     shape: gradient
+    effects: updates grad_out_grad=grad_x_grad
   add_grad:
     operands: x, y, out_grad
     attributes: i32 axis=-1
     results: x_grad, y_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   add_n_with_kernel:
     operands: list inputs
     releases: ..2.6
@@ -67,6 +74,7 @@ ops:
     results: grad_grad_x_grad, grad_grad_y_grad
     inplace: true
     shape: gradient
+    effects: updates grad_grad_x_grad=grad_grad_out_grad
   allclose:
     operands: x, y, scalar rtol=1e-05, scalar atol=1e-08
     attributes: bool equal_nan=false
@@ -98,6 +106,7 @@ ops:
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   asinh:
     operands: x
     inplace: true
@@ -107,6 +116,7 @@ ops:
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   atan:
     operands: x
     inplace: true
@@ -123,6 +133,7 @@ ops:
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   atanh:
     operands: x
     inplace: true
@@ -132,14 +143,17 @@ ops:
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   bernoulli:
     operands: x
     shape: same
+    effects: random
   bincount:
     operands: x, weights?, scalar minlength=0
   binomial:
     operands: count, prob
     releases: 3.0..
+    effects: random
   bitwise_and:
     operands: x, y
     inplace: true
@@ -184,6 +198,7 @@ ops:
     inplace: true
     shape: same
     quirks: onednn @3.0.., onednn-refuses-empty @3.0..
+    traits: keeps-sign
   clip_double_grad:
     operands: x, grad_x_grad, scalar min=0.0, scalar max=0.0
     results: grad_out_grad
@@ -192,6 +207,7 @@ ops:
     operands: x, out_grad, scalar min=0.0, scalar max=0.0
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   complex:
     operands: real, imag
     shape: broadcast as complex
@@ -217,6 +233,7 @@ ops:
     releases: 3.0..
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   cos:
     operands: x
     inplace: true
@@ -226,16 +243,19 @@ ops:
     results: x_grad, grad_out_grad
     inplace: true
     shape: gradient
+    effects: updates grad_out_grad=grad_x_grad
   cos_grad:
     forward: cos
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   cos_triple_grad:
     operands: x, grad_out_forward?, grad_x_grad_forward?, grad_x_grad, grad_out_grad_grad?
     results: x_grad, grad_out_forward_grad, grad_x_grad_forward_grad
     inplace: true
     shape: gradient
+    effects: updates grad_out_forward_grad=grad_x_grad_forward
   cosh:
     operands: x
     inplace: true
@@ -245,6 +265,7 @@ ops:
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   digamma:
     operands: x
     inplace: true
@@ -257,6 +278,7 @@ ops:
   dirichlet:
     operands: alpha
     shape: same
+    effects: random
   dist:
     operands: x, y
     attributes: f32 p=2
@@ -272,6 +294,7 @@ ops:
       bool is_test=false, bool use_cvm_op=false
     results: list output
     releases: 3.0
+    effects: external
   divide:
     operands: x, y
     inplace: true
@@ -283,6 +306,7 @@ ops:
     results: y_grad, out_grad, grad_out_grad
     inplace: true
     shape: gradient
+    effects: updates grad_out_grad=grad_x_grad
   divide_grad:
     operands: x, y, out, out_grad
     attributes: i32 axis=-1
@@ -337,6 +361,7 @@ ops:
     operands: out, out_grad
     inplace: true
     shape: same out_grad
+    effects: updates x_grad=out_grad
   expm1:
     operands: x
     inplace: true
@@ -346,10 +371,12 @@ ops:
     operands: out, out_grad
     inplace: true
     shape: same out_grad
+    effects: updates x_grad=out_grad
   exponential_:
     operands: x
     attributes: f32 lam=1
     shape: same
+    effects: random
   exponential__grad:
     operands: out_grad
     results: x_grad
@@ -368,6 +395,7 @@ ops:
     operands: x, y
     inplace: true
     shape: arithmetic floor_divide
+    traits: keeps-sign
   floor_grad:
     forward: floor
     operands: out_grad
@@ -412,12 +440,14 @@ ops:
     attributes: f32 mean=0, f32 std=1, i32 seed=0, dtype dtype=float32, place place
     shape: create as dtype
     lacks: float16 bfloat16 complex64 complex128 @..2.6
+    effects: random
   gaussian_inplace:
     operands: x
     attributes: f32 mean=0, f32 std=1, i32 seed=0
     inplace: true
     shape: same
     lacks: complex64 complex128 @..2.6
+    effects: random
   gaussian_inplace_grad:
     forward: gaussian_inplace
     operands: out_grad
@@ -556,6 +586,7 @@ ops:
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   log1p:
     operands: x
     inplace: true
@@ -566,6 +597,7 @@ ops:
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   log2:
     operands: x
     inplace: true
@@ -576,16 +608,19 @@ ops:
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   log_double_grad:
     operands: x, grad_out, grad_x_grad
     results: x_grad, grad_out_grad
     inplace: true
     shape: gradient
+    effects: updates grad_out_grad=grad_x_grad
   log_grad:
     forward: log
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   logical_and:
     operands: x, y
     inplace: true
@@ -618,6 +653,7 @@ ops:
     operands: x, y
     shape: arithmetic maximum
     quirks: drops-first-nan @..3.0, refuses-empty @..2.6
+    traits: keeps-sign
   maximum_grad:
     forward: maximum
     operands: x, y, out_grad
@@ -626,6 +662,7 @@ ops:
     operands: x, y
     shape: arithmetic minimum
     quirks: drops-first-nan @..3.0, refuses-empty @..2.6
+    traits: keeps-sign
   minimum_grad:
     forward: minimum
     operands: x, y, out_grad
@@ -633,17 +670,20 @@ ops:
   multinomial:
     operands: x, scalar num_samples=1
     attributes: bool replacement=false
+    effects: random
   multiply:
     operands: x, y
     inplace: true
     shape: arithmetic multiply
     quirks: refuses-empty @..2.6, onednn @3.0.., onednn-refuses-empty @3.0..3.2, onednn-fuses-doubles @2.6..
+    traits: keeps-sign
   multiply_double_grad:
     operands: x, y, grad_out, grad_x_grad?, grad_y_grad?
     attributes: i32 axis=-1
     results: x_grad, y_grad, grad_out_grad
     inplace: true
     shape: gradient
+    effects: updates grad_out_grad=grad_x_grad
   multiply_grad:
     operands: x, y, out_grad
     attributes: i32 axis=-1
@@ -688,6 +728,7 @@ ops:
   poisson:
     operands: x
     shape: same
+    effects: random
   poisson_grad:
     forward: poisson
     operands: out_grad
@@ -713,11 +754,13 @@ ops:
     results: x_grad, grad_out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=grad_x_grad
   pow_grad:
     forward: pow
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   pow_triple_grad:
     forward: pow
     operands: x, grad_out, grad_grad_x, grad_x_grad, grad_grad_out_grad?
@@ -728,17 +771,20 @@ ops:
     attributes: bool is_sparse=false, bool is_distributed=false, i32 size=1
     results: list out
     releases: 3.0
+    effects: external
   pull_gpups_sparse:
     operands: w?, list ids
     attributes: i32[] size=[], bool is_sparse=false, bool is_distributed=false
     results: list out
     releases: 3.0
+    effects: external
   pull_sparse_v2:
     operands: list ids, list w
     attributes: i32 embedding_dim=11, i32 table_id=0, str accessor_class="", str ctr_label_name="",
       i32 padding_id=0, bool scale_sparse_grad=true, str[] input_names=[], bool is_distributed=true
     results: list out
     releases: 3.0
+    effects: external
   pull_sparse_v2_grad:
     operands: list ids, list w, list out_grad
     attributes: i32 embedding_dim=11, i32 table_id=0, str accessor_class="", str ctrlabel_name="",
@@ -751,17 +797,20 @@ ops:
     results: list out_grad_out
     releases: 3.0
     inplace: true
+    effects: updates out_grad_out=out_grad_in, external
   push_dense:
     operands: list ids
     attributes: i32 table_id=-1, f32 scale_data_norm=-1, str[] input_names=[]
     results: ""
     releases: 3.0
+    effects: external
   push_gpups_sparse:
     operands: list ids, list out_grad
     attributes: i32[] size, bool is_sparse, bool is_distributed
     results: list out_grad_grad
     releases: 3.0
     inplace: true
+    effects: updates out_grad_grad=out_grad, external
   push_sparse_v2:
     operands: list ids, list w, list out_grad_in
     attributes: i32 embedding_dim=11, i32 table_id=0, str accessor_class="", str ctr_label_name="",
@@ -769,15 +818,18 @@ ops:
     results: list out_grad_out
     releases: 3.0
     inplace: true
+    effects: updates out_grad_out=out_grad_in, external
   randint:
     operands: ints shape=[]
     attributes: i32 low, i32 high, dtype dtype=int64, place place
     shape: create as dtype
+    effects: random
   random:
     operands: x
     attributes: i64 from, i64 to
     releases: 3.3..
     inplace: true
+    effects: random
   random_grad:
     forward: random
     operands: out_grad
@@ -786,6 +838,7 @@ ops:
   randperm:
     attributes: i32 n, dtype dtype=int64, place place
     shape: fixed n as dtype
+    effects: random
   real:
     operands: x
     shape: same x as real
@@ -802,12 +855,14 @@ ops:
     operands: out, out_grad
     inplace: true
     shape: same out_grad
+    effects: updates x_grad=out_grad
   remainder:
     operands: x, y
     inplace: true
     shape: arithmetic remainder
     quirks: refuses-empty @..2.6
     lacks: complex64 complex128 @..3.0
+    traits: keeps-sign
   remainder_grad:
     forward: remainder
     operands: x, y, out_grad
@@ -853,11 +908,13 @@ ops:
     results: out_grad, grad_out_grad
     inplace: true
     shape: gradient
+    effects: updates grad_out_grad=grad_x_grad
   rsqrt_grad:
     forward: rsqrt
     operands: out, out_grad
     inplace: true
     shape: same out_grad
+    effects: updates x_grad=out_grad
   scale:
     operands: x, scalar scale=1.0
     attributes: f32 bias=0 @..2.6, number bias=0.0 @3.0.., bool bias_after_scale=true
@@ -891,6 +948,7 @@ ops:
     results: list out
     releases: 3.0
     inplace: true
+    effects: external
   sign:
     operands: x
     shape: same
@@ -908,16 +966,19 @@ ops:
     results: x_grad, grad_out_grad
     inplace: true
     shape: gradient
+    effects: updates grad_out_grad=grad_x_grad
   sin_grad:
     forward: sin
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   sin_triple_grad:
     operands: x, grad_out_forward?, grad_x_grad_forward?, grad_x_grad, grad_out_grad_grad?
     results: x_grad, grad_out_forward_grad, grad_x_grad_forward_grad
     inplace: true
     shape: gradient
+    effects: updates grad_out_forward_grad=grad_x_grad_forward
   sinh:
     operands: x
     inplace: true
@@ -927,6 +988,7 @@ ops:
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   sqrt:
     operands: x
     inplace: true
@@ -938,11 +1000,13 @@ ops:
     results: out_grad, grad_out_grad
     inplace: true
     shape: gradient
+    effects: updates grad_out_grad=grad_x_grad
   sqrt_grad:
     forward: sqrt
     operands: out, out_grad
     inplace: true
     shape: same out_grad
+    effects: updates x_grad=out_grad
   sqrt_sr:
     operands: x
     inplace: true
@@ -956,11 +1020,13 @@ ops:
     results: x_grad, grad_out_grad
     inplace: true
     shape: gradient
+    effects: updates grad_out_grad=grad_x_grad
   square_grad:
     forward: square
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   square_sr:
     operands: x
     inplace: 3.0..
@@ -968,6 +1034,7 @@ ops:
     operands: x
     releases: 3.0..
     shape: same
+    effects: random
   straight_through_estimator_grad:
     operands: out_grad
     results: x_grad
@@ -983,12 +1050,14 @@ ops:
     results: grad_out_grad
     inplace: true
     shape: gradient
+    effects: updates grad_out_grad=grad_x_grad
   subtract_grad:
     operands: x, y, out_grad
     attributes: i32 axis=-1
     results: x_grad, y_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   tan:
     operands: x
     inplace: true
@@ -998,11 +1067,13 @@ ops:
     operands: x, out_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   top_p_sampling:
     operands: x, ps, threshold?, topp_seed? @3.0..
     attributes: i32 seed=-1 @..3.2, i64 seed=-1 @3.3.., i32 k=0 @3.0.., str mode=truncate @3.0..
     results: out, ids, topk_scores @3.0.., topk_ids @3.0..
     quirks: patched-on-load @3.3
+    effects: random
   topk:
     operands: x, scalar k=1
     attributes: i32 axis=-1, bool largest=true, bool sorted=true
@@ -1031,16 +1102,19 @@ ops:
       dtype dtype=float32, place place
     shape: create as dtype
     lacks: bfloat16 @..3.2
+    effects: random
   uniform:
     operands: ints shape=[], scalar min=-1.0, scalar max=1.0
     attributes: dtype dtype=float32, i32 seed=0, place place
     shape: create as dtype
     lacks: float16 @..2.6, complex64 complex128 @..3.2
+    effects: random
   uniform_inplace:
     operands: x
     attributes: f32 min=-1, f32 max=1, i32 seed=0, i32 diag_num=0, i32 diag_step=0, f32 diag_val=1
     inplace: true
     shape: same
+    effects: random
   uniform_inplace_grad:
     forward: uniform_inplace
     operands: out_grad
@@ -1051,8 +1125,10 @@ ops:
     attributes: i32[] shape, i32 input_dim_idx=0, i32 output_dim_idx=0, f32 min=-1, f32 max=1,
       i32 seed=0, i32 diag_num=0, i32 diag_step=0, f32 diag_val=1, dtype dtype=float32
     shape: batch_size_like as dtype
+    effects: random
   uniform_random_batch_size_like_sr:
     operands: input
     attributes: i32[] shape, i32 input_dim_idx=0, i32 output_dim_idx=0, f32 min=-1, f32 max=1,
       i32 seed=0, i32 diag_num=0, i32 diag_step=0, f32 diag_val=1, dtype dtype=float32
     releases: 3.0..
+    effects: random

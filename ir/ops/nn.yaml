@@ -11,6 +11,7 @@ ops:
     releases: 3.0..
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   affine_grid:
     operands: input, ints output_shape=[]
     attributes: bool align_corners=true
@@ -38,6 +39,8 @@ ops:
     inplace: true
     shape: batch_norm
     quirks: small-epsilon @..2.6, onednn @3.0.., onednn-channels-first, onednn-fuses-doubles @3.0..
+    effects: updates mean variance
+    renamed: data_layout=data_format
   batch_norm_double_grad:
     forward: batch_norm
     operands: x, scale?, out_mean?, out_variance?, saved_mean, saved_variance, grad_out,
@@ -45,12 +48,15 @@ ops:
     results: x_grad, scale_grad, grad_out_grad
     inplace: true
     shape: gradient
+    effects: updates grad_out_grad=grad_out
+    renamed: data_layout=data_format
   batch_norm_grad:
     forward: batch_norm
     operands: x, scale?, bias?, mean_out?, variance_out?, saved_mean, saved_variance,
       reserve_space?, out_grad
     results: x_grad, scale_grad, bias_grad
     shape: gradient
+    renamed: data_layout=data_format
   bilinear:
     operands: x, y, weight, bias?
   bilinear_grad:
@@ -70,6 +76,7 @@ ops:
     attributes: i32 num_classes, i32 num_samples, i32 ring_id=0, i32 rank=0, i32 nranks=1,
       bool fix_seed=false, i32 seed=0
     results: remapped_label, sampled_local_class_center
+    effects: random
   correlation:
     operands: input1, input2
     attributes: i32 pad_size, i32 kernel_size, i32 max_displacement, i32 stride1, i32 stride2,
@@ -86,6 +93,7 @@ ops:
       bool is_test=false, i32 seed=0
     results: out, last_h, last_c, reserve, state_out
     releases: 3.0..
+    effects: random
   cudnn_lstm_grad:
     forward: cudnn_lstm
     operands: x, init_h, init_c, list weight_list?, sequence_length?, out, reserve, state_out,
@@ -109,6 +117,7 @@ ops:
       i64 padding_idx=-1, dtype dtype=float32, bool is_test=false
     results: list outputs
     releases: 3.0
+    effects: external
   dropout:
     operands: x, seed_tensor?, scalar p=0.5 @3.0..
     attributes: number p=0.5 @..2.6, bool is_test=false,
@@ -118,6 +127,7 @@ ops:
     inplace: 3.3..
     shape: same x x as _ uint8
     lacks: float16 @..2.6
+    effects: random
   dropout_grad:
     operands: mask, out_grad, scalar p=0.5 @3.0..
     attributes: number p=0.5 @..2.6, bool is_test=false, str mode=downgrade_in_infer
@@ -138,6 +148,7 @@ ops:
     results: main_grad_out
     releases: 3.2..
     inplace: true
+    effects: updates main_grad_out=main_grad_
   embedding_sparse_grad:
     operands: x, weight, out_grad
     attributes: i64 padding_idx=-1
@@ -179,11 +190,14 @@ ops:
     results: y, mean, variance
     shape: group_norm
     quirks: patched-on-load @3.3
+    renamed: data_layout=data_format
   group_norm_grad:
     forward: group_norm
     operands: x, scale?, bias?, y, mean, variance, y_grad
     inplace: true
     shape: gradient
+    effects: updates x_grad=y_grad
+    renamed: data_layout=data_format
   gru:
     operands: input, h0?, weight, bias?
     attributes: str activation=tanh, str gate_activation=sigmoid, bool is_reverse=false,
@@ -191,6 +205,7 @@ ops:
     results: batch_gate, batch_reset_hidden_prev, batch_hidden, hidden
     releases: 3.0..
     shape: gates 3 1 1 1
+    traits: sequences
   gru_grad:
     forward: gru
     operands: input, h0?, weight, bias?, batch_gate, batch_reset_hidden_prev, batch_hidden, hidden,
@@ -320,6 +335,7 @@ ops:
     results: hidden, cell, batch_gate, batch_cell_pre_act
     releases: 3.0..
     shape: gates 1 1
+    traits: sequences
   lstm_grad:
     forward: lstm
     operands: input, h0?, c0?, weight, bias, hidden, cell, batch_gate, batch_cell_pre_act,
@@ -377,6 +393,7 @@ ops:
     results: out, dropout_state_out, list state, reserve
     inplace: true
     shape: rnn
+    effects: updates dropout_state_out=dropout_state_in, random
   rnn_grad:
     forward: rnn
     operands: x, list pre_state, list weight_list, sequence_length?, out, dropout_state_out,
@@ -423,12 +440,15 @@ ops:
       str data_format @3.0.., bool use_global_stats, bool trainable_statistics
     results: out, mean_out, variance_out, saved_mean, saved_variance, reserve_space
     shape: batch_norm
+    effects: updates mean variance
+    renamed: data_layout=data_format
   sync_batch_norm_grad:
     operands: x, scale, bias, saved_mean, saved_variance, reserve_space?, out_grad
     attributes: f32 momentum, f32 epsilon, str data_layout @..2.6, str data_format @3.0..,
       bool is_test, bool use_global_stats, bool trainable_statistics
     results: x_grad, scale_grad, bias_grad
     shape: gradient
+    renamed: data_layout=data_format
   temporal_shift:
     operands: x
     attributes: i32 seg_num, f32 shift_ratio=0.25, str data_format=NCHW (NCHW|NHWC)

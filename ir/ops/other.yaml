@@ -12,6 +12,7 @@ ops:
     attributes: str op_type="", str var_name="", i32 check_nan_inf_level=0,
       i32 stack_height_limit=-1, str output_dir=""
     results: stats, values
+    effects: external
   coalesce_tensor:
     operands: list input
     attributes: dtype dtype, bool copy_data=false, bool set_constant=false,
@@ -32,11 +33,13 @@ ops:
     attributes: i32[] sample_sizes=[], bool return_eids=false
     results: out_src, out_dst, sample_index, reindex_x, out_eids
     releases: 3.0..
+    effects: random
   graph_sample_neighbors:
     operands: row, colptr, x, eids?, perm_buffer?
     attributes: i32 sample_size=-1, bool return_eids=false, bool flag_perm_buffer=false
     results: out, out_count, out_eids
     releases: 3.0..
+    effects: random
   hash:
     operands: x
     attributes: i32 num_hash=1, i64 mod_by=100000, bool runtime_shape=true
@@ -51,6 +54,7 @@ ops:
     results: reindex_src, reindex_dst, out_nodes
   seed:
     attributes: i32 seed=0, bool deterministic, str rng_name, bool force_cpu
+    effects: random
   send_u_recv:
     operands: x, src_index, dst_index, ints out_size=[0]
     attributes: str reduce_op=SUM (SUM|MEAN|MIN|MAX)
@@ -81,9 +85,11 @@ ops:
     operands: x
     inplace: 3.0..
     shape: same
+    effects: aliases out=x
   share_data_sr:
     operands: x
     releases: 3.0..
+    effects: aliases out=x
   tdm_child:
     operands: x, tree_info
     attributes: i32 child_nums, dtype dtype=int32
@@ -95,7 +101,9 @@ ops:
       i32 seed=0, i32 dtype=2
     results: out, labels, mask
     releases: 3.0..
+    effects: random
   weighted_sample_neighbors:
     operands: row, colptr, edge_weight, input_nodes, eids?
     attributes: i32 sample_size, bool return_eids
     results: out_neighbors, out_count, out_eids
+    effects: random

@@ -15,6 +15,7 @@ ops:
     inplace: true
     shape: same
     quirks: quantises-instead @3.0..
+    effects: updates out_scale=scale out_accum=in_accum out_state=in_state
   dequantize_log:
     operands: x, dict
     releases: 3.0..
@@ -69,6 +70,7 @@ ops:
     releases: 3.0..
     inplace: true
     shape: same
+    effects: updates out_scale=in_scale
   fake_quantize_dequantize_moving_average_abs_max_grad:
     forward: fake_quantize_dequantize_moving_average_abs_max
     operands: out_grad
@@ -82,6 +84,7 @@ ops:
     releases: 3.0..
     inplace: true
     shape: same
+    effects: updates out_scale=in_scale
   fake_quantize_range_abs_max:
     operands: x, in_scale, iter?
     attributes: i32 window_size=10000, i32 bit_length=8, bool is_test=false, i32 round_type=1
@@ -89,6 +92,7 @@ ops:
     releases: 3.0..
     inplace: true
     shape: same
+    effects: updates out_scale=in_scale
   llm_int8_linear:
     operands: x, weight, bias?, weight_scale
     attributes: f32 threshold=6
@@ -103,6 +107,7 @@ ops:
     releases: 3.0..
     inplace: true
     shape: same
+    effects: updates out_accum=in_accum out_state=in_state
   quantize_linear:
     operands: x, scale?, zero_point, in_accum?, in_state?
     attributes: i32 quant_axis=0, i32 bit_length=8, i32 qmin=-128, i32 qmax=127, i32 round_type=0,
@@ -111,6 +116,7 @@ ops:
     releases: 3.0..
     inplace: true
     shape: same
+    effects: updates out_scale=scale out_accum=in_accum out_state=in_state
   weight_dequantize:
     operands: x, scale
     attributes: str algo=weight_only_int8, dtype out_dtype @..3.0, i32 group_size=-1 @3.0..

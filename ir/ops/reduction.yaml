@@ -41,11 +41,13 @@ ops:
     attributes: bool keepdims=false, bool flatten=false, dtype dtype=int64
     shape: arg_reduce as dtype
     quirks: refuses-empty @..3.0
+    traits: counts
   argmin:
     operands: x, scalar axis
     attributes: bool keepdims=false, bool flatten=false, dtype dtype=int64
     shape: arg_reduce as dtype
     quirks: refuses-empty @..3.0
+    traits: counts
   cummax:
     operands: x
     attributes: i32 axis=-1, dtype dtype=int64
@@ -246,10 +248,12 @@ ops:
     shape: reduce multiply
     quirks: refuses-empty @..3.0
     lacks: complex64 complex128 @..2.6
+    renamed: keep_dim=keepdim, dims=axis
   prod_grad:
     forward: prod
     operands: x, out, out_grad, ints dims=[0] @..2.6, ints axis=[0] @3.0..
     shape: gradient
+    renamed: keep_dim=keepdim, dims=axis
   reduce_as:
     operands: x, target
     releases: 3.0..

@@ -4,6 +4,7 @@ ops:
     attributes: f32 alpha=1, f32 beta=1
     releases: 3.0..
     shape: same
+    traits: sequences
   add_position_encoding_grad:
     forward: add_position_encoding
     operands: x, out_grad
@@ -14,30 +15,36 @@ ops:
     attributes: i32 level, i32 beam_size, i32 end_id, bool is_accumulated=true
     results: selected_ids, selected_scores, parent_idx
     releases: 3.0..
+    traits: sequences
   beam_search_decode:
     operands: ids, scores
     attributes: i32 beam_size, i32 end_id
     results: sentence_ids, sentence_scores
     releases: 3.0..
+    traits: sequences
   chunk_eval:
     operands: inference, label, seq_length?
     attributes: i32 num_chunk_types, str chunk_scheme=IOB, i32[] excluded_chunk_types=[]
     results: precision, recall, f1_score, num_infer_chunks, num_label_chunks, num_correct_chunks
     releases: 3.0..
+    traits: sequences
   crf_decoding:
     operands: emission, transition, label?, length?
     results: viterbi_path
     releases: 3.0..
     shape: crf_decoding as int64
+    traits: sequences
   ctc_align:
     operands: input, input_length?
     attributes: i32 blank=0, bool merge_repeated=true, i32 padding_value=0
     results: output, output_length
     releases: 3.0..
+    traits: sequences
   edit_distance:
     operands: hyps, refs, hypslength?, refslength?
     attributes: bool normalized=false
     results: sequencenum, out
+    traits: sequences
   gather_tree:
     operands: ids, parents
     shape: same
@@ -45,6 +52,7 @@ ops:
     operands: x, y?
     attributes: i32[] kernels, i32[] strides=[1 1], i32[] paddings=[0 0 0 0], i32[] out_stride=[1 1]
     releases: 3.0..
+    traits: sequences
   im2sequence_grad:
     forward: im2sequence
     operands: x, y?, out_grad
@@ -57,6 +65,7 @@ ops:
     releases: 3.0..
     inplace: true
     shape: same
+    traits: sequences
   lod_reset_grad:
     forward: lod_reset
     operands: x, out_grad
@@ -64,11 +73,13 @@ ops:
     releases: 3.0..
     inplace: true
     shape: gradient
+    effects: updates x_grad=out_grad
   match_matrix_tensor:
     operands: x, y, w
     attributes: i32 dim_t=1
     results: out, tmp
     releases: 3.0..
+    traits: sequences
   match_matrix_tensor_grad:
     forward: match_matrix_tensor
     operands: x, y, w, tmp, out_grad
@@ -81,6 +92,8 @@ ops:
       i32 black_list_len=0, i32 seed=0, f32 lr=0, str distribute_update_vars=""
     results: out, drop_pos, x_temp_out
     releases: 3.0..
+    effects: random
+    traits: sequences
   pyramid_hash_grad:
     forward: pyramid_hash
     operands: x, w, drop_pos, x_temp_out, out_grad
@@ -91,6 +104,7 @@ ops:
     operands: x, filter
     releases: 3.0..
     shape: same
+    traits: sequences
   row_conv_grad:
     forward: row_conv
     operands: x, filter, out_grad
@@ -101,6 +115,7 @@ ops:
     attributes: i32 context_length, bool padding_trainable=false, i32 context_start=0,
       i32 context_stride=1
     releases: 3.0..
+    traits: sequences
   sequence_conv_grad:
     forward: sequence_conv
     operands: x, padding_data?, filter, out_grad
@@ -111,6 +126,7 @@ ops:
     attributes: i32 ref_level=-1
     releases: 3.0..
     shape: rows
+    traits: sequences
   sequence_expand_grad:
     forward: sequence_expand
     operands: x, y, out_grad
@@ -129,6 +145,7 @@ ops:
     results: out, max_index
     releases: 3.0..
     shape: rows
+    traits: sequences
   sequence_pool_grad:
     forward: sequence_pool
     operands: x, max_index?, out_grad
@@ -138,6 +155,7 @@ ops:
     operands: x
     releases: 3.0..
     shape: same
+    traits: sequences
   sequence_softmax_grad:
     forward: sequence_softmax
     operands: x, out, out_grad

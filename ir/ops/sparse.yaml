@@ -167,6 +167,7 @@ ops:
       bool trainable_statistics
     results: out, mean_out, variance_out, saved_mean, saved_variance, reserve_space
     releases: 3.0..
+    effects: updates mean variance
   cast_coo_grad_sp:
     operands: x, out_grad
     attributes: dtype value_dtype
@@ -631,6 +632,7 @@ ops:
       bool trainable_statistics
     results: out, mean_out, variance_out, saved_mean, saved_variance, reserve_space
     releases: 3.0..
+    effects: updates mean variance
   tan_coo_grad_sp:
     operands: x, out_grad
     results: x_grad

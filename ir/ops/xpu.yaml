@@ -21,10 +21,12 @@ ops:
     results: fmha_out, qkv_out, key_cache_out, value_cache_out
     releases: 3.0..
     inplace: true
+    effects: updates qkv key_cache value_cache
   bn_act_xpu:
     operands: x, mean, variance, scale, bias
     attributes: f32 momentum, f32 epsilon, str data_layout @..2.6, str data_format @3.0..,
       i32 act_type
+    renamed: data_layout=data_format
   conv1d_xpu:
     operands: x, x_max?, filter, filter_max, bias?, branch?, branch_max?
     attributes: i32[] paddings, str padding_algorithm, i32 dilations, i32 strides, i32 groups,

@@ -42,7 +42,6 @@ constexpr std::string_view kQuirks[] = {"halves-away",
                                         "unfilled-index",
                                         "refuses-empty",
                                         "patched-on-load",
-                                        "sized-by-data",
                                         "quantises-instead",
                                         "onednn",
                                         "onednn-rejects-slope",
@@ -74,6 +73,11 @@ std::optional<size_t> Position(std::span<const ValueSpec> values, std::string_vi
     if (values[i].name == name) return i;
   }
   return std::nullopt;
+}
+
+const ValueSpec* FieldAt(std::span<const ValueSpec> fields, size_t index) {
+  if (index < fields.size()) return &fields[index];
+  return !fields.empty() && fields.back().variadic ? &fields.back() : nullptr;
 }
 
 template <typename T>
@@ -108,6 +112,28 @@ std::span<const std::string_view> QuirkNames() { return kQuirks; }
 
 bool OpSpec::Has(Quirk quirk, Release release) const { return Holds(quirks, quirk, release); }
 bool OpSpec::Lacks(DataType dtype, Release release) const { return Holds(lacks, dtype, release); }
+
+std::string_view OpSpec::short_name() const {
+  constexpr std::string_view kDialect = "pd_op.";
+  const std::string_view own = name.substr(name.starts_with(kDialect) ? kDialect.size() : 0);
+  return own.substr(0, own.size() - (own.ends_with('_') ? 1 : 0));
+}
+
+bool OpSpec::Writes(size_t operand) const {
+  const ValueSpec* const field = FieldAt(operands, operand);
+  return field != nullptr && field->written;
+}
+
+bool OpSpec::Aliases(size_t result, size_t operand) const {
+  const ValueSpec* const field = FieldAt(results, result);
+  return field != nullptr && field->alias && &operands[*field->alias] == FieldAt(operands, operand);
+}
+
+std::optional<size_t> OpSpec::UpdatedBy(size_t result) const {
+  const ValueSpec* const field = FieldAt(results, result);
+  if (field == nullptr || !field->alias || !Writes(*field->alias)) return std::nullopt;
+  return *field->alias;
+}
 
 std::optional<size_t> OpSpec::FindOperand(std::string_view wanted) const {
   return Position(operands, wanted);

@@ -12,7 +12,9 @@
 #include <pirkit/ir/release.h>
 #include <pirkit/ir/spec_table.h>
 
+#include "ir/spec/effect.h"
 #include "ir/spec/quirk.h"
+#include "ir/spec/type_rule.h"
 
 namespace pir {
 
@@ -79,6 +81,10 @@ struct ValueSpec {
   bool variadic = false;
   /// A mutable attribute's value where a source gives none, as a literal.
   std::optional<std::string_view> fallback = {};
+  /// Of an operand: whether the op overwrites it.
+  bool written = false;
+  /// Of a result: the operand whose memory it may share. If that is written, it is that operand.
+  std::optional<uint8_t> alias = {};
 
   bool is_mutable_attribute() const {
     return kind == ValueKind::kInts || kind == ValueKind::kScalar;
@@ -95,6 +101,8 @@ struct AttributeSpec {
   std::optional<std::string_view> fallback = {};
   /// The allowed values of a string, joined by `|`; empty if any is allowed.
   std::string_view choices = {};
+  /// It only spares the kernel some work, so that dropping it changes no result.
+  bool is_hint = false;
 
   bool operator==(const AttributeSpec&) const = default;
 };
@@ -106,6 +114,12 @@ struct During {
   ReleaseSet releases;
 };
 
+/// The names that one field has had.
+struct Synonyms {
+  std::string_view older;
+  std::string_view newer;
+};
+
 /// An op as some releases define it. An op whose definition changed has one of these per form.
 struct OpSpec {
   std::string_view name;  ///< With its dialect: "pd_op.relu". An in-place form is an op of its own.
@@ -115,12 +129,26 @@ struct OpSpec {
   std::span<const AttributeSpec> attributes = {};
   std::span<const ValueSpec> results = {};
   uint8_t regions = 0;
-  /// The rule family that infers the result types, then its arguments; empty if there is none.
-  std::string_view shape = {};
+  TypeRule type_rule = {};
+  Effects effects = {};
+  /// Of a constant: the attribute that holds its elements.
+  std::string_view constant = {};
+  Traits traits = {};
+  std::span<const Synonyms> renamed = {};
   /// These two cover every release, not only those of this form.
   std::span<const During<Quirk>> quirks = {};
   /// The dtypes for which there is no CPU kernel, though another release has one.
   std::span<const During<DataType>> lacks = {};
+
+  bool Has(Effect effect) const { return effects.contains(effect); }
+  bool Has(Trait trait) const { return traits.contains(trait); }
+  /// These take an op's own positions, of which a variadic field has any number.
+  bool Writes(size_t operand) const;
+  bool Aliases(size_t result, size_t operand) const;
+  /// The operand that the op writes, and gives as that result.
+  std::optional<size_t> UpdatedBy(size_t result) const;
+  /// The name without "pd_op.", and without the underscore of an in-place form.
+  std::string_view short_name() const;
 
   bool Has(Quirk quirk, Release release) const;
   bool Lacks(DataType dtype, Release release) const;

@@ -34,7 +34,6 @@ enum class Quirk : uint8_t {
   kUnfilledIndex,      ///< Leaves its last result without a value.
   kRefusesEmpty,       ///< Fails on a tensor without elements.
   kPatchedOnLoad,      ///< Paddle conforms its plain form when it loads JSON of an older release.
-  kSizedByData,        ///< The values of its operands decide how many rows it gives.
 
   // These are faults of a release, which hit its own exports too.
   kQuantisesInstead,  ///< Dequantisation runs the kernel of quantisation.

@@ -10,7 +10,7 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/vector.h>
-#include <pirkit/translate/model.h>
+#include <pirkit/model/model.h>
 
 #include "python/bindings/casters.h"
 

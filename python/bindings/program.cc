@@ -6,12 +6,12 @@
 #include <pirkit/analysis/compare.h>
 #include <pirkit/analysis/verifier.h>
 #include <pirkit/ir/text.h>
-#include <pirkit/translate/convert.h>
-#include <pirkit/translate/edit.h>
+#include <pirkit/model/convert.h>
+#include <pirkit/model/edit.h>
 
 #include "python/bindings/handles.h"
-#include "translate/model/differences.h"
-#include "translate/model/edit.h"
+#include "model/differences.h"
+#include "model/edit.h"
 
 namespace pir::python {
 namespace {

@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-LIBRARIES = ["ir", "translate", "analysis"]
+LIBRARIES = ["ir", "semantics", "analysis", "transform", "translate", "model"]
 LEAST_PERCENT = 90
 
 

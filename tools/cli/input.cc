@@ -9,7 +9,7 @@
 #include <fmt/format.h>
 #include <pirkit/ir/text.h>
 
-#include "translate/model/save.h"
+#include "model/save.h"
 
 namespace pir::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include <pirkit/translate/model.h>
+#include <pirkit/model/model.h>
 
 #include "tools/cli/command_line.h"
 

@@ -32,6 +32,10 @@ def vector(address: int, item_size: int) -> range:
     return range(word(address), word(address + 8), item_size)
 
 
+def string_pairs(address: int) -> dict[str, str]:
+    return {string(at): string(at + STRING) for at in vector(address, 2 * STRING)}
+
+
 def nodes(address: int) -> Iterator[int]:
     node = word(address + 16)
     while node:
@@ -90,6 +94,8 @@ class Wheel:
         # A tuple lies in reverse, so its three leading vectors end the object.
         memory, size = self.call(symbol)
         end = ctypes.addressof(memory) + size
+        # The facts for the runtime follow the op's name. Two strings and four lists precede these.
+        pairs = ctypes.addressof(memory) + 3 * STRING + 4 * VECTOR
         return {
             "operands": [
                 {
@@ -109,6 +115,9 @@ class Wheel:
                 for at in vector(end - 3 * VECTOR, 2 * STRING + 8)
             ],
             "defaults": default_arguments(declaration),
+            "inplace": string_pairs(pairs),
+            "view": string_pairs(pairs + VECTOR),
+            "side_effect": "SideEffectTrait" in declaration.split("{")[0],
         }
 
     def names(self) -> dict[str, Any]:

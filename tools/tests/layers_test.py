@@ -5,11 +5,9 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-LIBRARIES = ["ir", "analysis", "translate"]
+LIBRARIES = ["ir", "semantics", "analysis", "transform", "translate", "model"]
 MAY_USE = {
-    "ir": [],
-    "analysis": ["ir"],
-    "translate": ["ir", "analysis"],
+    **{library: LIBRARIES[:index] for index, library in enumerate(LIBRARIES)},
     "conformance": LIBRARIES,
     "python": LIBRARIES,
     "bench": [*LIBRARIES, "conformance"],

@@ -6,14 +6,14 @@
 
 #include "translate/backward/lower.h"
 #include "translate/backward/variables.h"
-#include "translate/releases/algebra.h"
-#include "translate/releases/constants.h"
+#include "transform/releases/algebra.h"
+#include "transform/releases/constants.h"
 
 namespace pir::backward {
 namespace {
 
-using releases::Expansion;
-using releases::NumberIn;
+using transform::Expansion;
+using transform::NumberIn;
 
 // Every `step`th element from `start` to `end`, of which there are `count`.
 Value Cut(Expansion& e, Value x, int64_t axis, int64_t start, int64_t end, int64_t step,
@@ -109,7 +109,7 @@ void CountAxisFromFront(Expansion& e, Operation& op) {
 // Paddle 2 reads a negative axis of these ops wrongly, or not at all.
 void CountAxesFromFront(Expansion& e, Operation& op) {
   if (!op.operand(0).type().is(TypeKind::kTensor)) return;
-  const int64_t rank = releases::Rank(op.operand(0));
+  const int64_t rank = transform::Rank(op.operand(0));
   if (const Attribute axis = op.attribute("axis"); axis.is_integer()) {
     if (axis.as_int() < 0) e.Set("axis", Attribute::Int64(e.context(), axis.as_int() + rank));
     return;
@@ -128,7 +128,7 @@ void MatchBounds(Expansion& e, Operation& op) {
   const DataType inner = has_kernel ? dtype : DataType::kFloat64;
   for (size_t i = 0; i < op.num_operands(); ++i) {
     const Value bound = op.operand(i);
-    if (releases::Dtype(bound) == inner) continue;
+    if (transform::Dtype(bound) == inner) continue;
     const auto number = NumberIn(bound);
     op.set_operand(
         i, number ? e.Scalar(inner <= DataType::kInt64 ? std::trunc(*number) : *number, inner)
@@ -149,7 +149,7 @@ void MarkProposals(Operation& op) {
   const int64_t one[] = {1};
   const Type counts = Type::Tensor(context, DataType::kInt32, unknown);
   op.result(2).set_type(counts);
-  const Value zero = releases::MakeScalar(after, 0, DataType::kInt32, one);
+  const Value zero = transform::MakeScalar(after, 0, DataType::kInt32, one);
   const Value list = after.Combine(std::vector<Value>{zero, op.result(2)});
   const Value joined = after.Create("pd_op.concat", {list, zero}, {counts})->result(0);
   const Value offsets = after.Create("pd_op.cumsum", {joined, zero}, {counts})->result(0);
@@ -197,12 +197,12 @@ Value WithItsAxis(Operation& reader, Value item) {
   if (const auto number = NumberIn(item)) {
     constexpr int64_t kOne[] = {1};
     Builder builder = Builder::Before(reader);
-    return releases::MakeScalar(builder, *number, item.type().dtype(), kOne);
+    return transform::MakeScalar(builder, *number, item.type().dtype(), kOne);
   }
   const bool is_reshaped = maker->name() == "pd_op.reshape" && maker->num_operands() == 2 &&
                            HasOneElement(maker->operand(0).type()) &&
-                           releases::Rank(maker->operand(0)) == 1 &&
-                           !releases::IsOverwritten(maker->operand(0));
+                           transform::Rank(maker->operand(0)) == 1 &&
+                           !transform::IsOverwritten(maker->operand(0));
   return is_reshaped ? maker->operand(0) : item;
 }
 
@@ -262,7 +262,7 @@ void PassListsUnstacked(Operation& op, const Plan& plan) {
     std::ranges::transform(items, items.begin(), [&](Value item) { return WithItsAxis(op, item); });
     op.set_operand(i, items == before ? list : Builder::Before(op).Combine(items));
     if (stack->use_empty()) stack->Erase();
-    releases::EraseIfUnusedConstant(list);
+    transform::EraseIfUnusedConstant(list);
     for (const Value item : before) {
       Operation* const reshape = item.defining_op();
       if (reshape == nullptr || reshape->erased() || reshape->name() != "pd_op.reshape" ||
@@ -270,7 +270,7 @@ void PassListsUnstacked(Operation& op, const Plan& plan) {
         continue;
       const Value shape = reshape->operand(1);
       reshape->Erase();
-      releases::EraseIfUnusedConstant(shape);
+      transform::EraseIfUnusedConstant(shape);
     }
   }
 }

@@ -10,7 +10,7 @@
 #include <pirkit/ir/text.h>
 
 #include "translate/legacy/program.h"
-#include "translate/releases/constants.h"
+#include "transform/releases/constants.h"
 
 namespace pir::backward {
 namespace {
@@ -97,7 +97,7 @@ AttrValue Convert(Context& context, Attribute value, Kind kind) {
   if (kind == Kind::kString && value.is_real())
     value = Attribute::String(context, NumberText(value));
   if (legacy::IsList(kind) && value.is_real()) value = Attribute::Array(context, {&value, 1});
-  value = releases::Coerce(context, value, pair->first);
+  value = transform::Coerce(context, value, pair->first);
   AttrValue converted{kind};
   for (const Attribute item : legacy::IsList(kind) ? value.as_array() : std::span(&value, 1))
     Append(converted, item);

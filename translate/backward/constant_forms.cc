@@ -6,14 +6,14 @@
 #include <vector>
 
 #include "translate/backward/lower.h"
-#include "translate/releases/algebra.h"
-#include "translate/releases/constants.h"
+#include "transform/releases/algebra.h"
+#include "transform/releases/constants.h"
 
 namespace pir::backward {
 namespace {
 
-using releases::Dtype;
-using releases::Rank;
+using transform::Dtype;
+using transform::Rank;
 
 void Retype(Operation& constant, DataType dtype, std::span<const int64_t> dims) {
   Context& context = constant.context();
@@ -34,8 +34,8 @@ void GiveAnAxis(Operation& full, Plans& plans) {
     const Operation& user = *use.owner();
     const OpSpec* const spec = plans.For(user).spec;
     return spec != nullptr &&
-           (spec->shape.starts_with("broadcast") || spec->shape.starts_with("arithmetic")) &&
-           user.num_operands() == 2 && !releases::IsWrite(use) &&
+           (spec->type_rule.name == "broadcast" || spec->type_rule.name == "arithmetic") &&
+           user.num_operands() == 2 && !transform::IsWrite(use) &&
            user.operand(1 - use.index()).type() && Rank(user.operand(1 - use.index())) > 0;
   };
   if (Rank(value) != 0 || !std::all_of(value.uses().begin(), value.uses().end(), is_broadcast))
@@ -67,7 +67,7 @@ void NarrowValues(Operation& constant) {
   Context& context = constant.context();
   const Value value = constant.result(0);
   const auto numbers =
-      Dtype(value) == DataType::kFloat64 ? releases::NumbersIn(value) : std::nullopt;
+      Dtype(value) == DataType::kFloat64 ? transform::NumbersIn(value) : std::nullopt;
   auto terms = numbers ? FloatTerms(context, *numbers) : std::vector<std::vector<Attribute>>();
   if (terms.empty()) return;
   const Type wide = value.type();

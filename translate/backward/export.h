@@ -4,16 +4,22 @@
 #include <vector>
 
 #include <pirkit/ir/program.h>
-#include <pirkit/translate/model.h>
+#include <pirkit/translate/definitions.h>
 
 #include "translate/legacy/program.h"
 
 namespace pir::backward {
 
+struct ExportOptions {
+  bool keep_unknown = false;
+  bool workarounds = true;
+  Definitions definitions = {};
+};
+
 /// The legacy program that computes the same. The result refers to no argument. `notes` gains what
 /// was rewritten, and what will differ. Throws an `Error` that lists every op without a legacy
 /// form.
-legacy::Program Export(const Program& program, const SaveOptions& options,
+legacy::Program Export(const Program& program, const ExportOptions& options,
                        std::vector<Diagnostic>* notes = nullptr);
 
 }  // namespace pir::backward

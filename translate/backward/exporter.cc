@@ -91,7 +91,7 @@ legacy::Var& Exporter::Declare(int32_t block, legacy::Name name, Type type) {
     if (var.dtype == DataType::kUndefined) var.dtype = DataType::kFloat32;
     const bool is_float8 =
         var.dtype == DataType::kFloat8E4M3FN || var.dtype == DataType::kFloat8E5M2;
-    if (!legacy::CodeOfDataType(var.dtype) || is_float8)
+    if (!CodeOfDataType(var.dtype) || is_float8)
       throw Error(fmt::format("Paddle 2 has no dtype {}", pir::Name(var.dtype)));
     var.dims.assign(type.dims().begin(), type.dims().end());
     var.lod_level = static_cast<int32_t>(type.desc().lod.size());

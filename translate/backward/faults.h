@@ -8,7 +8,7 @@
 #include <pirkit/ir/operation.h>
 
 #include "ir/base/strings.h"
-#include "translate/releases/tally.h"
+#include "transform/releases/tally.h"
 
 namespace pir::backward {
 
@@ -34,7 +34,7 @@ class Faults {
   }
 
  private:
-  releases::Tally tally_{Severity::kError};
+  transform::Tally tally_{Severity::kError};
   absl::flat_hash_set<const Operation*> failed_;
 };
 

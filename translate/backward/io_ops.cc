@@ -4,9 +4,8 @@
 #include <utility>
 
 #include "translate/backward/exporter.h"
-#include "translate/model/interface.h"
-#include "translate/model/weights.h"
-#include "translate/releases/constants.h"
+#include "transform/loaders/interface.h"
+#include "transform/releases/constants.h"
 
 namespace pir::backward {
 namespace {
@@ -36,10 +35,10 @@ std::string_view NameGivenBy(const Operation& op) {
 void WriteFeeds(Exporter& exporter, const Program& program, Faults& faults) {
   absl::flat_hash_set<std::string_view> fed;
   std::vector<legacy::Op> feeds;
-  for (const Operation* const op : model::Inputs(program)) {
+  for (const Operation* const op : Inputs(program)) {
     faults.Guard(*op, [&] {
       const auto column = static_cast<int32_t>(fed.size());
-      if (model::IsStored(*op) || !fed.insert(NameGivenBy(*op)).second) return;
+      if (IsStored(*op) || !fed.insert(NameGivenBy(*op)).second) return;
       feeds.push_back(
           exporter.MakeOp("feed", {{"X", {Holder(exporter, "feed", legacy::VarKind::kFeedHolder)}}},
                           {{"Out", {exporter.NameOf(exporter.variables().Only(op->result(0)))}}},
@@ -64,7 +63,7 @@ void HoldOutput(Exporter& exporter, const Operation& op) {
 }
 
 void WriteFetches(Exporter& exporter, const Program& program, Faults& faults) {
-  const std::vector<Operation*> outputs = model::Outputs(program);
+  const std::vector<Operation*> outputs = Outputs(program);
   absl::flat_hash_map<std::string_view, Value> values;
   Names names;
   for (const Operation* const op : outputs) {
@@ -87,7 +86,7 @@ void WriteFetches(Exporter& exporter, const Program& program, Faults& faults) {
     Holder(exporter, "feed", legacy::VarKind::kFeedHolder);
   const auto copy = [&](size_t i) {
     const Name held = exporter.fetched[outputs[i]];
-    if (!model::NeedsOutputScale(*outputs[i])) return exporter.Assign(held, names[i]);
+    if (!transform::NeedsOutputScale(*outputs[i])) return exporter.Assign(held, names[i]);
     exporter.Emit("scale", {{"X", {held}}, {"ScaleTensor", {}}}, {{"Out", {names[i]}}},
                   {{"scale", AttrValue::Float(1)},
                    {"bias", AttrValue::Float(0)},
@@ -95,8 +94,8 @@ void WriteFetches(Exporter& exporter, const Program& program, Faults& faults) {
   };
   // That loader lists the outputs as it meets their `scale`, or else their `fetch`.
   const bool is_mixed = !std::ranges::all_of(
-      outputs, [](const Operation* op) { return model::NeedsOutputScale(*op); });
-  const auto waits = [&](size_t i) { return is_mixed && model::NeedsOutputScale(*outputs[i]); };
+      outputs, [](const Operation* op) { return transform::NeedsOutputScale(*op); });
+  const auto waits = [&](size_t i) { return is_mixed && transform::NeedsOutputScale(*outputs[i]); };
   // Inputs are overwritten last, when every other output has its copy.
   absl::flat_hash_set<uint32_t> done;
   for (const bool is_input : {false, true}) {
@@ -117,10 +116,10 @@ void WriteFetches(Exporter& exporter, const Program& program, Faults& faults) {
 }
 
 void ProtectInputs(Program& program) {
-  for (Operation* const input : model::Inputs(program)) {
+  for (Operation* const input : Inputs(program)) {
     const Value value = input->result(0);
-    if (model::IsStored(*input) || !value.type().is(TypeKind::kTensor) ||
-        std::none_of(value.uses().begin(), value.uses().end(), releases::IsWrite))
+    if (IsStored(*input) || !value.type().is(TypeKind::kTensor) ||
+        std::none_of(value.uses().begin(), value.uses().end(), transform::IsWrite))
       continue;
     Operation* const copy =
         Builder::After(*input).Create("pd_op.assign", {Value()}, {value.type()});

@@ -1,6 +1,6 @@
 #include "translate/backward/lower.h"
 
-#include "translate/releases/rewrites.h"
+#include "transform/releases/rewrites.h"
 
 namespace pir::backward {
 namespace {
@@ -40,7 +40,7 @@ class Lowerer {
   struct Remedies {
     const Adjustment* adjustment = nullptr;
     const Lowering* lowering = nullptr;
-    const releases::Rewrite* rewrite = nullptr;
+    const transform::Rewrite* rewrite = nullptr;
   };
 
   Remedies RemediesFor(const Operation& op, const Plan& plan) {
@@ -48,7 +48,7 @@ class Lowerer {
     if (is_new && plan.spec != nullptr) {
       entry->second = {
           FindFor(AllAdjustments(), op.name()), FindFor(AllLowerings(), op.name()),
-          plan.role == Role::kUnwritable ? releases::FindRewrite(*plan.spec, nullptr) : nullptr};
+          plan.role == Role::kUnwritable ? transform::FindRewrite(*plan.spec, nullptr) : nullptr};
     }
     return entry->second;
   }
@@ -63,7 +63,7 @@ class Lowerer {
     }
     const std::vector<Value> operands = op.operands();
     if (adjustment != nullptr) {
-      releases::Expansion expansion(op, release_, release_, plans_.specs());
+      transform::Expansion expansion(op, release_, release_, plans_.specs());
       adjustment->adjust(expansion, op);
     }
     if (op.erased()) {
@@ -83,8 +83,8 @@ class Lowerer {
     }
   }
 
-  void Expand(const releases::Rewrite& rewrite, Operation& op, int depth) {
-    releases::CheckDepth(depth);
+  void Expand(const transform::Rewrite& rewrite, Operation& op, int depth) {
+    transform::CheckDepth(depth);
     for (Operation* const part : Apply(rewrite, op, release_, release_, plans_.specs()).pending)
       Visit(*part, depth + 1);
   }

@@ -9,27 +9,27 @@
 
 #include "translate/backward/faults.h"
 #include "translate/backward/plan.h"
-#include "translate/releases/expansion.h"
+#include "transform/releases/expansion.h"
 
 namespace pir::backward {
 
 /// An op that has no replacement stays as it is.
 void Lower(Program& program, Plans& plans, Faults& faults);
 
-// These two are what only the legacy format needs; translate/releases has the other rewrites. They
+// These two are what only the legacy format needs; transform/releases has the other rewrites. They
 // name ops without "pd_op.", separated by spaces, and serve the in-place forms too.
 
 /// Replaces an op by others, where its rule refuses it.
 struct Lowering {
   std::string_view ops;
-  std::vector<Value> (*expand)(releases::Expansion& e);
+  std::vector<Value> (*expand)(transform::Expansion& e);
 };
 std::span<const Lowering> AllLowerings();
 
 /// Changes an op's operands if they need it, or puts ops with the same effects in its place.
 struct Adjustment {
   std::string_view ops;
-  void (*adjust)(releases::Expansion& e, Operation& op);
+  void (*adjust)(transform::Expansion& e, Operation& op);
 };
 std::span<const Adjustment> AllAdjustments();
 

@@ -3,13 +3,13 @@
 #include <vector>
 
 #include "translate/backward/lower.h"
-#include "translate/releases/algebra.h"
+#include "transform/releases/algebra.h"
 
 namespace pir::backward {
 namespace {
 
-using releases::Dtype;
-using releases::Expansion;
+using transform::Dtype;
+using transform::Expansion;
 using Results = std::vector<Value>;
 using Shape = std::vector<int64_t>;
 using enum DataType;

@@ -7,7 +7,7 @@
 #include <pirkit/ir/text.h>
 
 #include "ir/base/strings.h"
-#include "translate/releases/constants.h"
+#include "transform/releases/constants.h"
 
 namespace pir::backward {
 namespace {
@@ -45,30 +45,6 @@ Plan::Operand PlanOperand(const Rule& rule, const ValueSpec& spec) {
   return operand;
 }
 
-// An in-place op says by its names what it overwrites: `mean_out` stands for `mean`, and
-// `out_scale` for `in_scale`. Without such a pair, the first result overwrites the main operand.
-void PairByName(Plan& plan) {
-  const OpSpec& spec = *plan.spec;
-  bool is_paired = false;
-  for (size_t i = 0; i < spec.results.size(); ++i) {
-    std::string stem(spec.results[i].name);
-    std::optional<size_t> operand;
-    if (stem.starts_with("out_")) {
-      operand = spec.FindOperand("in" + stem.substr(stem.find('_')));
-    } else if (stem.ends_with("_out")) {
-      stem.resize(stem.rfind('_'));
-      operand = spec.FindOperand(stem);
-      if (!operand) operand = spec.FindOperand(stem + "_in");
-    }
-    plan.results[i].updates = operand;
-    is_paired = is_paired || operand;
-  }
-  if (is_paired || spec.results.empty() || spec.operands.empty()) return;
-  std::optional<size_t> main = spec.FindOperand("out_grad");
-  if (!main) main = spec.FindOperand("x");
-  plan.results[0].updates = main.value_or(0);
-}
-
 void PlanRule(Plan& plan) {
   const Rule& rule = *plan.rule;
   const OpSpec& spec = *plan.spec;
@@ -89,7 +65,8 @@ void PlanRule(Plan& plan) {
   }
   // Some legacy ops that copy have only a PIR op that is named like an in-place one.
   const bool copies = !rule.inplace && rule.op == spec.name;
-  if (spec.name.ends_with('_') && !is_stated && !copies) PairByName(plan);
+  for (size_t i = 0; i < plan.results.size() && !is_stated && !copies; ++i)
+    plan.results[i].updates = spec.UpdatedBy(i);
 }
 
 }  // namespace
@@ -111,7 +88,7 @@ std::string Plan::Obstacle(const Operation& op) const {
   for (const auto& [field, literal] : rule != nullptr ? rule->needs : Bindings()) {
     if (const AttributeSpec* const attribute = spec->FindAttribute(field)) {
       const Attribute value = AttributeOf(op, *attribute);
-      if (!value || releases::Coerce(op.context(), value, attribute->type) ==
+      if (!value || transform::Coerce(op.context(), value, attribute->type) ==
                         ParseLiteral(op.context(), attribute->type, literal))
         continue;
       return fmt::format("'{}' is {}, but the legacy op {} knows only {}", field, ToString(value),

@@ -8,7 +8,7 @@
 
 #include "translate/backward/attributes.h"
 #include "translate/backward/exporter.h"
-#include "translate/releases/constants.h"
+#include "transform/releases/constants.h"
 
 namespace pir::backward {
 namespace {
@@ -321,10 +321,10 @@ class Step {
       case kEmpty:
         return Attribute::Bool(
             context_,
-            given && releases::Coerce(context_, given, AttrType::kI64s).as_array().empty());
+            given && transform::Coerce(context_, given, AttrType::kI64s).as_array().empty());
       case kOnes: {
         if (!given) return {};
-        const size_t count = releases::Coerce(context_, given, AttrType::kI64s).as_array().size();
+        const size_t count = transform::Coerce(context_, given, AttrType::kI64s).as_array().size();
         return Attribute::IntArray(context_, std::vector<int64_t>(count, 1));
       }
       case kText: return Attribute::String(context_, given ? NumberText(given) : "");

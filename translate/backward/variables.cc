@@ -5,8 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "translate/model/interface.h"
-#include "translate/model/weights.h"
+#include "transform/loaders/interface.h"
 
 namespace pir::backward {
 namespace {
@@ -129,7 +128,7 @@ void Variables::Scan(const Block& block) {
 void Variables::ScanOp(const Operation& op, const Plan& plan) {
   switch (plan.role) {
     case Role::kParameter:
-    case Role::kInput: return DefineNamed(op, model::IsStored(op));
+    case Role::kInput: return DefineNamed(op, IsStored(op));
     case Role::kCombine: {
       // Vectors of vectors would double with each op.
       for (const Value part : op.operands()) {
@@ -251,7 +250,7 @@ void Variables::Label(const Site& site) {
   Variable& variable = variables_[id];
   if (variable.last_write > site.first) {
     overwritten_.insert(&op);
-  } else if (!model::NeedsOutputScale(op) && IsLocal(id, top_) &&
+  } else if (!transform::NeedsOutputScale(op) && IsLocal(id, top_) &&
              labelled_.emplace(*op.given_name(), Run()).second) {
     variable.label = op.given_name();
     variable.persistable = op.naming() == Naming::kSetParameter;

@@ -45,7 +45,7 @@ Attribute FromNumber(Context& context, legacy::AttrKind kind, const Number& numb
     case AttrType::kF64: return Attribute::Float64(context, number.real);
     case AttrType::kDataType:
       return Attribute::Of(context,
-                           legacy::DataTypeOfCode(number.integer).value_or(DataType::kUndefined));
+                           DataTypeOfCode(number.integer).value_or(DataType::kUndefined));
     case AttrType::kPlace: {
       const auto device = static_cast<Device>(number.integer);
       const bool is_device =

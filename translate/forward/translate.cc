@@ -10,8 +10,8 @@
 #include "translate/forward/handlers.h"
 #include "translate/forward/translator.h"
 #include "translate/legacy/wire.h"
-#include "translate/releases/meaning.h"
-#include "translate/rewrite/rewrite.h"
+#include "transform/releases/meaning.h"
+#include "translate/repair/repair.h"
 
 namespace pir {
 namespace forward {
@@ -188,7 +188,7 @@ ParamMap MapVariables(Translator& translator, const ValueMap& replaced) {
 Translation Translate(std::string_view bytes, const TranslateOptions& options) {
   legacy::Program source = legacy::Read(bytes);
   Translation translation{Program(options.target)};
-  rewrite::Before(source, options, translation.notes);
+  repair::Before(source, options, translation.notes);
 
   forward::Reserve(source, translation.program.context());
   forward::Translator translator(source, options, translation.program);
@@ -200,9 +200,9 @@ Translation Translate(std::string_view bytes, const TranslateOptions& options) {
   forward::SetFlags(translator, *translation.program.block());
   ValueMap replaced;
   if (!options.like_paddle) {
-    const releases::Move move{releases::kLegacyMeaning, options.target,
+    const transform::Move move{transform::kLegacyMeaning, options.target,
                               options.definitions.specs()};
-    for (Diagnostic& note : releases::KeepMeaning(translation.program, move, &replaced))
+    for (Diagnostic& note : transform::KeepMeaning(translation.program, move, &replaced))
       translation.notes.push_back(std::move(note));
     forward::NoteCalibration(source, translation.notes);
   }

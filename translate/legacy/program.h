@@ -17,6 +17,7 @@
 #include "ir/base/arena.h"
 #include "ir/base/hash.h"
 #include "ir/base/memory.h"
+#include "ir/base/dtypes.h"
 #include "translate/legacy/attribute.h"
 
 namespace pir::legacy {
@@ -42,9 +43,7 @@ enum class VarKind : uint8_t {
   kSparseCsr = 31,
 };
 
-/// Between dtypes and the codes that declarations, `dtype` attributes and weight files use.
-std::optional<DataType> DataTypeOfCode(int64_t code);
-std::optional<int32_t> CodeOfDataType(DataType dtype);
+
 
 /// Stands in a slot for a variable that is left out.
 inline constexpr std::string_view kEmptyName = "@EMPTY@";

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "ir/base/strings.h"
+#include "ir/spec/loader/load_effects.h"
 
 namespace pir {
 namespace {
@@ -148,13 +149,23 @@ bool Equal(std::span<const T> a, std::span<const T> b) {
   return std::equal(a.begin(), a.end(), b.begin(), b.end());
 }
 
+FieldNames NamesIn(std::span<const OpSpec> forms) {
+  FieldNames names;
+  for (const OpSpec& form : forms) {
+    for (const ValueSpec& operand : form.operands) names.operands.push_back(operand.name);
+    for (const AttributeSpec& attribute : form.attributes) names.attributes.push_back(attribute.name);
+    for (const ValueSpec& result : form.results) names.results.push_back(result.name);
+  }
+  return names;
+}
+
 class Loader {
  public:
   Loader(std::span<const Entry> entries, const SpecTable* base, Arena& arena)
       : base_(base), arena_(arena) {
     for (const Entry& entry : entries) {
       entry.AllowOnly({"operands", "attributes", "results", "regions", "forward", "inplace",
-                       "releases", "shape", "quirks", "lacks"});
+                       "releases", "shape", "effects", "traits", "renamed", "quirks", "lacks"});
       Claim(yaml::QualifiedOpName(entry.name, arena), entry);
     }
   }
@@ -162,14 +173,17 @@ class Loader {
   void Add(const Entry& entry, std::vector<OpSpec>& specs) {
     const std::string_view name = yaml::QualifiedOpName(entry.name, arena_);
     const ReleaseSet releases = yaml::ReleasesOf(entry);
-    AddForms(entry, name, releases, specs);
+    const std::vector<OpSpec> forms = ResolveAll(entry, releases);
+    const FieldNames fields = NamesIn(forms);
+    const Meaning meaning(entry, fields, /*is_users=*/base_ != nullptr, arena_);
+    AddForms(forms, name, releases, meaning, specs);
     const Text* const inplace = entry.Find("inplace");
     if (inplace == nullptr || inplace->value == "false") return;
     const ReleaseSet range =
         inplace->value == "true" ? ReleaseSet() : yaml::ParseReleases(inplace->value, *inplace);
     const std::string_view inplace_name = arena_.Copy(fmt::format("{}_", name));
     Claim(inplace_name, entry);
-    AddForms(entry, inplace_name, {releases.bits & range.bits}, specs);
+    AddForms(forms, inplace_name, {releases.bits & range.bits}, meaning, specs);
   }
 
  private:
@@ -182,15 +196,28 @@ class Loader {
     if (!entries_.emplace(name, &entry).second) entry.name.Fail(Quote(name) + " is defined twice");
   }
 
+  // By release. One that lacks the op has an empty spec.
+  std::vector<OpSpec> ResolveAll(const Entry& entry, ReleaseSet releases) {
+    std::vector<OpSpec> forms;
+    for (const ReleaseInfo& info : AllReleases())
+      forms.push_back(releases.contains(info.release) ? Resolve(entry, info.release) : OpSpec());
+    if (const Text* const shape = entry.Find("shape")) {
+      const TypeRule rule = LoadTypeRule(*shape, NamesIn(forms), arena_);
+      for (OpSpec& form : forms) form.type_rule = rule;
+    }
+    return forms;
+  }
+
   // Neighbouring releases that agree share one spec.
-  void AddForms(const Entry& entry, std::string_view name, ReleaseSet releases,
+  void AddForms(const std::vector<OpSpec>& forms, std::string_view name, ReleaseSet releases, const Meaning& meaning,
                 std::vector<OpSpec>& specs) {
     bool is_present = false;
     for (const ReleaseInfo& info : AllReleases()) {
       const bool follows = std::exchange(is_present, releases.contains(info.release));
       if (!is_present) continue;
-      OpSpec spec = Resolve(entry, info.release);
+      OpSpec spec = forms[static_cast<size_t>(info.release)];
       spec.name = name;
+      meaning.AddTo(spec, arena_);
       if (!follows || !Equal(specs.back().operands, spec.operands) ||
           !Equal(specs.back().attributes, spec.attributes) ||
           !Equal(specs.back().results, spec.results)) {
@@ -214,7 +241,6 @@ class Loader {
       spec.results = arena_.Copy(ValuesIn(*list, release));
     if (const Text* const list = entry.Find("attributes"))
       spec.attributes = arena_.Copy(AttributesIn(*list, release));
-    if (const Text* const shape = entry.Find("shape")) spec.shape = shape->value;
     if (const Text* const list = entry.Find("quirks"))
       spec.quirks = arena_.Copy(FactsIn(*list, ParseQuirk));
     if (const Text* const list = entry.Find("lacks"))

@@ -2,7 +2,7 @@
 #include <string>
 #include <vector>
 
-#include <pirkit/translate/convert.h>
+#include <pirkit/model/convert.h>
 
 #include "tools/cli/command_line.h"
 #include "tools/cli/input.h"

@@ -15,7 +15,7 @@
 #include "ir/base/strings.h"
 #include "tools/cli/command_line.h"
 #include "tools/cli/input.h"
-#include "translate/model/differences.h"
+#include "model/differences.h"
 
 namespace pir::cli {
 namespace {

@@ -1,6 +1,6 @@
 #include <memory>
 
-#include <pirkit/translate/edit.h>
+#include <pirkit/model/edit.h>
 
 #include "ir/base/strings.h"
 #include "tools/cli/input.h"

@@ -13,8 +13,8 @@
 #include "tools/cli/command_line.h"
 #include "tools/cli/input.h"
 #include "translate/legacy/wire.h"
-#include "translate/model/interface.h"
-#include "translate/model/support.h"
+#include "ir/core/ports.h"
+#include "model/support.h"
 
 namespace pir::cli {
 namespace {
@@ -77,10 +77,10 @@ Summary Summarize(InfoArguments& arguments) {
   Summary summary{is_piped ? LoadModelFromBytes(piped, options, DisplayName(arguments.file))
                            : LoadModel(arguments.file, options)};
   const Model& loaded = summary.model;
-  for (const Operation* op : model::Inputs(loaded.program)) {
+  for (const Operation* op : Inputs(loaded.program)) {
     summary.inputs.push_back({*op->given_name(), op->result(0).type()});
   }
-  for (const Operation* op : model::Outputs(loaded.program)) {
+  for (const Operation* op : Outputs(loaded.program)) {
     summary.outputs.push_back({*op->given_name(), op->operand(0).type()});
   }
   for (const Weight& weight : loaded.weights.tensors) {

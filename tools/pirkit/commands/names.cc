@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 #include <pirkit/ir/text.h>
-#include <pirkit/translate/edit.h>
+#include <pirkit/model/edit.h>
 
 #include "ir/base/json_writer.h"
 #include "tools/cli/input.h"

@@ -7,7 +7,7 @@
 #include "ir/base/json_writer.h"
 #include "ir/base/strings.h"
 #include "tools/cli/command_line.h"
-#include "translate/rewrite/rewrite.h"
+#include "translate/repair/repair.h"
 #include "translate/spec/describe.h"
 
 namespace pir::cli {
@@ -23,7 +23,7 @@ struct OpsArguments {
 struct Selection {
   std::vector<const OpSpec*> specs;
   std::vector<const Rule*> rules;
-  const rewrite::Info* upgrade = nullptr;
+  const repair::Info* upgrade = nullptr;
 };
 
 // A name may be a PIR op, with or without its dialect, a legacy type, or both.
@@ -35,7 +35,7 @@ Selection Select(const Definitions& definitions, const OpsArguments& arguments) 
     const std::string_view bare = known.emplace_back(op.substr(op.find('.') + 1));
     if (name.empty() || name == op || name == bare) ops.push_back(op);
   }
-  Selection selection{.upgrade = rewrite::FindUpgrade(name)};
+  Selection selection{.upgrade = repair::FindUpgrade(name)};
   for (const Rule* const rule : definitions.rules().All()) {
     known.push_back(rule->type);
     if (arguments.target && !rule->releases.contains(*arguments.target)) continue;

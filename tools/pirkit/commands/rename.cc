@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <memory>
 
-#include <pirkit/translate/edit.h>
+#include <pirkit/model/edit.h>
 
 #include "ir/base/strings.h"
 #include "tools/cli/input.h"

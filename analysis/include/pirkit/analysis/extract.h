@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <pirkit/analysis/name_table.h>
+#include <pirkit/ir/spec_table.h>
 
 namespace pir {
 
@@ -25,8 +26,9 @@ struct Extraction {
 ///
 /// Both are references, as `NameTable` defines them, to tensors of the top block. A variable that
 /// is written several times stands for its last value, and `%12` is named `value_12`. Throws if the
-/// outputs need an input of the program that `inputs` lacks.
+/// outputs need an input of the program that `inputs` lacks. An op without a spec may write
+/// its operands, so it is kept if a later op reads one.
 Extraction Extract(const NameTable& names, std::span<const std::string> inputs,
-                   std::span<const std::string> outputs);
+                   std::span<const std::string> outputs, const SpecTable& specs = SpecTable::Builtin());
 
 }  // namespace pir

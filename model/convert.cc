@@ -1,0 +1,54 @@
+#include <fmt/format.h>
+#include <pirkit/model/convert.h>
+
+#include "ir/base/strings.h"
+#include "model/edit.h"
+#include "model/save.h"
+
+namespace pir {
+
+InputShape ParseInputShape(std::string_view text) {
+  const auto refuse = [&] {
+    throw Error(fmt::format("an input shape is written NAME=1,3,640,640, not {}", Quote(text)));
+  };
+  const size_t equals = text.rfind('=');
+  if (equals == std::string_view::npos || equals == 0) refuse();
+  InputShape shape{.name = std::string(text.substr(0, equals))};
+  const std::string_view sizes = text.substr(equals + 1);
+  for (size_t start = 0; !sizes.empty() && start <= sizes.size();) {
+    const std::string_view piece = sizes.substr(start, sizes.find(',', start) - start);
+    const std::optional<int64_t> size = ParseNumber<int64_t>(Trim(piece));
+    if (!size || *size < kDynamic) refuse();
+    shape.dims.push_back(*size);
+    start += piece.size() + 1;
+  }
+  return shape;
+}
+
+std::vector<Diagnostic> Convert(const std::filesystem::path& input,
+                                const std::filesystem::path& output,
+                                const ConvertOptions& options) {
+  const LoadOptions& load = options.load;
+  LoadOptions loading = model::LoadOptionsFor(output, load);
+  // A legacy program that went by way of the default release would be rewritten twice.
+  if (options.input_shapes.empty() &&
+      FormatOf(model::ResolveOutput(output, {}, load.target)) != Format::kLegacy)
+    loading.target = load.target;
+  Model model = LoadModel(input, loading);
+  if (!options.input_shapes.empty()) {
+    try {
+      model::FixInputShapes(model, options.input_shapes, load.definitions.specs());
+    } catch (const Error& error) {
+      throw error.InFile(model.file.string());
+    }
+  }
+  return model::SaveWithAllNotes(model, output,
+                                 {.target = load.target,
+                                  .keep_unknown = load.keep_unknown,
+                                  .force = options.force,
+                                  .definitions = load.definitions,
+                                  .progress = options.progress,
+                                  .workarounds = options.workarounds});
+}
+
+}  // namespace pir

@@ -1,0 +1,82 @@
+#include "model/draft.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <pirkit/ir/builder.h>
+
+#include "model/kept_legacy.h"
+#include "model/stored_types.h"
+#include "ir/core/structure.h"
+
+namespace pir::model {
+namespace {
+
+Draft Planned(const Model& model, Draft draft) {
+  for (Diagnostic& note : draft.encoding.notes) note.file = model.file.string();
+  if (!draft.weights.source.empty())
+    draft.plan = PlanWeights(draft.weights, draft.encoding.weights);
+  return draft;
+}
+
+Encoding EncodeProgram(const Model& model, const Program& program, Format format,
+                       SaveOptions options) try {
+  // A translation is for the release that it was made for.
+  if (model.format == Format::kLegacy && !options.target) options.target = program.release();
+  return Encode(program, format, options);
+} catch (const Error& error) {
+  throw error.InFile(model.file.string());
+}
+
+Draft KeptDraft(const Model& model, KeptLegacy kept) {
+  return Planned(
+      model,
+      {.encoding = std::move(kept.encoding), .weights = std::move(kept.weights), .is_kept = true});
+}
+
+void AddParameter(Program& program, const Weight& weight) {
+  Context& context = program.context();
+  const AttributeSet attributes =
+      AttributeSet::Get(context, {{"parameter_name", Attribute::String(context, weight.name)}});
+  Builder(*program.block(), program.block()->first())
+      .Create(structure::kParameter, {}, {Type::Tensor(context, weight.dtype, weight.dims)},
+              attributes);
+}
+
+}  // namespace
+
+Draft MakeDraft(const Model& model, Format format, const SaveOptions& options) {
+  std::vector<Diagnostic> warnings;
+  std::optional<Program> retyped;
+  if (format != Format::kLegacy) {
+    // A .pdmodel keeps the declarations of Paddle's quantisers, which its loaders expect.
+    retyped = WithStoredDtypes(model);
+  } else if (std::optional<KeptLegacy> kept = KeepLegacy(model, UnusedWeights::kKeep, warnings)) {
+    return KeptDraft(model, *std::move(kept));
+  }
+  Encoding encoding = EncodeProgram(model, retyped ? *retyped : model.program, format, options);
+  encoding.notes.insert(encoding.notes.begin(), warnings.begin(), warnings.end());
+  return Planned(model, {std::move(encoding), model.weights});
+}
+
+std::optional<Draft> MakeDraftForSharing(const Model& model, Format format,
+                                         const SaveOptions& options) {
+  std::vector<Diagnostic> ignored;
+  const bool is_legacy = format == Format::kLegacy;
+  std::optional<KeptLegacy> kept =
+      KeepLegacy(model, is_legacy ? UnusedWeights::kDrop : UnusedWeights::kKeep, ignored);
+  if (!kept) return std::nullopt;
+  if (is_legacy) return KeptDraft(model, *std::move(kept));
+
+  std::optional<Program> retyped = WithStoredDtypes(model);
+  Program program = retyped ? *std::move(retyped) : model.program.Clone();
+  const std::vector<Weight> used = ExpectedWeights(program);
+  if (used.size() == kept->encoding.weights.size()) return std::nullopt;
+  for (const Weight& weight : kept->encoding.weights) {
+    if (!std::ranges::binary_search(used, weight.name, {}, &Weight::name))
+      AddParameter(program, weight);
+  }
+  return Planned(model, {EncodeProgram(model, program, format, options), std::move(kept->weights)});
+}
+
+}  // namespace pir::model

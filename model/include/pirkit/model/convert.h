@@ -1,0 +1,37 @@
+// Converting a model from file to file, in one call.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include <pirkit/transform/input_shapes.h>
+#include <pirkit/model/model.h>
+
+namespace pir {
+
+/// Reads "NAME=1,3,640,640". A size of -1 stays as declared. Throws `Error`.
+InputShape ParseInputShape(std::string_view text);
+
+struct ConvertOptions {
+  /// How to read the input. Its `target` is the release to write for.
+  LoadOptions load = {};
+  /// Sizes to fix, and to carry through the program.
+  std::vector<InputShape> input_shapes = {};
+  /// As in `SaveOptions`.
+  bool force = false;
+  std::function<void(uint64_t done, uint64_t total)> progress = {};
+  /// Steers round faults of the target's Paddle that hit its own exports too. If false, they get a
+  /// warning instead.
+  bool workarounds = true;
+};
+
+/// All that `pirkit convert` does: loads `input` and saves it as `output`, with its weights.
+/// Returns a note for each upgrade, correction and rewrite that it applied. Throws `Error`.
+std::vector<Diagnostic> Convert(const std::filesystem::path& input,
+                                const std::filesystem::path& output,
+                                const ConvertOptions& options = {});
+
+}  // namespace pir

@@ -1,0 +1,33 @@
+#include "model/origin.h"
+
+#include <utility>
+
+#include "ir/core/ports.h"
+
+namespace pir::model {
+
+Ports PortsOf(const Program& program) {
+  const auto port = [](const Operation* op, Value value) {
+    const std::span<const int64_t> dims =
+        value.type() ? value.type().dims() : std::span<const int64_t>();
+    return InputShape{std::string(op->given_name().value_or("")), {dims.begin(), dims.end()}};
+  };
+  Ports ports;
+  for (const Operation* op : Inputs(program)) ports.inputs.push_back(port(op, op->result(0)));
+  for (const Operation* op : Outputs(program)) ports.outputs.push_back(port(op, op->operand(0)));
+  return ports;
+}
+
+const SpecTable& SpecsOf(const Model& model) {
+  return model.origin != nullptr ? model.origin->options.definitions.specs() : SpecTable::Builtin();
+}
+
+std::shared_ptr<const detail::Origin> OriginAfter(const Model& model, Edit edit) {
+  if (!model.origin || !model.origin->legacy) return model.origin;
+  auto origin = std::make_shared<detail::Origin>(*model.origin);
+  edit.earlier_shapes = PortsOf(model.program).inputs;
+  origin->edits.push_back(std::move(edit));
+  return origin;
+}
+
+}  // namespace pir::model

@@ -1,0 +1,53 @@
+// What a model remembers of its loading, and the edits since.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <pirkit/transform/input_shapes.h>
+#include <pirkit/analysis/rename.h>
+#include <pirkit/model/model.h>
+
+namespace pir::model {
+
+/// The names and shapes that a caller sees.
+struct Ports {
+  std::vector<InputShape> inputs;
+  std::vector<InputShape> outputs;
+};
+Ports PortsOf(const Program& program);
+
+/// A change of shapes, of names, or a cut: only the members of one of these are set.
+struct Edit {
+  std::vector<InputShape> shapes = {};
+  std::vector<Renaming> renamings = {};
+  std::vector<std::string> inputs = {};
+  std::vector<std::string> outputs = {};
+  /// As they were just before, since a caller can also fix them on the bare program.
+  std::vector<InputShape> earlier_shapes = {};
+};
+
+/// Those that the model was loaded with.
+const SpecTable& SpecsOf(const Model& model);
+
+/// The origin of `model` once `edit` is made. Call it before the edit.
+std::shared_ptr<const detail::Origin> OriginAfter(const Model& model, Edit edit);
+
+}  // namespace pir::model
+
+namespace pir::detail {
+
+struct Origin {
+  /// As loaded. Empty if the model was loaded without its weights.
+  model::Ports ports;
+  LoadOptions options = {};
+  /// The bytes of a legacy program, or null. The members below are for that case.
+  std::shared_ptr<const std::string> legacy = {};
+  /// How many of the model's notes are those of its translation.
+  size_t note_count = 0;
+  std::vector<model::Edit> edits = {};
+};
+
+}  // namespace pir::detail

@@ -1,0 +1,186 @@
+// Ops that take or make a vector of tensors.
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "semantics/family.h"
+
+namespace pir::semantics::joining {
+namespace {
+
+// The elements of a vector are those of its tensors, end to end.
+void Combine(Query& op) {
+  const size_t count = op.num_operands();
+  std::vector<TensorType>& list = op.result().list.emplace();
+  for (size_t i = 0; i < count; ++i) list.push_back(TensorTypeOf(op.TypeOf(i)));
+  if (count > kMaxLength) return;
+  Elements all;
+  for (size_t i = 0; i < count; ++i) {
+    const std::optional<Elements> elements = op.ElementsOf(i);
+    if (!elements) return;
+    all.insert(all.end(), elements->begin(), elements->end());
+  }
+  op.result().elements = std::move(all);
+}
+
+// Results are the vector's tensors, from `index` on if the op has one.
+void Unpack(Query& op) {
+  op.result() = {};
+  if (!op.TypeOf(0)) return;
+  const std::span<const Type> types = op.TypeOf(0).elements();
+  const std::optional<Elements> all = op.ElementsOf(0);
+  const auto has_one = [](Type type) { return type && Product(SizesOf(type.dims())) == 1; };
+  const bool is_one_each = all && all->size() == types.size() && std::ranges::all_of(types, has_one);
+  const size_t first = op.Has("index") ? Known(op.Int("index")) : 0;
+  const size_t left = types.size() - std::min(first, types.size());
+  for (size_t i = 0; i < left && i < op.num_results(); ++i) {
+    ResultType& result = op.result(i);
+    result = {TensorTypeOf(types[first + i])};
+    result.exact = types[first + i];
+    if (is_one_each) result.elements = Elements{(*all)[first + i]};
+  }
+}
+
+// The shape that all of `list` have, apart from the size at `free_axis`.
+Sizes CommonShape(Query& op, const std::vector<TensorType>& list, std::optional<size_t> free_axis) {
+  Sizes shape = *list[0].shape;
+  for (const TensorType& tensor : list) {
+    op.result().dtype = CommonType(op.result().dtype, tensor.dtype);
+    Sizes other = *tensor.shape;
+    if (free_axis && other.size() == shape.size()) other[*free_axis] = {};
+    if (Conflict(shape, other)) {
+      // Kernels pass over an empty tensor, whatever its shape.
+      if (HasZero(shape) || HasZero(*tensor.shape)) throw Undecided{};
+      Fail("V324",
+           fmt::format("the shapes {} and {} do not fit together", Str(shape), Str(*tensor.shape)));
+    }
+    for (size_t i = 0; i < shape.size(); ++i) shape[i] = shape[i].Or(other[i]);
+  }
+  return shape;
+}
+
+void Concatenate(Query& op) {
+  const std::vector<TensorType> list = op.List(0);
+  const size_t rank = list[0].shape->size();
+  op.Set(Sizes(rank));
+  const size_t axis = Axis(op.Int("axis"), rank);
+  Sizes shape = CommonShape(op, list, axis);
+  shape[axis] = 0;
+  for (const TensorType& tensor : list) shape[axis] = shape[axis] + (*tensor.shape)[axis];
+  op.Set(shape);
+  if (rank == 1) op.result().elements = op.ElementsOf(0);
+}
+
+void Stack(Query& op) {
+  const std::vector<TensorType> list = op.List(0);
+  Sizes shape = CommonShape(op, list, std::nullopt);
+  shape.insert(shape.begin() + Axis(op.Int("axis"), shape.size() + 1), std::ssize(list));
+  op.Set(shape);
+  if (Product(shape) == std::ssize(list)) op.result().elements = op.ElementsOf(0);
+}
+
+void AddN(Query& op) { op.Set(CommonShape(op, op.List(0), std::nullopt)); }
+
+// `count` parts of one shape. The declared length bounds the list, since `count` can be anything.
+void SetEqualParts(Query& op, Size count, const Sizes& shape) {
+  op.SetList(0, std::vector<Sizes>(op.ListLength(0, count), shape));
+  if (op.Shape(0).size() == 1 && Product(shape) == 1) op.result().elements = op.ElementsOf(0);
+}
+
+void SplitEvenly(Query& op) {
+  Sizes shape = op.Shape(0, 1);
+  const Size count = op.Int("num");
+  RequireAtLeast("num", {count}, 1);
+  if (!op.Int("axis").known()) return SetEqualParts(op, count, Sizes(shape.size()));
+  Size& size = shape[Axis(op.Int("axis"), shape.size())];
+  if (size % count != 0) {
+    Fail("V325", fmt::format("a size of {} does not divide into {} parts", Str(size), Str(count)));
+  }
+  size = size / count;
+  SetEqualParts(op, count, shape);
+}
+
+void SplitBySections(Query& op) {
+  Sizes shape = op.Shape(0, 1);
+  const Sizes sections = op.Ints("sections");
+  RequireAtLeast("sections", sections, -1);
+  const size_t axis = Axis(op.Int("axis"), shape.size());
+  Size rest = shape[axis];
+  for (const Size section : sections) rest = section == -1 ? rest : rest - section;
+  const auto open = std::count_if(sections.begin(), sections.end(), [](Size s) { return s == -1; });
+  if (open > 1 || rest < 0 || (open == 0 && rest != 0)) {
+    Fail("V325", fmt::format("sections {} do not add up to {}", Str(sections), Str(shape[axis])));
+  }
+  std::vector<Sizes> parts;
+  for (const Size section : sections) {
+    shape[axis] = section == -1 ? rest : section;
+    parts.push_back(shape);
+  }
+  op.SetList(0, std::move(parts));
+}
+
+void Split(Query& op) { op.Has("sections") ? SplitBySections(op) : SplitEvenly(op); }
+
+void Unstack(Query& op) {
+  Sizes shape = op.Shape(0, 1);
+  const size_t axis = Axis(op.Int("axis"), shape.size());
+  const Size count = shape[axis];
+  shape.erase(shape.begin() + axis);
+  SetEqualParts(op, count, shape);
+}
+
+void Meshgrid(Query& op) {
+  const std::vector<TensorType> list = op.List(0);
+  if (list.size() > kMaxLength) return;
+  Sizes shape;
+  for (const TensorType& tensor : list) shape.push_back(Product(*tensor.shape));
+  op.SetList(0, std::vector<Sizes>(list.size(), shape));
+}
+
+// The result is one of the operands after the first.
+void Select(Query& op) {
+  op.result() = {};
+  Sizes shape = op.Shape(1);
+  const DataType dtype = op.Dtype(1);
+  for (size_t i = 2; i < op.num_operands(); ++i) {
+    const Sizes other = op.Shape(i);
+    if (op.Dtype(i) != dtype)
+      Fail("V311", fmt::format("the operands mix {} and {}", Name(dtype), Name(op.Dtype(i))));
+    if (other.size() != shape.size()) return;
+    for (size_t j = 0; j < shape.size(); ++j) shape[j] = shape[j] == other[j] ? shape[j] : Size();
+  }
+  op.result() = {{dtype, shape}};
+}
+
+constexpr TypeFunction kTypeRules[] = {
+    {"combine", Combine}, {"unpack", Unpack}, {"concat", Concatenate},
+    {"stack", Stack},           {"add_n", AddN},          {"split", Split},
+    {"unstack", Unstack},       {"meshgrid", Meshgrid},   {"select", Select},
+};
+
+void MakeVector(Call& op) {
+  std::vector<Tensor> items;
+  for (size_t i = 0; i < op.num_operands(); ++i) items.push_back(op.Has(i) ? op.Input(i) : Tensor());
+  op.Set(std::move(items));
+}
+
+void TakeFromVector(Call& op) {
+  const std::vector<Tensor>& items = op.Items();
+  const int64_t first = op.Has("index") ? op.Int("index") : 0;
+  for (size_t i = 0; i < op.num_results(); ++i) op.Set(i, items[Checked(first + static_cast<int64_t>(i), std::ssize(items))]);
+}
+
+constexpr Kernel kKernels[] = {
+    {"builtin.combine", MakeVector},
+    {"builtin.slice builtin.split", TakeFromVector},
+    {"fetch assign assign_out", [](Call& op) { op.Set(op.Any()); }},
+    {"builtin.shadow_output builtin.set_parameter", [](Call&) {}},
+};
+
+}  // namespace
+
+Family GetFamily() { return {kTypeRules, kKernels}; }
+
+}  // namespace pir::semantics::joining

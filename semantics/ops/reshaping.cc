@@ -1,0 +1,189 @@
+// Ops that rearrange, repeat or pad one tensor.
+#include <algorithm>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "semantics/family.h"
+
+namespace pir::semantics::reshaping {
+namespace {
+
+// For an op that keeps the elements in their order.
+void SetView(Query& op, const Sizes& shape) {
+  op.Set(shape);
+  op.result().elements = op.ElementsOf(0);
+}
+
+void Reshape(Query& op) {
+  const Sizes input = op.Shape(0);
+  const Sizes wanted = op.Ints("shape");
+  RequireAtLeast("shape", wanted, -1);
+  Sizes shape = wanted;
+  // The sizes that are not copied, on each side. A copied one cancels even if it is unknown.
+  Sizes from = input;
+  Sizes to;
+  Size* rest = nullptr;
+  for (size_t i = 0; i < shape.size(); ++i) {
+    if (shape[i] == -1) {
+      if (rest != nullptr) Fail("V323", fmt::format("shape {} has more than one -1", Str(wanted)));
+      rest = &shape[i];
+    } else if (!(shape[i] == 0)) {
+      to.push_back(shape[i]);
+    } else if (HasZero(input)) {
+      // Releases differ in whether 0 copies a size of an empty tensor.
+      shape[i] = to.emplace_back();
+    } else if (i < input.size()) {
+      shape[i] = input[i];
+      from[i] = 1;
+    } else {
+      Fail("V323",
+           fmt::format("shape {} copies a size that {} lacks", Str(wanted), op.Describe(0)));
+    }
+  }
+  const Size have = Product(from);
+  const Size need = Product(to);
+  if (rest != nullptr ? have % need != 0 : have != need) {
+    Fail("V322", fmt::format("{} cannot be reshaped to {}", op.Describe(0), Str(wanted)));
+  }
+  if (rest != nullptr) *rest = have / need;
+  SetView(op, shape);
+}
+
+void Flatten(Query& op) {
+  Sizes input = op.Shape(0);
+  if (input.empty()) input = {1};
+  const size_t start = Axis(op.Int("start_axis"), input.size());
+  const size_t stop = Axis(op.Int("stop_axis"), input.size());
+  if (start > stop) Fail("V315", fmt::format("start_axis {} is after stop_axis {}", start, stop));
+  Sizes shape = Part(input, 0, start);
+  shape.push_back(Product(Part(input, start, stop + 1)));
+  SetView(op, Concat(shape, Part(input, stop + 1)));
+}
+
+void Squeeze(Query& op) {
+  const Sizes input = op.Shape(0);
+  const Sizes axes = op.Ints("axis");
+  std::vector<bool> chosen(std::max<size_t>(input.size(), 1), axes.empty());
+  for (const Size axis : axes) chosen[Axis(axis, chosen.size())] = true;
+  Sizes shape;
+  for (size_t i = 0; i < input.size(); ++i) {
+    // A chosen axis of another size than 1 stays.
+    if (!chosen[i] || Known(input[i]) != 1) shape.push_back(input[i]);
+  }
+  SetView(op, shape);
+}
+
+void Unsqueeze(Query& op) {
+  Sizes shape = op.Shape(0);
+  for (const Size axis : op.Ints("axis")) {
+    shape.insert(shape.begin() + Axis(axis, shape.size() + 1), 1);
+  }
+  SetView(op, shape);
+}
+
+// With an argument, the permutation is undone.
+void Transpose(Query& op) {
+  const Sizes input = op.Shape(0);
+  const Sizes perm = op.Ints("perm");
+  RequireLength("perm", perm, {input.size()});
+  std::vector<bool> taken(input.size());
+  Sizes shape(input.size());
+  for (size_t i = 0; i < perm.size(); ++i) {
+    const size_t axis = Axis(perm[i], input.size());
+    if (taken[axis]) Fail("V315", fmt::format("perm {} names axis {} twice", Str(perm), axis));
+    taken[axis] = true;
+    if (op.arguments().empty()) {
+      shape[i] = input[axis];
+    } else {
+      shape[axis] = input[i];
+    }
+  }
+  op.Set(shape);
+}
+
+// `sizes` with 1s in front, up to `rank`.
+Sizes Raised(Sizes sizes, size_t rank) {
+  if (sizes.size() < rank) sizes.insert(sizes.begin(), rank - sizes.size(), 1);
+  return sizes;
+}
+
+void ExpandTo(Query& op, const Sizes& wanted) {
+  const Sizes input = Raised(op.Shape(0), wanted.size());
+  Sizes shape = wanted;
+  bool fits = input.size() == shape.size();
+  for (size_t i = 0; fits && i < shape.size(); ++i) {
+    if (shape[i] == -1) shape[i] = input[i];
+    // Legacy programs write -2 for a size that a tensor gives.
+    if (shape[i] < 0) shape[i] = {};
+    if (input[i] != 1) {
+      fits = !(shape[i] != input[i]);
+      shape[i] = input[i];
+    }
+  }
+  if (!fits) Fail("V313", fmt::format("{} does not expand to {}", op.Describe(0), Str(wanted)));
+  op.Set(shape);
+}
+
+void Expand(Query& op) {
+  if (op.Has("y")) return ExpandTo(op, op.Shape(op.Operand("y")));
+  const Sizes wanted = op.Ints(op.OneOf({"shape", "target_shape"}));
+  ExpandTo(op, wanted.empty() ? op.Shape(0) : wanted);
+}
+
+void Tile(Query& op) {
+  Sizes times = op.Ints("repeat_times");
+  Sizes shape = Raised(op.Shape(0), times.size());
+  times = Raised(times, shape.size());
+  RequireAtLeast("repeat_times", times, 0);
+  for (size_t i = 0; i < shape.size(); ++i) shape[i] = shape[i] * times[i];
+  op.Set(shape);
+}
+
+void Repeat(Query& op) {
+  Sizes shape = op.Shape(0, 1);
+  Size& size = shape[Axis(op.Int("axis"), shape.size())];
+  size = size * op.Int("repeats");
+  op.Set(shape);
+}
+
+void Pad(Query& op) {
+  Sizes shape = op.Shape(0);
+  const Sizes paddings = op.Ints("paddings");
+  RequireLength("paddings", paddings, {2 * shape.size()});
+  for (size_t i = 0; i < shape.size(); ++i) {
+    shape[i] = shape[i] + paddings[2 * i] + paddings[2 * i + 1];
+  }
+  op.Set(shape);
+}
+
+void Pad3d(Query& op) {
+  Sizes shape = op.Shape(0, 5, 5);
+  const Sizes paddings = op.Ints("paddings");
+  RequireLength("paddings", paddings, {6});
+  // The paddings begin with the width's.
+  const size_t width = op.ChannelAxis(5) == 1 ? 4 : 3;
+  for (size_t i = 0; i < 3; ++i) {
+    shape[width - i] = shape[width - i] + paddings[2 * i] + paddings[2 * i + 1];
+  }
+  op.Set(shape);
+}
+
+constexpr TypeFunction kTypeRules[] = {
+    {"reshape", Reshape},
+    {"flatten", Flatten},
+    {"squeeze", Squeeze},
+    {"unsqueeze", Unsqueeze},
+    {"transpose", Transpose},
+    {"expand", Expand},
+    {"tile", Tile},
+    {"repeat", Repeat},
+    {"pad", Pad},
+    {"pad3d", Pad3d},
+};
+
+}  // namespace
+
+Family GetFamily() { return {kTypeRules, {}}; }
+
+}  // namespace pir::semantics::reshaping

@@ -1,0 +1,42 @@
+// Between attributes of different types, and between attributes and constant operands.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <pirkit/ir/builder.h>
+
+#include "ir/spec/op_spec.h"
+
+namespace pir::transform {
+
+/// The attribute of `type` with the same value. A float may lose digits, as it would have on its
+/// way into the older release; throws if the value is out of range.
+Attribute Coerce(Context& context, Attribute attribute, AttrType type);
+
+/// The number or the integers that `value` always holds, or null if it is computed at run time.
+Attribute ConstantOf(Value value);
+
+/// Whether the op writes into this operand.
+bool IsWrite(const Use& use);
+/// It looks at only so many uses, and beyond them takes the value to be overwritten.
+bool IsOverwritten(Value value);
+
+/// What a constant holds, unless an op may overwrite it. One number may stand for all elements.
+std::optional<std::vector<double>> NumbersIn(Value value);
+/// The same for a constant of one element.
+std::optional<double> NumberIn(Value value);
+
+/// Also erases a list of constants, with its items.
+void EraseIfUnusedConstant(Value value);
+
+/// `full` and `full_int_array`, as Paddle makes them for a mutable attribute.
+Value MakeScalar(Builder& builder, double number, DataType dtype, std::span<const int64_t> dims);
+Value MakeIntegers(Builder& builder, std::span<const int64_t> integers);
+
+/// One bool for each of `count` results.
+Attribute ResultFlags(Context& context, size_t count, bool flag);
+
+}  // namespace pir::transform

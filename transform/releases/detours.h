@@ -1,0 +1,24 @@
+// The ways round the predictor's faults suit only Paddle 3: OpenVINO and Lite lack their ops and
+// dtypes. So their ops are marked, and a later conversion to `.pdmodel` takes them out again.
+#pragma once
+
+#include <cstdint>
+
+#include <pirkit/ir/program.h>
+
+#include "transform/releases/algebra.h"
+
+namespace pir::transform {
+
+/// The op on float64, between casts. oneDNN has no such kernels, so the predictor takes the plain
+/// one.
+Results InFloat64(Expansion& e);
+/// A copy that no pass of the predictor takes out, fuses or runs in place.
+Value Fence(Expansion& e, Value x);
+/// Each pixel `count` times along a spatial axis of an image with channels first.
+Value Repeated(Expansion& e, Value x, size_t axis, int64_t count);
+
+/// Undoes those three.
+void RemoveDetours(Program& program, const SpecTable& specs);
+
+}  // namespace pir::transform
