@@ -1,16 +1,16 @@
-"""Follows docs/conformance.md, "Changing an op" and "Adding an op", in a copy of the tree.
+"""Follows the manual's walk-throughs for changing and adding an op, in a copy of the tree.
 
-Renaming an attribute must fail exactly the cases that print its op, and pirkit-regen must mend them
-and touch nothing else. The copy is built from scratch, so this takes a few minutes.
+The copy is configured as CI's release build is, so after that build ccache has nearly every object.
+To add a walk-through, write a function of a `Tree`, and list it in `WALK_THROUGHS`.
 """
 
 import argparse
 import json
+import os
 import re
 import shutil
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -29,21 +29,41 @@ def edit(path: Path, pattern: str, replacement: str) -> None:
     path.write_text(text)
 
 
+def code_blocks(page: str, heading: str) -> list[str]:
+    """The examples under one heading of the manual."""
+    section = (ROOT / "docs" / page).read_text().split(f"# {heading}\n")[1].split("\n##")[0]
+    return re.findall(r"```\w*\n(.*?)```", section, flags=re.S)
+
+
 class Tree:
-    def __init__(self, root: Path, cmake_options: list[str]) -> None:
-        self.root = root
+    def __init__(self, root: Path, jobs: int) -> None:
+        self.root, self.jobs = root, jobs
+        shutil.rmtree(root, ignore_errors=True)
         shutil.copytree(ROOT, root, ignore=shutil.ignore_patterns("build", ".git"))
-        configure = ["cmake", f"-S{root}", f"-B{root}/build", "-DCMAKE_BUILD_TYPE=None"]
-        subprocess.run([*configure, *cmake_options], check=True, stdout=subprocess.DEVNULL)
+        launcher = ["-DCMAKE_CXX_COMPILER_LAUNCHER=ccache"] if shutil.which("ccache") else []
+        self.cmake("--preset", "release", "-DPIRKIT_WERROR=ON", *launcher)
         self.build()
+
+    def cmake(self, *arguments: str) -> None:
+        # With paths relative to its root, the copy compiles by the same commands as the checkout.
+        ccache = {"CCACHE_BASEDIR": str(self.root), "CCACHE_NOHASHDIR": "1"}
+        done = subprocess.run(
+            ["cmake", *arguments],
+            cwd=self.root,
+            env=os.environ | ccache,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        if done.returncode != 0:
+            sys.exit(f"{done.stdout}{done.stderr}FAILED: cmake {' '.join(arguments)}")
 
     def build(self) -> None:
         targets = ["--target", "pirkit-conformance", "pirkit-regen"]
-        command = ["cmake", "--build", str(self.root / "build"), "-j2", *targets]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        self.cmake("--build", "--preset", "release", f"-j{self.jobs}", *targets)
 
     def run(self, program: str, *arguments: str) -> subprocess.CompletedProcess[str]:
-        command = [str(self.root / "build/bin" / program), *arguments]
+        command = [str(self.root / "build/release/bin" / program), *arguments]
         return subprocess.run(command, capture_output=True, text=True, check=False)
 
     def failing(self) -> set[str]:
@@ -64,7 +84,7 @@ def is_expected_change(old: str, new: str) -> bool:
 
 
 def change_an_op(tree: Tree) -> None:
-    require(tree.run("pirkit-regen", "--check").returncode == 0, "the copy starts clean")
+    """Exactly the cases that print the op fail, and pirkit-regen mends them and nothing else."""
     before = tree.files()
     printing = {
         name
@@ -102,8 +122,7 @@ def change_an_op(tree: Tree) -> None:
 
 
 def add_an_op(tree: Tree) -> None:
-    section = (ROOT / "docs/conformance.md").read_text().split("## Adding an op")[1]
-    spec, rule, case = re.findall(r"```\w*\n(.*?)```", section, flags=re.S)[:3]
+    spec, rule, case = code_blocks("conformance.md", "Adding an op")
     for file, entry in [("ir/ops", spec), ("translate/rules", rule)]:
         with (tree.root / file / "activation.yaml").open("a") as yaml:
             yaml.write(entry)
@@ -114,12 +133,19 @@ def add_an_op(tree: Tree) -> None:
     require('"pd_op.star_relu"' in path.read_text(), "its case prints it")
 
 
+# They share one copy, and each leaves it with every case passing.
+WALK_THROUGHS = [change_an_op, add_an_op]
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to cmake.")
-    with tempfile.TemporaryDirectory() as folder:
-        tree = Tree(Path(folder) / "pirkit", parser.parse_known_args()[1])
-        change_an_op(tree)
-        add_an_op(tree)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--work", type=Path, default=ROOT / "build", help="holds the copy")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    args = parser.parse_args()
+    tree = Tree(args.work.resolve() / "spec-change", args.jobs)
+    require(tree.run("pirkit-regen", "--check").returncode == 0, "the copy starts clean")
+    for walk_through in WALK_THROUGHS:
+        walk_through(tree)
 
 
 if __name__ == "__main__":
