@@ -1,3 +1,6 @@
-# Renamed and cut models give the original's outputs in Paddle.
-"$PADDLE/3.3.1/bin/python" -m tools.checks.edits --pirkit "$BIN/pirkit" --shared "$SHARED" \
-  --work "$WORK" --only ppocr_cls json_pplcnet_doc_orientation
+# Networks that are renamed, cut or fixed in size give the original's outputs in each loader.
+runtimes networks --only two_ports lstm branches vision_LeNet --edit rename extract input-shape \
+  --to 3.3.1:all,2.6.2:all --min-right 100
+# As files, those networks keep all else when edited, pass the verifier, and do no harm when damaged.
+runtimes kept findings --folder "$WORK"/*/
+python3 tools/checks/damage.py "$BIN/pirkit" "$WORK/damage" --models "$WORK" --copies 200

@@ -1,4 +1,4 @@
-"""Gives pirkit damaged copies of the shared models, and extreme inputs, under 1 GiB and 10 seconds.
+"""Gives pirkit damaged copies of models, and extreme inputs, under 1 GiB and 10 seconds.
 
 Each run must succeed, or end with status 1, an error that names the file, and no output file.
 The input of a run that does neither is kept in WORK.
@@ -153,14 +153,17 @@ def check_extremes(args: argparse.Namespace) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pirkit", type=lambda path: Path(path).resolve())
-    parser.add_argument("models", type=lambda path: Path(path).resolve())
     parser.add_argument("work", type=Path, metavar="WORK")
+    parser.add_argument("--models", type=lambda path: Path(path).resolve(), help="holds folders")
     parser.add_argument("--copies", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--extremes", default="*", metavar="GLOB", help="which of them to run")
+    parser.add_argument("--extremes", metavar="GLOB", help="which to run, as '*' or 'deep*'")
     parser.add_argument("--size", type=int, default=100_000, help="their depth or count")
     args = parser.parse_args()
-    return 0 if all([check_models(args), check_extremes(args)]) else 1
+    if not args.models and not args.extremes:
+        parser.error("give --models or --extremes")
+    passed = [not args.models or check_models(args), not args.extremes or check_extremes(args)]
+    return 0 if all(passed) else 1
 
 
 if __name__ == "__main__":

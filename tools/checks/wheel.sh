@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the Python package as users do, and tests it alone and beside two releases of Paddle.
-# Run it from the repository's root with $WORK, $SHARED and $PADDLE set as for a CI step.
+# Run it from the repository's root with $WORK, $PADDLE and perhaps $SHARED set as for a CI step.
 set -euo pipefail
 export PYTHONDONTWRITEBYTECODE=1 PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_QUIET=1
 work=$WORK/wheel
@@ -46,13 +46,15 @@ for script in tools/tests/released/*/package.py; do
   PYTHONPATH=$work/site "$PADDLE/3.3.1/bin/python" "$script"
 done
 
-echo "The script that introduced the parameter map, with one line changed"
-source=$SHARED/seeds/param_map.txt
-sed -n '/^# tests.py/,/^print(mappings)/{s/^from paddle import pir$/import pirkit as pir/;p}' \
-  "$source" > "$work/script.py"
-grep -q pirkit "$work/script.py"
-FLAGS_enable_pir_in_executor=1 PYTHONPATH=$work/site "$PADDLE/2.6.2/bin/python" "$work/script.py" |
-  diff - <(sed -n "/^{\$/,/^{'x'/p" "$source")
+if [[ -n ${SHARED:-} ]]; then
+  echo "The script that introduced the parameter map, with one line changed"
+  source=$SHARED/seeds/param_map.txt
+  sed -n '/^# tests.py/,/^print(mappings)/{s/^from paddle import pir$/import pirkit as pir/;p}' \
+    "$source" > "$work/script.py"
+  grep -q pirkit "$work/script.py"
+  FLAGS_enable_pir_in_executor=1 PYTHONPATH=$work/site "$PADDLE/2.6.2/bin/python" "$work/script.py" |
+    diff - <(sed -n "/^{\$/,/^{'x'/p" "$source")
+fi
 
 echo "From a git URL, in an isolated build against the system's libraries"
 TMPDIR=$work/tmp CCACHE_BASEDIR=$work/tmp \

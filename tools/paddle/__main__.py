@@ -4,16 +4,19 @@ Run it from the repository's root, as `python3 -m tools.paddle`. docs/runtimes.m
 """
 
 import argparse
+import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
 
-from tools.paddle import corpora, fields
+from tools.paddle import corpora, fields, findings, repairs
+from tools.paddle.command import Pirkit
 from tools.paddle.differential import Tester
+from tools.paddle.edits import JUDGES
 from tools.paddle.environments import LEGACY, NEWEST, PACKAGES, is_available, python_of
-from tools.paddle.routes import Judge, Result, Runtime, Verdict, table
+from tools.paddle.routes import Judge, Result, Runtime, Verdict, fault, table
 from tools.paddle.workers import JobError, call, in_parallel
 
 Task = Callable[[], list[Result]]
@@ -28,22 +31,29 @@ def chosen(args: argparse.Namespace, names: list[str]) -> list[str]:
 
 
 def judged(
-    args: argparse.Namespace, name: str, make: Callable[[], corpora.Original | None]
+    args: argparse.Namespace,
+    name: str,
+    make: Callable[[], corpora.Original | None],
+    to: Sequence[Runtime] = (),
 ) -> list[Result]:
     try:
         original = make()
     except JobError as error:
-        return [Result(name, "no original", args.to[0], Verdict.BROKEN, str(error))]
+        return [fault(name, str(error))]
     if original is None:
         return []
-    # A release's own export needs no conversion for that release.
     is_export = original.control is not None and original.model.suffix == ".json"
-    runtimes = [each for each in args.to if not (is_export and each.release == NEWEST)]
-    return judge_of(args).follow(name, original.model, runtimes, original.control)
+    results = []
+    for edit in args.edit:
+        # A release's own export needs no conversion for that release.
+        spared = NEWEST if is_export and edit == "none" else None
+        runtimes = [each for each in to or args.to if each.release != spared]
+        results += judge_of(args, edit).follow(name, original.model, runtimes, original.control)
+    return results
 
 
-def judge_of(args: argparse.Namespace) -> Judge:
-    return Judge(args.pirkit, args.flag, args.runs)
+def judge_of(args: argparse.Namespace, edit: str = "none") -> Judge:
+    return JUDGES[edit](Pirkit(args.pirkit), args.flag, args.runs)
 
 
 def real_tasks(args: argparse.Namespace) -> Iterator[Task]:
@@ -68,13 +78,9 @@ def fault_tasks(args: argparse.Namespace) -> Iterator[Task]:
         if not is_available(runtimes[0].environment):
             print(f"{name}: skipped, as {runtimes[0]} needs micromamba")
             return []
-        model = corpora.stored(faults / name, args.work).model
-        results = judge_of(args).follow(name, model, runtimes)
+        results = judged(args, name, partial(corpora.stored, faults / name, args.work), runtimes)
         other = {"warning": Verdict.WARNED, "refusal": Verdict.REFUSED}
-        for result in results:
-            if not result.is_right and result.verdict != other.get(rows[name]["also_acceptable"]):
-                result.verdict = Verdict.BROKEN
-        return results
+        return [result.demanding(other.get(rows[name]["also_acceptable"])) for result in results]
 
     return (partial(follow, name) for name in chosen(args, list(rows)))
 
@@ -116,6 +122,56 @@ def random_tasks(args: argparse.Namespace) -> Iterator[Task]:
         yield partial(tester.test, f"{args.seed}.{number}", release, runtimes)
 
 
+def case_tasks(args: argparse.Namespace, topic: str) -> list[Task]:
+    shutil.rmtree(args.work / topic, ignore_errors=True)
+    judge, names = judge_of(args), chosen(args, repairs.case_names(topic))
+    models = [repairs.write_input(judge, name, args.work / topic) for name in names]
+    return [partial(repairs.follow, judge, model, args.to) for model in models]
+
+
+def upgrade_tasks(args: argparse.Namespace) -> Iterator[Task]:
+    """The golden case of each upgrade, which Paddle 3 refuses."""
+    if tasks := case_tasks(args, "upgrade"):
+        accepted = repairs.accepted_by_paddle(args.work / "upgrade")  # The tasks change the files.
+        yield lambda: accepted
+        yield from tasks
+
+
+def correction_tasks(args: argparse.Namespace) -> Iterator[Task]:
+    """The golden case of each correction, which is wrong with --like-paddle."""
+    yield from case_tasks(args, "correction")
+
+
+def kept_tasks(args: argparse.Namespace) -> Iterator[Task]:
+    """The .pdmodel of each --folder, edited as such. Nothing else in the file may change."""
+
+    def check(name: str, edit: str, job: str, *arguments: object) -> list[Result]:
+        result = partial(Result, name, f"pdmodel {edit}", Runtime(LEGACY, "protobuf"))
+        try:
+            return [result(Verdict.RIGHT)] if call(LEGACY, job, args.pirkit, *arguments) else []
+        except JobError as error:
+            return [result(Verdict.BROKEN, str(error))]
+
+    for folder in args.folder:
+        for model in [*folder.glob("*.pdmodel"), *folder.glob("__model__")]:
+            for edit in ("renamed", "sized", "cut"):
+                yield partial(check, folder.name, edit, "keeping.check", model, edit)
+    model = corpora.network("two_ports", LEGACY, args.work).model
+    yield partial(check, "two_ports", "ports", "keeping.check_ports", model)
+
+
+def finding_tasks(args: argparse.Namespace) -> Iterator[Task]:
+    """The program of each --folder has no verifier error, and Paddle bears out each warning."""
+    for folder in args.folder:
+        yield partial(findings.of_folder, Pirkit(args.pirkit), folder, args.flag)
+
+
+def verifier_case_tasks(args: argparse.Namespace) -> Iterator[Task]:
+    """The verifier's golden cases of types, whose verdicts Paddle bears out."""
+    for name in chosen(args, findings.case_names()):
+        yield partial(findings.of_case, Pirkit(args.pirkit), name)
+
+
 def compare_fields(args: argparse.Namespace) -> int:
     """Compares the sweep, as pirkit converts it, with the export of each release of --to."""
 
@@ -147,6 +203,11 @@ SETS = {
     "sweep": sweep_tasks,
     "quantised": quantised_tasks,
     "random": random_tasks,
+    "upgrades": upgrade_tasks,
+    "corrections": correction_tasks,
+    "kept": kept_tasks,
+    "findings": finding_tasks,
+    "verifier": verifier_case_tasks,
 }
 
 
@@ -154,21 +215,22 @@ def parse_arguments() -> argparse.Namespace:
     def words(text: str) -> list[str]:
         return text.split(",")
 
-    sets = "\n".join(f"  {name:10} {tasks.__doc__}" for name, tasks in SETS.items())
+    sets = "\n".join(f"  {name:12} {tasks.__doc__}" for name, tasks in SETS.items())
     parser = argparse.ArgumentParser(
         prog="python3 -m tools.paddle",
         description=__doc__,
-        epilog=f"sets:\n{sets}\n\nother work:\n  fields     {compare_fields.__doc__}\n"
-        "  install    Installs every runtime.",
+        epilog=f"sets:\n{sets}\n\nother work:\n  fields       {compare_fields.__doc__}\n"
+        "  install      Installs every runtime.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("set", choices=[*SETS, "fields", "install"])
+    add("sets", nargs="+", choices=[*SETS, "fields", "install"], metavar="SET")
     add("--pirkit", type=Path, default="build/release/bin/pirkit", help="the program")
     add("--flag", action="append", default=[], help="one for pirkit, as --flag=--like-paddle")
     add("--work", type=Path, default="build/runs", help="keeps the originals")
     add("--shared", type=Path, default="../shared", help="holds models/, faults/ and tools/")
-    add("--folder", type=Path, action="append", default=[], help="for the set `folders`")
+    add("--folder", type=Path, action="extend", nargs="+", default=[], help="of a model")
+    add("--edit", nargs="+", choices=JUDGES, default=["none"], help="to make while converting")
     add("--to", type=Runtime.parse, default=EVERY_PADDLE_LOADER, help="as 3.3.1:jit,2.6.2:all,lite")
     add("--by", type=words, default=[LEGACY, NEWEST], help="the releases that export")
     add("--only", nargs="+", default=["*"], metavar="GLOB", help="the models to take")
@@ -186,34 +248,47 @@ def parse_arguments() -> argparse.Namespace:
     group("--match", default="", metavar="REGEX", help="take only these lines of steps.txt")
     group("--shrink", type=words, default=["broken"], help="the verdicts whose models to shrink")
     args = parser.parse_args()
+    if len(args.sets) > 1 and not SETS.keys() >= set(args.sets):
+        parser.error("fields and install go alone")
+    if missing := [folder for folder in args.folder if not folder.is_dir()]:
+        parser.error(f"{missing[0]} is no folder")
     args.work, args.shared = args.work.resolve(), args.shared.resolve()
     return args
 
 
+def run_set(args: argparse.Namespace, name: str) -> list[Result]:
+    results: list[Result] = []
+    for found in in_parallel(lambda task: task(), SETS[name](args), args.jobs):
+        results += found
+        for result in found:
+            misses_minimum = args.min_right == 100 and not result.is_right
+            if misses_minimum or result.verdict.name.lower() in args.show:
+                print(result, flush=True)
+    if not results:
+        print(f"{name}: nothing was run")
+    return results
+
+
 def main() -> int:
     args = parse_arguments()
-    if args.set == "install":
+    if args.sets == ["install"]:
         for name in PACKAGES:
             if is_available(name):
                 python_of(name)
             else:
                 print(f"{name} is left out, as micromamba is not installed")
         return 0
-    if args.set == "fields":
+    if args.sets == ["fields"]:
         return compare_fields(args)
-    results: list[Result] = []
-    for found in in_parallel(lambda task: task(), SETS[args.set](args), args.jobs):
-        results += found
-        for result in found:
-            misses_minimum = args.min_right == 100 and not result.is_right
-            if misses_minimum or result.verdict.name.lower() in args.show:
-                print(result, flush=True)
+    of_sets = [run_set(args, name) for name in args.sets]
+    results = [result for of_set in of_sets for result in of_set]
     print(table(results))
     right = sum(result.is_right for result in results)
     broken = [result.name for result in results if result.verdict == Verdict.BROKEN]
     print(f"of {len(results)} runs, {right} are right and {len(broken)} break the promise")
     is_known = set(broken) <= set(args.known)
-    return 0 if results and is_known and 100 * right >= args.min_right * len(results) else 1
+    is_enough = all(of_sets) and 100 * right >= args.min_right * len(results)
+    return 0 if is_known and is_enough else 1
 
 
 if __name__ == "__main__":

@@ -1,16 +1,17 @@
 """Jobs for Paddle 2 that turn a bare legacy program into a model with feeds and weights."""
 
+import struct
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import numpy as np
 from paddle.base.proto import framework_pb2 as proto
 
 from tools.paddle.loaders import LOD
-from tools.paddle.seeding import shared_tool
 
 TENSOR, FEED_HOLDER, FETCH_HOLDER = 7, 9, 10
+DTYPES = {0: "bool", 1: "int16", 2: "int32", 3: "int64", 5: "float32", 6: "float64", 20: "uint8"}
+DTYPES |= {21: "int8", 23: "complex64", 24: "complex128"}
 PADDLE_2 = 2_000_000
 # Outputs that only serve a gradient, and whose contents no release promises.
 SCRATCH = {"XShape", "ReserveSpace", "Reserve", "DropoutState", "SavedMean", "SavedVariance"}
@@ -52,20 +53,23 @@ def _close(program: Any) -> None:
             _add_op(top, "fetch", name, "fetch", column)
 
 
-def _feeds(tool: ModuleType, tensors: list[Any], size: int, positive: bool) -> dict[str, Any]:
-    feeds = {}
-    for tensor in tensors:
-        shape = [size if dim < 0 else dim for dim in tensor.dims]
-        dtype, rng = tool.PROTO_DTYPES[tensor.dtype], tensor.rng(0)
-        value = rng.uniform(0.1, 0.9, shape) if positive else rng.standard_normal(shape)
-        if dtype.startswith("complex"):
-            value = value + 1j * rng.standard_normal(shape)
-        elif not dtype.startswith("float"):
-            value = rng.integers(int(positive), 2 + int(positive and dtype != "bool"), shape)
-        feeds[tensor.name] = np.array(value, dtype)
-        if tensor.is_sequence:
-            feeds[tensor.name + LOD] = np.unique([0, shape[0] // 3, shape[0]])
-    return feeds
+def _draw(numbers: Any, tensor: Any, size: int, positive: bool) -> Any:
+    """`size` stands for each open size. Positive values suit logarithms, roots and counts."""
+    shape, dtype = [size if dim < 0 else dim for dim in tensor.dims], DTYPES[tensor.data_type]
+    value = numbers.uniform(0.1, 0.9, shape) if positive else numbers.standard_normal(shape)
+    if dtype.startswith("complex"):
+        value = value + 1j * numbers.standard_normal(shape)
+    elif not dtype.startswith("float"):
+        value = numbers.integers(int(positive), 2 + int(positive and dtype != "bool"), shape)
+    return np.array(value, dtype)
+
+
+def _weight_record(numbers: Any, tensor: Any) -> bytes:
+    """A vector may be a variance or a scale, and so is positive."""
+    description = tensor.SerializeToString()
+    value = _draw(numbers, tensor, 1, positive=len(tensor.dims) < 2)
+    # Two versions and the count of offsets, all 0, precede the description.
+    return b"".join([bytes(16), struct.pack("<i", len(description)), description, value.tobytes()])
 
 
 def close(model: str) -> tuple[bool, list[int]]:
@@ -79,10 +83,19 @@ def close(model: str) -> tuple[bool, list[int]]:
     return 0 < program.version.version < PADDLE_2, sizes
 
 
-def seed(model: str, shared: str, size: int, positive: bool) -> None:
-    tool, path = shared_tool(shared), Path(model)
-    tool.PROTO_DTYPES.update({1: "int16", 21: "int8", 23: "complex64", 24: "complex128"})
-    inputs, weights = tool.describe(path)
-    if weights:
-        tool.write_params(weights, 1.0, 0, path.with_suffix(".pdiparams"))
-    np.savez(path.with_name("feeds.npz"), **_feeds(tool, inputs, size, positive))
+def seed(model: str, size: int, positive: bool) -> None:
+    """Writes feeds beside the program, and weights unless it has some."""
+    path, numbers = Path(model), np.random.default_rng(0)
+    blocks = proto.ProgramDesc.FromString(path.read_bytes()).blocks
+    tensors = {var.name: var for block in blocks for var in block.vars if var.type.type == TENSOR}
+    feeds = {}
+    for name in (op.outputs[0].arguments[0] for op in blocks[0].ops if op.type == "feed"):
+        declared = tensors[name].type.lod_tensor
+        feeds[name] = _draw(numbers, declared.tensor, size, positive)
+        if declared.lod_level > 0:
+            feeds[name + LOD] = np.unique([0, len(feeds[name]) // 3, len(feeds[name])])
+    np.savez(path.with_name("feeds.npz"), **feeds)
+    stored = [var.type.lod_tensor.tensor for _, var in sorted(tensors.items()) if var.persistable]
+    weights = path.with_suffix(".pdiparams")
+    if stored and not weights.exists():
+        weights.write_bytes(b"".join(_weight_record(numbers, tensor) for tensor in stored))

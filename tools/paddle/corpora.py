@@ -37,9 +37,11 @@ def copied(source: Path, folder: Path) -> Path:
     return next(path for path in folder.glob("model.*") if path.suffix in (".json", ".pdmodel"))
 
 
-def stored(source: Path, work: Path) -> Original:
-    """A folder that holds a model and `feeds.npz`."""
+def stored(source: Path, work: Path) -> Original | None:
+    """A folder that holds a model and `feeds.npz`, which a `.pdmodel` may lack."""
     model = copied(source, work / source.name)
+    if model.suffix == ".pdmodel" and not (source / "feeds.npz").exists():
+        return bare_program(model)
     if not _is_recorded(model):
         call(release_of(model), "outputs.record", model)
     return Original(model)
@@ -97,7 +99,7 @@ def recipe(name: str, release: str, seed: int, work: Path) -> Original | None:
     return None
 
 
-def bare_program(model: Path, shared: Path) -> Original | None:
+def bare_program(model: Path) -> Original | None:
     """Completes a legacy program in its own folder. None if it needs Paddle 1, which is absent."""
     is_old, sizes = call(LEGACY, "completing.close", model)
     release, loader = (PADDLE_1, "fluid") if is_old else (LEGACY, "executor")
@@ -106,7 +108,7 @@ def bare_program(model: Path, shared: Path) -> Original | None:
     errors = []
     for size, positive in product(sizes, (False, True)):
         try:
-            call(LEGACY, "completing.seed", model, shared, size, positive)
+            call(LEGACY, "completing.seed", model, size, positive)
             call(release, "outputs.record", model, loader, True)
             return Original(model)
         except JobError as error:

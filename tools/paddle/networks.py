@@ -102,6 +102,16 @@ def tiny_control(x: Any, y: Any) -> Any:
     return paddle.static.nn.cond(x.min() < y.min(), lambda: paddle.concat([x, y]), lambda: x)
 
 
+def scaled(x: Any, y: Any, first: Any, second: Any) -> Any:
+    """The predictor fuses each `scale` into the product before it, and so reads its constant."""
+    return first(x) * 0.5, paddle.matmul(y, second.weight) * 3.0 + second.bias
+
+
+def two_ports(x: Any, y: Any, first: Any, second: Any) -> Any:
+    """Its inputs have one shape, as do its outputs, so only the numbers tell a mixed order."""
+    return first(x) - y, second(y) * x
+
+
 def with_nans(x: Any) -> Any:
     return paddle.sqrt(x + 1.5)  # Paddle cannot load a file of its own that holds a NaN.
 
@@ -173,6 +183,8 @@ def applying(body: Callable[[Any, Any], Any]) -> Network:
 
 
 NETWORKS: dict[str, Network] = {
+    "scaled": lambda: (Function(scaled, nn.Linear(8, 8), nn.Linear(8, 8)), ROWS),
+    "two_ports": lambda: (Function(two_ports, nn.Linear(8, 8), nn.Linear(8, 8)), ROWS),
     "transformer": lambda: (nn.Transformer(16, 2, 2, 2, 32), SEQUENCES),
     "lstm": lambda: (nn.LSTM(16, 8, 2, direction="bidirect"), SEQUENCES[:1]),
     "gru": lambda: (nn.GRU(16, 8), SEQUENCES[:1]),

@@ -3,14 +3,14 @@
 The promise: the same outputs in every loader, or else a warning, or else a refusal.
 """
 
-import subprocess
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from pathlib import Path
 
+from tools.paddle.command import Pirkit
 from tools.paddle.environments import LEGACY, NEWEST, RELEASES
 from tools.paddle.workers import JobError, call
 
@@ -79,9 +79,20 @@ class Result:
     def is_right(self) -> bool:
         return self.verdict in (Verdict.RIGHT, Verdict.NEEDLESS_WARNING)
 
+    def demanding(self, also: Verdict | None = None) -> "Result":
+        """For a run that must be right: any other verdict, but for `also`, becomes BROKEN."""
+        if self.is_right or self.verdict in (also, Verdict.BROKEN):
+            return self
+        return replace(self, verdict=Verdict.BROKEN, detail=f"{self.verdict.value}: {self.detail}")
+
     def __str__(self) -> str:
         detail = self.detail.strip().replace("\n", "\n    ")
         return f"{self.name}: {self.source} to {self.runtime}: {self.verdict.value}: {detail}"
+
+
+def fault(name: str, detail: str) -> Result:
+    """What is wrong with an original, before any conversion."""
+    return Result(name, "no original", Runtime(NEWEST, "executor"), Verdict.BROKEN, detail)
 
 
 def model_name(release: str) -> str:
@@ -109,17 +120,28 @@ def problems(model: Path, original: Path, runtimes: Sequence[Runtime], runs: int
 
 
 Control = Callable[[str], Path | None]
+Answer = tuple[int, str]  # pirkit's exit status, and its warnings and errors.
+Written = tuple[Answer, Path]  # And the folder with the written model's feeds and right outputs.
 
 
 @dataclass
 class Judge:
-    pirkit: Path
+    """Converts a model. The judges of edits.py override `write`."""
+
+    pirkit: Pirkit
     flags: Sequence[str] = ()
     runs: int = 1
+    label = ""
 
-    def convert(self, model: Path, output: Path, release: str) -> tuple[int, str]:
-        """Gives the exit status, and the warnings and errors. A `.pdmodel` goes to JSON and back,
-        since pirkit would otherwise only copy it."""
+    def command(self, verb: str, model: Path, output: Path, release: str, *more: str) -> Answer:
+        output.parent.mkdir(exist_ok=True)
+        options = ["--target", release[:3], *self.flags, *more]
+        done = self.pirkit.run(verb, model, "-o", output, *options)
+        lines = [line for line in done.stderr.splitlines() if ": note: " not in line]
+        return done.returncode, "\n".join(lines).replace(f"{model}:", "")
+
+    def convert(self, model: Path, output: Path, release: str) -> Answer:
+        """A `.pdmodel` goes to JSON and back, since pirkit would otherwise only copy it."""
         if model.suffix == output.suffix == ".pdmodel":
             between = output.with_name("between.json")
             status, said = self.convert(model, between, NEWEST)
@@ -127,11 +149,11 @@ class Judge:
                 status, more = self.convert(between, output, release)
                 said += more
             return status, said
-        command: list[str | Path] = [self.pirkit, "convert", model, "-o", output]
-        command += ["--target", release[:3], *self.flags]
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
-        lines = [line for line in done.stderr.splitlines() if ": note: " not in line]
-        return done.returncode, "\n".join(lines).replace(f"{model}:", "")
+        return self.command("convert", model, output, release)
+
+    def write(self, model: Path, output: Path, release: str) -> Written:
+        """Raises JobError for a fault that it finds itself."""
+        return self.convert(model, output, release), model.parent
 
     def follow(
         self, name: str, model: Path, runtimes: Sequence[Runtime], control: Control | None = None
@@ -142,15 +164,21 @@ class Judge:
         for runtime in runtimes:
             if model.with_suffix(".pdiparams").exists() or not runtime.needs_weights:
                 by_environment[runtime.environment].append(runtime)
-        results = []
+        source, results = f"{model.suffix[1:]} {self.label}".strip(), []
         for group in by_environment.values():
             release = group[0].release
             with tempfile.TemporaryDirectory() as folder:
                 output = Path(folder, model_name(release))
-                status, said = self.convert(model, output, release)
+                try:
+                    (status, said), record = self.write(model, output, release)
+                except JobError as error:
+                    results += [
+                        Result(name, source, to, Verdict.BROKEN, str(error)) for to in group
+                    ]
+                    continue
                 found = [""] * len(group)
                 if status == 0:
-                    found = problems(output, model.parent, group, self.runs)
+                    found = problems(output, record, group, self.runs)
             for runtime, problem in zip(group, found, strict=True):
                 if status != 0:
                     verdict = Verdict.REFUSED if status == 1 else Verdict.BROKEN
@@ -163,7 +191,7 @@ class Judge:
                 else:
                     verdict = Verdict.WARNED if "warning:" in said else Verdict.BROKEN
                 detail = f"{problem} {said}"
-                results.append(Result(name, model.suffix[1:], runtime, verdict, detail))
+                results.append(Result(name, source, runtime, verdict, detail))
         return results
 
 

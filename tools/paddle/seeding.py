@@ -3,7 +3,6 @@
 import importlib
 import sys
 from pathlib import Path
-from types import ModuleType
 
 import numpy as np
 import paddle
@@ -19,13 +18,9 @@ def _input_names(model: Path) -> list[str]:
     return [name for _, name in feeds]
 
 
-def shared_tool(shared: str) -> ModuleType:
-    sys.path.append(f"{shared}/tools")
-    return importlib.import_module("run_model")
-
-
 def seed_real_model(model: str, shared: str) -> None:
-    tool, path = shared_tool(shared), Path(model)
+    sys.path.append(f"{shared}/tools")
+    tool, path = importlib.import_module("run_model"), Path(model)
     inputs, parameters = tool.describe(path)
     if path.suffix == ".pdmodel":
         names = _input_names(path)

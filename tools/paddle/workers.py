@@ -62,5 +62,8 @@ def in_parallel(
     work: Callable[[Item], Result], items: Iterable[Item], jobs: int
 ) -> Iterator[Result]:
     """Each of the `jobs` threads has workers of its own."""
+    if jobs == 1:
+        yield from map(work, items)  # This thread may have started its workers already.
+        return
     with ThreadPoolExecutor(jobs) as pool:
         yield from pool.map(work, items)

@@ -1,7 +1,6 @@
-"""Runs a JSON program in Paddle 3, and reports the types that its values really have."""
+"""Jobs for Paddle 3 that run a JSON program, and compare its values with their declared types."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -30,10 +29,10 @@ class Observation:
         )
 
 
-def load(path: Path) -> Any:
+def load(path: str) -> Any:
     paddle.enable_static()
     program = paddle.static.Program()
-    paddle.base.core.deserialize_pir_program(str(path), program)
+    paddle.base.core.deserialize_pir_program(path, program)
     return program
 
 
@@ -86,3 +85,29 @@ def observe(program: Any, values: list[Any]) -> list[Observation]:
         actual = (str(array.dtype), array.shape)
         observations.append(Observation(value.get_defining_op().name(), value.index(), own, actual))
     return observations
+
+
+def _conflicts(program: Any, values: list[Any]) -> list[str]:
+    return [str(seen) for seen in observe(program, values) if seen.conflicts()]
+
+
+def wrong_result(model: str, index: int) -> list[str]:
+    """How a result of the last op differs from its declared type."""
+    program = load(model)
+    return _conflicts(program, tensors_in(program, program.global_block().ops[-1].result(index)))
+
+
+def _computed(program: Any) -> list[Any]:
+    """The tensors that the top block computes and uses."""
+    ops = [op for op in program.global_block().ops if op.num_operands() > 0]
+    return [
+        value for op in ops for value in op.results() if is_tensor(value) and not value.use_empty()
+    ]
+
+
+def wrong_sizes(before: str, after: str) -> list[str]:
+    """The declared sizes that changed between two programs, and are not those of a run."""
+    first, second = load(before), load(after)
+    pairs = zip(_computed(first), _computed(second), strict=True)
+    changed = [new for old, new in pairs if old.shape != new.shape]
+    return _conflicts(second, changed) if changed else []

@@ -1,0 +1,96 @@
+"""Judges that edit a model as they write it. The edited model must give the original's outputs."""
+
+import re
+from pathlib import Path
+
+from tools.paddle.environments import NEWEST
+from tools.paddle.routes import Judge, Written
+from tools.paddle.workers import JobError, call
+
+# An op of the top block that computes one tensor of numbers from others.
+CUT_AFTER = re.compile(r'^    \((%\d+)\) = "pd_op\.(?!fetch)\w+" \(%.* -> tensor<[^>]*\d>$', re.M)
+
+
+class Renamer(Judge):
+    """Renames the ports, and gives each parameter another's name, which reverses the weights."""
+
+    label = "renamed"
+
+    def write(self, model: Path, output: Path, release: str) -> Written:
+        old = sorted(set(self.pirkit.names(model, "parameter")))
+        inputs = {name: f"in.{name}" for name in self.pirkit.names(model, "input")}
+        pairs = [f"parameter:{a}={b}" for a, b in zip(old, reversed(old), strict=True)]
+        pairs += [f"input:{name}={new}" for name, new in inputs.items()]
+        pairs += [f"output:{name}=out.{name}" for name in set(self.pirkit.names(model, "output"))]
+        call(release, "feeding.rename", model.parent, output.parent, inputs)
+        return self.command("rename", model, output, release, *pairs), output.parent
+
+
+class Cutter(Judge):
+    """Splits a model near its middle, and feeds the second part with what the first computes."""
+
+    label = "cut"
+
+    def cuts(self, model: Path) -> list[list[str]]:
+        """The inputs of each second part to try. It is best not to need the images, of rank 4."""
+        variables = self.pirkit.values(model, "variable")
+        last_values = {entry["name"]: entry["value"] for entry in variables}
+        names = {value: name for name, value in last_values.items()}
+        values = CUT_AFTER.findall(self.pirkit.run("print", model).stdout)
+        middle = [names.get(value, value) for value in values[len(values) // 2 :][:20]]
+        inputs = self.pirkit.values(model, "input")
+        every = [entry["name"] for entry in inputs]
+        small = [entry["name"] for entry in inputs if len(entry["shape"]) != 4]
+        return [[point, *small] for point in middle] + [[point, *every] for point in middle[:1]]
+
+    def write(self, model: Path, output: Path, release: str) -> Written:
+        outputs = ",".join(self.pirkit.names(model, "output"))
+        for inputs in self.cuts(model):
+            ports = ["--inputs", ",".join(inputs), "--outputs", outputs]
+            status, said = self.command("extract", model, output, release, *ports)
+            if "not closed" not in said:
+                break
+        else:
+            raise JobError("found no place to cut")
+        head = output.parent / "head" / output.name
+        if status == 0:
+            status, more = self.command("extract", model, head, release, "--outputs", inputs[0])
+            said += more
+        if status == 0:
+            inputs[0] = inputs[0].replace("%", "value_")
+            call(release, "feeding.continue_from", head, model.parent, output.parent, inputs)
+        return (status, said), output.parent
+
+
+class SizeFixer(Judge):
+    """Fixes each input's sizes to its feed's. In the newest Paddle, each inner value must then have
+    the sizes that became fixed."""
+
+    label = "sized"
+
+    def write(self, model: Path, output: Path, release: str) -> Written:
+        fed = call(release, "feeding.shapes", model.parent)
+        options = []
+        for entry in self.pirkit.values(model, "input"):
+            if -1 in entry["shape"]:
+                sizes = ",".join(map(str, fed[entry["name"]]))
+                options += ["--input-shape", f"{entry['name']}={sizes}"]
+        status, said = self.command("convert", model, output, release, *options)
+        if status == 0:
+            for entry in self.pirkit.values(output, "input"):
+                if entry["shape"] != fed[entry["name"]]:
+                    raise JobError(f"the input {entry['name']} has the shape {entry['shape']}")
+            if release == NEWEST:
+                self.check_inner_sizes(model, output.parent, options)
+        return (status, said), model.parent
+
+    def check_inner_sizes(self, model: Path, folder: Path, options: list[str]) -> None:
+        """Goes from JSON to JSON, so that the values before and after pair up."""
+        before, after = folder / "before.json", folder / "after.json"
+        self.command("convert", model, before, NEWEST)
+        self.command("convert", before, after, NEWEST, *options)
+        if wrong := call(NEWEST, "observing.wrong_sizes", before, after):
+            raise JobError("\n".join(wrong[:5]))
+
+
+JUDGES = {"none": Judge, "rename": Renamer, "extract": Cutter, "input-shape": SizeFixer}

@@ -1,0 +1,38 @@
+"""Jobs that give an edited model its feeds, and the original's outputs to match."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+
+from tools.paddle.loaders import LOD, Feeds, executor
+
+
+def _feeds(original: str) -> Feeds:
+    return dict(np.load(Path(original, "feeds.npz")))
+
+
+def _save(feeds: Feeds, original: str, folder: str) -> None:
+    np.savez(Path(folder, "feeds.npz"), **feeds)
+    shutil.copy(Path(original, "expected.npz"), folder)
+
+
+def shapes(original: str) -> dict[str, tuple[int, ...]]:
+    return {name: feed.shape for name, feed in _feeds(original).items()}
+
+
+def rename(original: str, folder: str, names: dict[str, str]) -> None:
+    names |= {old + LOD: new + LOD for old, new in names.items()}
+    _save({names[old]: feed for old, feed in _feeds(original).items()}, original, folder)
+
+
+def continue_from(head: str, original: str, folder: str, inputs: list[str]) -> None:
+    """The first of `inputs` is what `head` computes, and the others are the original's."""
+    feeds = _feeds(original)
+    between = feeds[inputs[0]] = executor(Path(head), feeds)[0]
+    # A value with a row for each step of a sequence has that sequence's offsets.
+    for offsets in [feed for name, feed in feeds.items() if name.endswith(LOD)]:
+        if between.shape[:1] == (offsets[-1],):
+            feeds.setdefault(inputs[0] + LOD, offsets)
+    names = [key for name in inputs for key in (name, name + LOD) if key in feeds]
+    _save({name: feeds[name] for name in names}, original, folder)
