@@ -1,8 +1,14 @@
 // Ops that make a tensor from settings, or from another's shape.
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
-#include "semantics/family.h"
+#include <fmt/format.h>
+#include <pirkit/ir/diagnostic.h>
+
 #include "ir/base/strings.h"
+#include "semantics/family.h"
+#include "semantics/kernels/moves.h"
 
 namespace pir::semantics::creation {
 namespace {
@@ -92,13 +98,87 @@ constexpr TypeFunction kTypeRules[] = {
 };
 
 // One number stands for all elements.
-void Constant(Call& op) {
-  const Tensor values = op.Cast(op.Setting(op.spec().constant), op.ResultDtype());
-  op.Set(values.size() == 1 ? op.Broadcasted(values.Reshaped({}), op.ResultShape()) : values.Reshaped(op.ResultShape()));
+void SetAll(Call& op, const Tensor& numbers, const Dims& shape) {
+  const Tensor values = op.Cast(numbers, op.ResultDtype());
+  op.Set(values.size() == 1 ? op.Broadcasted(values.Reshaped({}), shape) : values.Reshaped(shape));
+}
+
+void Constant(Call& op) { SetAll(op, op.Setting(op.spec().constant), op.ResultShape()); }
+
+void FillWithValue(Call& op) { SetAll(op, op.Setting("value").Reshaped({}), op.ResultShape()); }
+
+template <int kNumber>
+void FillWith(Call& op) {
+  SetAll(op, ScalarOf(DataType::kInt64, kNumber), op.ResultShape());
+}
+
+void FillForBatch(Call& op) {
+  const Tensor& x = op.Input();
+  const size_t axis = AxisAmong(op.Int("input_dim_idx"), x.shape().size());
+  Dims shape = op.Ints("shape");
+  shape[AxisAmong(op.Int("output_dim_idx"), shape.size())] =
+      axis == 0 && !x.lod().empty() ? std::ssize(x.lod().back()) - 1 : x.shape()[axis];
+  SetAll(op, op.Setting("value"), shape);
+}
+
+// Each element is the one before plus the step, so that rounding errors add up as in Paddle.
+void CountUp(Call& op) {
+  WithNumbers<kReals>(op.ResultDtype(), [&]<typename T>(T /*sample*/) {
+    const auto setting = [&](std::string_view name) {
+      return op.As<T>(op.Setting(name).Reshaped({}))[0];
+    };
+    const T step = setting("step");
+    if (step == 0) throw Error("step is 0");
+    T value = setting("start");
+    const T span = setting("end") - value;
+    const Size count = Size::OfReal(
+        std::ceil(std::is_integral_v<T> ? static_cast<double>(span) / static_cast<double>(step)
+                                        : static_cast<double>(span / step)));
+    if (!count.known()) throw Error("its range is not a number");
+    const Array<T> out = op.Unfilled<T>({std::max<int64_t>(count.value(), 0)});
+    for (T& element : out) element = std::exchange(value, value + step);
+    op.Set(out);
+  });
+}
+
+void SetIntegers(Call& op, const Dims& integers) {
+  SetAll(op, {DataType::kInt64, {std::ssize(integers)}, std::as_bytes(std::span(integers))},
+         op.ResultShape());
+}
+
+void OneHot(Call& op) {
+  const auto classes = op.As<int64_t>(0);
+  const Array<float> out = op.New<float>(op.ResultShape());
+  const int64_t depth = out.dim(-1);
+  for (int64_t i = 0; i < classes.size(); ++i) out[(i * depth) + Checked(classes[i], depth)] = 1;
+  op.Set(out);
+}
+
+// A negative `max_len` stands for the greatest length.
+void SequenceMask(Call& op) {
+  const auto lengths = op.As<double>(0);
+  int64_t width = op.Int("max_len");
+  if (width < 0) width = lengths.size() == 0 ? 0 : std::ranges::max(op.As<int64_t>(0));
+  Dims shape = lengths.shape();
+  shape.push_back(width);
+  const Array<bool> mask = op.Unfilled<bool>(shape);
+  for (int64_t i = 0; i < mask.size(); ++i)
+    mask[i] = static_cast<double>(i % width) < lengths[i / width];
+  op.Set(mask);
 }
 
 constexpr Kernel kKernels[] = {
     {"full full_int_array assign_value", Constant},
+    {"full_like full_with_tensor fill", FillWithValue},
+    {"zeros zeros_like empty empty_like", FillWith<0>},
+    {"ones ones_like", FillWith<1>},
+    {"full_batch_size_like", FillForBatch},
+    {"arange", CountUp},
+    {"shape shape64", [](Call& op) { SetIntegers(op, op.Input().shape()); }},
+    {"numel", [](Call& op) { SetIntegers(op, {op.Input().size()}); }},
+    {"is_empty", [](Call& op) { SetIntegers(op, {op.Input().size() == 0 ? 1 : 0}); }},
+    {"one_hot", OneHot},
+    {"sequence_mask", SequenceMask},
 };
 
 }  // namespace

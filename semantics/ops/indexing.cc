@@ -1,71 +1,14 @@
-// Ops that pick elements out of a tensor.
+// Ops that pick elements out of a tensor by their indices.
 #include <vector>
 
 #include <fmt/format.h>
+#include <pirkit/ir/diagnostic.h>
 
 #include "semantics/family.h"
+#include "semantics/kernels/moves.h"
 
 namespace pir::semantics::indexing {
 namespace {
-
-struct Range {
-  Size first;
-  Size count;
-};
-
-// The positions that `start:end:step` picks among `size`, as in Python.
-Range Pick(Size size, Size start, Size end, Size step) {
-  if (step == 0) Fail("V327", "a stride is 0");
-  // Releases differ in whether a backward slice that ends at -1 runs to the front.
-  if (!step.known() || (step < 0 && end == -1)) return {};
-  const Size low = step > 0 ? 0 : -1;
-  const auto clamp = [&](Size at) { return Min(Max(at < 0 ? at + size : at, low), size + low); };
-  const Size first = clamp(start);
-  const Size last = clamp(end);
-  return {first, Max(step > 0 ? CeilDiv(last - first, step) : CeilDiv(first - last, 0 - step), 0)};
-}
-
-void Slice(Query& op) {
-  const Sizes input = op.Shape(0);
-  const Sizes axes = op.Ints("axes");
-  const Sizes starts = op.Ints("starts");
-  const Sizes ends = op.Ints("ends");
-  const Sizes steps = op.Has("strides") ? op.Ints("strides") : Sizes(axes.size(), 1);
-  RequireLength("starts", starts, {axes.size()});
-  RequireLength("ends", ends, {axes.size()});
-  RequireLength("strides", steps, {axes.size()});
-  std::vector<bool> dropped(input.size());
-  if (op.Has("decrease_axis")) {
-    for (const Size axis : op.Ints("decrease_axis")) dropped[Axis(axis, input.size())] = true;
-  }
-  Sizes sizes = input;
-  Range range;
-  for (size_t i = 0; i < axes.size(); ++i) {
-    const size_t axis = Axis(axes[i], input.size());
-    // x[-1] is written as -1:0.
-    const bool is_last = dropped[axis] && starts[i] == -1 && ends[i] == 0;
-    range = Pick(input[axis], starts[i], is_last ? input[axis] : ends[i], steps[i]);
-    sizes[axis] = range.count;
-  }
-  Sizes shape;
-  for (size_t i = 0; i < sizes.size(); ++i) {
-    if (!dropped[i]) {
-      shape.push_back(sizes[i]);
-    } else if (sizes[i] != 1) {
-      Fail("V326", fmt::format("decrease_axis drops axis {} of {}, where the slice has {} elements",
-                               i, op.Describe(0), Str(sizes[i])));
-    }
-  }
-  op.Set(shape);
-
-  if (input.size() != 1 || axes.size() != 1 || !range.count.known()) return;
-  const std::optional<Elements> all = op.ElementsOf(0);
-  if (!all || !(input[0] == std::ssize(*all))) return;
-  Elements& picked = op.result().elements.emplace();
-  for (int64_t i = 0; i < range.count.value(); ++i) {
-    picked.push_back((*all)[Known(range.first + steps[0] * i)]);
-  }
-}
 
 void Gather(Query& op) {
   const Sizes input = op.Shape(0, 1);
@@ -93,8 +36,7 @@ void GatherNd(Query& op) {
   Sizes shape = op.Indices(1, 1);
   const int64_t depth = Known(shape.back());
   if (depth > std::ssize(input)) {
-    Fail("V326",
-         fmt::format("{} indexes more axes than {} has", op.Describe(1), op.Describe(0)));
+    Fail("V326", fmt::format("{} indexes more axes than {} has", op.Describe(1), op.Describe(0)));
   }
   shape.pop_back();
   op.Set(Concat(shape, Part(input, depth)));
@@ -110,12 +52,43 @@ void Embedding(Query& op) {
 void NonZero(Query& op) { op.Set({Size(), std::ssize(op.Shape(0))}); }
 
 constexpr TypeFunction kTypeRules[] = {
-    {"slice", Slice},   {"gather", Gather},   {"gather_nd", GatherNd},
-    {"embedding", Embedding}, {"nonzero", NonZero},
+    {"gather", Gather},
+    {"gather_nd", GatherNd},
+    {"embedding", Embedding},
+    {"nonzero", NonZero},
+};
+
+void TakeAlong(Call& op) {
+  op.Set(TakeSlices(op, op.Input(), op.Int("axis"), op.As<int64_t>("index"))
+             .Reshaped(op.ResultShape()));
+}
+
+// The ids are the first operand, or else they are named so.
+void LookUp(Call& op) {
+  const Tensor& table = op.Input(op.OneOf({"weight", "w"}));
+  const auto ids = op.As<int64_t>(op.OneOf({"x", "ids"}));
+  const int64_t padding = op.Int("padding_idx");
+  const Dims shape = op.ResultShape();
+  const int64_t width = shape.back();
+  const Tensor zeros = op.Broadcasted(ScalarOf(table.dtype(), 0), {width});
+  Canvas out(op, table.dtype(), shape);
+  for (int64_t i = 0; i < ids.size(); ++i) {
+    if (ids[i] == padding && padding != -1) {
+      out.Copy(i * width, zeros, 0, width);
+    } else {
+      out.Copy(i * width, table, Checked(ids[i], table.shape()[0]) * width, width);
+    }
+  }
+  op.Set(out.tensor());
+}
+
+constexpr Kernel kKernels[] = {
+    {"gather index_select", TakeAlong},
+    {"embedding sparse_weight_embedding", LookUp},
 };
 
 }  // namespace
 
-Family GetFamily() { return {kTypeRules, {}}; }
+Family GetFamily() { return {kTypeRules, kKernels}; }
 
 }  // namespace pir::semantics::indexing

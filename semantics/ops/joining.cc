@@ -1,11 +1,14 @@
 // Ops that take or make a vector of tensors.
 #include <algorithm>
+#include <numeric>
 #include <utility>
 #include <vector>
 
 #include <fmt/format.h>
+#include <pirkit/ir/diagnostic.h>
 
 #include "semantics/family.h"
+#include "semantics/kernels/moves.h"
 
 namespace pir::semantics::joining {
 namespace {
@@ -32,7 +35,8 @@ void Unpack(Query& op) {
   const std::span<const Type> types = op.TypeOf(0).elements();
   const std::optional<Elements> all = op.ElementsOf(0);
   const auto has_one = [](Type type) { return type && Product(SizesOf(type.dims())) == 1; };
-  const bool is_one_each = all && all->size() == types.size() && std::ranges::all_of(types, has_one);
+  const bool is_one_each =
+      all && all->size() == types.size() && std::ranges::all_of(types, has_one);
   const size_t first = op.Has("index") ? Known(op.Int("index")) : 0;
   const size_t left = types.size() - std::min(first, types.size());
   for (size_t i = 0; i < left && i < op.num_results(); ++i) {
@@ -155,21 +159,97 @@ void Select(Query& op) {
 }
 
 constexpr TypeFunction kTypeRules[] = {
-    {"combine", Combine}, {"unpack", Unpack}, {"concat", Concatenate},
-    {"stack", Stack},           {"add_n", AddN},          {"split", Split},
-    {"unstack", Unstack},       {"meshgrid", Meshgrid},   {"select", Select},
+    {"combine", Combine}, {"unpack", Unpack},     {"concat", Concatenate},
+    {"stack", Stack},     {"add_n", AddN},        {"split", Split},
+    {"unstack", Unstack}, {"meshgrid", Meshgrid}, {"select", Select},
 };
 
 void MakeVector(Call& op) {
   std::vector<Tensor> items;
-  for (size_t i = 0; i < op.num_operands(); ++i) items.push_back(op.Has(i) ? op.Input(i) : Tensor());
+  for (size_t i = 0; i < op.num_operands(); ++i)
+    items.push_back(op.Has(i) ? op.Input(i) : Tensor());
   op.Set(std::move(items));
 }
 
 void TakeFromVector(Call& op) {
   const std::vector<Tensor>& items = op.Items();
   const int64_t first = op.Has("index") ? op.Int("index") : 0;
-  for (size_t i = 0; i < op.num_results(); ++i) op.Set(i, items[Checked(first + static_cast<int64_t>(i), std::ssize(items))]);
+  for (size_t i = 0; i < op.num_results(); ++i)
+    op.Set(i, items[Checked(first + static_cast<int64_t>(i), std::ssize(items))]);
+}
+
+// Joining rows joins their sequences too.
+Lod JoinedLod(const std::vector<Tensor>& parts) {
+  Lod lod(parts[0].lod().size(), {0});
+  for (const Tensor& part : parts) {
+    if (part.lod().size() != lod.size()) return {};
+    for (size_t level = 0; level < lod.size(); ++level) {
+      const auto before = lod[level].back();
+      for (size_t i = 1; i < part.lod()[level].size(); ++i)
+        lod[level].push_back(before + part.lod()[level][i]);
+    }
+  }
+  return lod;
+}
+
+void Join(Call& op) {
+  Tensor out = JoinAlong(op, op.Items(), op.Int("axis"));
+  if (AxisAmong(op.Int("axis"), out.shape().size()) == 0) out.set_lod(JoinedLod(op.Items()));
+  op.Set(std::move(out));
+}
+
+// The parts of the operand that have these sizes along the axis.
+std::vector<Tensor> Parts(const Call& op, const Dims& sizes) {
+  const Tensor& x = op.Input();
+  const size_t axis = AxisAmong(op.Int("axis"), x.shape().size());
+  std::vector<Tensor> parts;
+  int64_t first = 0;
+  for (const int64_t size : sizes) {
+    parts.push_back(Extract(op, x, View::Whole(x.shape()).Narrow(axis, first, size)));
+    if (axis != 0) parts.back().set_lod(x.lod());
+    first += size;
+  }
+  return parts;
+}
+
+// The declaration bounds the number of parts, which an empty tensor does not.
+size_t NumParts(const Call& op, int64_t count) {
+  const size_t declared = op.Declared(0).elements().size();
+  if (std::cmp_not_equal(count, declared))
+    throw Error(fmt::format("it makes {} tensors, but is declared with {}", count, declared));
+  return declared;
+}
+
+void CutApart(Call& op) {
+  const int64_t size = AroundAxis(op.Input().shape(), op.Int("axis"))[1];
+  if (!op.Has("sections")) {
+    const size_t count = NumParts(op, op.Int("num"));
+    return op.Set(Parts(op, Dims(count, size / std::max<int64_t>(op.Int("num"), 1))));
+  }
+  Dims sizes = op.Ints("sections");
+  std::ranges::replace(sizes, -1, size - std::reduce(sizes.begin(), sizes.end()) - 1);
+  op.Set(Parts(op, sizes));
+}
+
+void TakeApart(Call& op) {
+  Dims shape = op.Input().shape();
+  const auto axis = shape.begin() + static_cast<int64_t>(AxisAmong(op.Int("axis"), shape.size()));
+  std::vector<Tensor> parts = Parts(op, Dims(NumParts(op, *axis), 1));
+  shape.erase(axis);
+  for (Tensor& part : parts) part = part.Reshaped(shape);
+  op.Set(std::move(parts));
+}
+
+void MakeGrids(Call& op) {
+  Dims shape;
+  for (const Tensor& line : op.Items()) shape.push_back(line.size());
+  std::vector<Tensor> grids;
+  for (const Tensor& line : op.Items()) {
+    Dims strides(shape.size());
+    strides[grids.size()] = 1;
+    grids.push_back(op.Strided(line, shape, strides));
+  }
+  op.Set(std::move(grids));
 }
 
 constexpr Kernel kKernels[] = {
@@ -177,6 +257,11 @@ constexpr Kernel kKernels[] = {
     {"builtin.slice builtin.split", TakeFromVector},
     {"fetch assign assign_out", [](Call& op) { op.Set(op.Any()); }},
     {"builtin.shadow_output builtin.set_parameter", [](Call&) {}},
+    {"concat", Join},
+    {"stack", [](Call& op) { op.Set(StackAlong(op, op.Items(), op.Int("axis"))); }},
+    {"split split_with_num", CutApart},
+    {"unstack unbind", TakeApart},
+    {"meshgrid", MakeGrids},
 };
 
 }  // namespace

@@ -1,10 +1,12 @@
-// Ops that rearrange, repeat or pad one tensor.
+// Ops that rearrange or repeat one tensor.
 #include <algorithm>
 #include <vector>
 
 #include <fmt/format.h>
+#include <pirkit/ir/diagnostic.h>
 
 #include "semantics/family.h"
+#include "semantics/kernels/moves.h"
 
 namespace pir::semantics::reshaping {
 namespace {
@@ -30,6 +32,8 @@ void Reshape(Query& op) {
       rest = &shape[i];
     } else if (!(shape[i] == 0)) {
       to.push_back(shape[i]);
+    } else if (i < input.size() && input[i] == 0) {
+      from[i] = 1;
     } else if (HasZero(input)) {
       // Releases differ in whether 0 copies a size of an empty tensor.
       shape[i] = to.emplace_back();
@@ -147,43 +151,87 @@ void Repeat(Query& op) {
   op.Set(shape);
 }
 
-void Pad(Query& op) {
-  Sizes shape = op.Shape(0);
-  const Sizes paddings = op.Ints("paddings");
-  RequireLength("paddings", paddings, {2 * shape.size()});
-  for (size_t i = 0; i < shape.size(); ++i) {
-    shape[i] = shape[i] + paddings[2 * i] + paddings[2 * i + 1];
-  }
-  op.Set(shape);
-}
-
-void Pad3d(Query& op) {
-  Sizes shape = op.Shape(0, 5, 5);
-  const Sizes paddings = op.Ints("paddings");
-  RequireLength("paddings", paddings, {6});
-  // The paddings begin with the width's.
-  const size_t width = op.ChannelAxis(5) == 1 ? 4 : 3;
-  for (size_t i = 0; i < 3; ++i) {
-    shape[width - i] = shape[width - i] + paddings[2 * i] + paddings[2 * i + 1];
-  }
-  op.Set(shape);
-}
-
 constexpr TypeFunction kTypeRules[] = {
-    {"reshape", Reshape},
-    {"flatten", Flatten},
-    {"squeeze", Squeeze},
-    {"unsqueeze", Unsqueeze},
-    {"transpose", Transpose},
-    {"expand", Expand},
-    {"tile", Tile},
-    {"repeat", Repeat},
-    {"pad", Pad},
-    {"pad3d", Pad3d},
+    {"reshape", Reshape},     {"flatten", Flatten}, {"squeeze", Squeeze}, {"unsqueeze", Unsqueeze},
+    {"transpose", Transpose}, {"expand", Expand},   {"tile", Tile},       {"repeat", Repeat},
+};
+
+void KeepElements(Call& op) { op.Set(op.Input().Reshaped(op.ResultShape())); }
+
+void Permute(Call& op) { op.Set(op.Transposed(op.Input(), op.Ints("perm"))); }
+
+void Stretch(Call& op) { op.Set(op.Broadcasted(op.Input(), op.ResultShape())); }
+
+// Each axis becomes two: the copies, which take no step, and the axis itself.
+void RepeatWhole(Call& op) {
+  const Dims shape = op.ResultShape();
+  Dims own = op.Input().shape();
+  own.insert(own.begin(), shape.size() - own.size(), 1);
+  const Dims strides = StridesOf(own);
+  View copies;
+  for (size_t i = 0; i < shape.size(); ++i) {
+    copies.shape.insert(copies.shape.end(), {own[i] == 0 ? 0 : shape[i] / own[i], own[i]});
+    copies.strides.insert(copies.strides.end(), {0, strides[i]});
+  }
+  op.Set(shape == own ? op.Input().Reshaped(shape)
+                      : Extract(op, op.Input(), copies).Reshaped(shape));
+}
+
+void RepeatEach(Call& op) {
+  const int64_t size = AroundAxis(op.Input().shape(), op.Int("axis"))[1];
+  const Tensor given = op.Setting("repeats");
+  const auto repeats = op.As<int64_t>(op.Broadcasted(given, {size}));
+  int64_t total = 0;
+  for (const int64_t times : repeats) total = Count({total + Count({times})});
+  const Array<int64_t> sources = op.Unfilled<int64_t>({total});
+  int64_t* next = sources.begin();
+  for (int64_t i = 0; i < size; ++i) next = std::fill_n(next, repeats[i], i);
+  op.Set(TakeSlices(op, op.Input(), op.Int("axis"), sources));
+}
+
+void Flip(Call& op) {
+  const Dims& shape = op.Input().shape();
+  std::vector<bool> is_flipped(shape.size() + 1);
+  for (const int64_t axis : op.Ints("axis")) is_flipped[AxisAmong(axis, shape.size())] = true;
+  View view = View::Whole(shape);
+  for (size_t i = 0; i < shape.size(); ++i) {
+    if (is_flipped[i]) view.Narrow(i, shape[i] - 1, shape[i], -1);
+  }
+  op.Set(Extract(op, op.Input(), view));
+}
+
+// Without an axis, all elements roll as one list.
+void Roll(Call& op) {
+  Tensor x = op.Input();
+  Dims axes = op.Ints("axis");
+  if (axes.empty()) {
+    x = x.Reshaped({x.size()});
+    axes = {0};
+  }
+  const Dims shifts = op.Ints("shifts");
+  if (shifts.size() != axes.size())
+    throw Error(fmt::format("it has {} shifts for {} axes", shifts.size(), axes.size()));
+  for (size_t i = 0; i < axes.size() && x.size() > 0; ++i) {
+    const int64_t size = AroundAxis(x.shape(), axes[i])[1];
+    const Array<int64_t> sources = op.Unfilled<int64_t>({size});
+    for (int64_t j = 0; j < size; ++j) sources[j] = (j - (shifts[i] % size)) % size;
+    x = TakeSlices(op, x, axes[i], sources);
+  }
+  op.Set(x.Reshaped(op.Input().shape()));
+}
+
+constexpr Kernel kKernels[] = {
+    {"reshape flatten squeeze unsqueeze", KeepElements},
+    {"transpose", Permute},
+    {"expand expand_as", Stretch},
+    {"tile", RepeatWhole},
+    {"repeat_interleave repeat_interleave_with_tensor_index", RepeatEach},
+    {"flip reverse", Flip},
+    {"roll", Roll},
 };
 
 }  // namespace
 
-Family GetFamily() { return {kTypeRules, {}}; }
+Family GetFamily() { return {kTypeRules, kKernels}; }
 
 }  // namespace pir::semantics::reshaping

@@ -11,10 +11,13 @@ namespace {
 
 // The elements that a type rule may ask for: those of settings, and of other small tensors.
 std::optional<Elements> SmallElements(const Datum& datum, const Memory& memory) {
-  const std::span<const Tensor> parts = datum.items ? std::span<const Tensor>(*datum.items) : std::span(&datum.tensor, 1);
+  const std::span<const Tensor> parts =
+      datum.items ? std::span<const Tensor>(*datum.items) : std::span(&datum.tensor, 1);
   Elements all;
   for (const Tensor& part : parts) {
-    if (!part || all.size() + part.size() > kMaxLength || (IsFloat(part.dtype()) && part.dtype() < DataType::kFloat16)) return std::nullopt;
+    if (!part || all.size() + part.size() > kMaxLength ||
+        (IsFloat(part.dtype()) && part.dtype() < DataType::kFloat16))
+      return std::nullopt;
     const Array<const double> elements = memory.As<double>(part);
     all.insert(all.end(), elements.begin(), elements.end());
   }
@@ -23,9 +26,12 @@ std::optional<Elements> SmallElements(const Datum& datum, const Memory& memory) 
 
 // A kernel and its type rule are written apart, so each checks the other.
 void RequireAgreement(size_t index, const Tensor& tensor, const ResultType& inferred) {
-  const bool dtype_differs = inferred.dtype != DataType::kUndefined && inferred.dtype != tensor.dtype();
+  const bool dtype_differs =
+      inferred.dtype != DataType::kUndefined && inferred.dtype != tensor.dtype();
   if (dtype_differs || (inferred.shape && Conflict(*inferred.shape, SizesOf(tensor.shape())))) {
-    throw Error(fmt::format("result {} would be {} {}, but its type rule gives {} {}", index, Name(tensor.dtype()), Str(tensor.shape()), Name(inferred.dtype), inferred.shape ? Str(*inferred.shape) : "of any shape"));
+    throw Error(fmt::format("result {} would be {} {}, but its type rule gives {} {}", index,
+                            Name(tensor.dtype()), Str(tensor.shape()), Name(inferred.dtype),
+                            inferred.shape ? Str(*inferred.shape) : "of any shape"));
   }
 }
 
@@ -33,8 +39,10 @@ void RequireAgreement(size_t index, const Tensor& tensor, const ResultType& infe
 void InheritLod(Tensor& result, std::span<Datum* const> operands) {
   for (const Datum* const operand : operands) {
     if (operand == nullptr || !result.lod().empty() || result.shape().empty()) continue;
-    const Tensor& x = operand->items && !operand->items->empty() ? operand->items->front() : operand->tensor;
-    if (!x.lod().empty() && !x.shape().empty() && x.shape()[0] == result.shape()[0]) result.set_lod(x.lod());
+    const Tensor& x =
+        operand->items && !operand->items->empty() ? operand->items->front() : operand->tensor;
+    if (!x.lod().empty() && !x.shape().empty() && x.shape()[0] == result.shape()[0])
+      result.set_lod(x.lod());
   }
 }
 
@@ -42,22 +50,28 @@ void InheritLod(Tensor& result, std::span<Datum* const> operands) {
 
 Dispatcher::Prepared Dispatcher::Prepare(const Operation& op, const OpSpec& spec, Release meaning) {
   Context& context = scratch_.context();
-  return {FindKernel(spec), {spec, WithDefaults(context, spec, op.attributes().CopyTo(context)), meaning}};
+  return {FindKernel(spec),
+          {spec, WithDefaults(context, spec, op.attributes().CopyTo(context)), meaning}};
 }
 
 Type Dispatcher::TypeOf(const Datum& datum, ValueKind kind) {
   Context& context = scratch_.context();
   const auto of = [&](const Tensor& tensor) {
-    return tensor ? Type::Shaped(context, {.dtype = tensor.dtype(), .dims = tensor.shape(), .lod = tensor.lod()}) : Type();
+    return tensor ? Type::Shaped(
+                        context,
+                        {.dtype = tensor.dtype(), .dims = tensor.shape(), .lod = tensor.lod()})
+                  : Type();
   };
   if (!datum.items) return of(datum.tensor);
-  if (kind == ValueKind::kArray || kind == ValueKind::kAny) return Type::Shaped(context, {.kind = TypeKind::kTensorArray, .dtype = DataType::kUndefined});
+  if (kind == ValueKind::kArray || kind == ValueKind::kAny)
+    return Type::Shaped(context, {.kind = TypeKind::kTensorArray, .dtype = DataType::kUndefined});
   std::vector<Type> parts;
   for (const Tensor& item : *datum.items) parts.push_back(of(item));
   return Type::Vector(context, parts);
 }
 
-void Dispatcher::InferTypes(const OpView& view, std::span<const Type> declared, std::span<Datum* const> operands, const Memory& memory) {
+void Dispatcher::InferTypes(const OpView& view, std::span<const Type> declared,
+                            std::span<Datum* const> operands, const Memory& memory) {
   const std::span<const ValueSpec> fields = view.spec().operands;
   std::vector<KnownOperand> known(operands.size());
   std::vector<std::optional<Elements>> elements(operands.size());
@@ -68,16 +82,26 @@ void Dispatcher::InferTypes(const OpView& view, std::span<const Type> declared, 
     if (kind != ValueKind::kArray) elements[i] = SmallElements(*operands[i], memory);
     if (const auto& small = elements[i]) known[i].elements = *small;
   }
-  if (const auto fault = ApplyTypeRule({view, known, declared}, inferred_)) throw Error(fault->message);
+  if (const auto fault = ApplyTypeRule({view, known, declared}, inferred_))
+    throw Error(fault->message);
 }
 
-std::vector<Datum> Dispatcher::Run(const Operation& op, const Prepared& prepared, std::span<Datum* const> operands, Machine& machine) {
+std::vector<Datum> Dispatcher::Run(const Operation& op, const Prepared& prepared,
+                                   std::span<Datum* const> operands, Machine& machine) {
   const std::vector<Type> declared = op.result_types();
   InferTypes(prepared.view, declared, operands, machine.memory);
   std::vector<Call::Result> results;
-  for (size_t i = 0; i < declared.size(); ++i) results.push_back({&inferred_[i], declared[i], i == 0 || !op.result(i).use_empty()});
+  for (size_t i = 0; i < declared.size(); ++i)
+    results.push_back({&inferred_[i], declared[i], i == 0 || !op.result(i).use_empty()});
   Call call(prepared.view, machine, operands, results);
-  prepared.kernel->compute(call);
+  // A kernel may share code with its type rule.
+  try {
+    prepared.kernel->compute(call);
+  } catch (const Contradiction& fault) {
+    throw Error(fault.message);
+  } catch (const Undecided&) {
+    throw Error("one of its settings is missing, or is not a number");
+  }
   std::vector<Datum> data;
   for (Call::Result& result : results) {
     if (Tensor& tensor = result.datum.tensor) {
