@@ -14,10 +14,11 @@
 namespace pir::cli {
 namespace {
 
-// A line on standard error that appears once a copy has taken a while, and is wiped at its end.
+// A line on standard error that appears once some work has taken a while, and is wiped at its end.
 class ProgressLine {
  public:
-  ProgressLine() = default;
+  ProgressLine(std::string_view activity, std::string_view unit, int shift)
+      : activity_(activity), unit_(unit), shift_(shift) {}
   ProgressLine(const ProgressLine&) = delete;
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine() {
@@ -28,17 +29,27 @@ class ProgressLine {
     if (Clock::now() < due_) return;
     due_ = Clock::now() + kInterval;
     is_shown_ = true;
-    WriteErr(fmt::format("\rcopying weights: {} of {} MiB ({}%)", done >> 20, total >> 20,
-                         100 * done / total));
+    WriteErr(fmt::format("\r{}: {} of {} {} ({}%)\x1b[K", activity_, done >> shift_,
+                         total >> shift_, unit_, 100 * done / total));
   }
 
  private:
   using Clock = std::chrono::steady_clock;
   static constexpr std::chrono::milliseconds kInterval{200};
 
+  std::string_view activity_;
+  std::string_view unit_;
+  int shift_;
   Clock::time_point due_ = Clock::now() + kInterval;
   bool is_shown_ = false;
 };
+
+std::function<void(uint64_t, uint64_t)> OnTerminal(std::string_view activity, std::string_view unit,
+                                                   int shift) {
+  if (isatty(STDERR_FILENO) == 0) return {};
+  return [line = std::make_shared<ProgressLine>(activity, unit, shift)](
+             uint64_t done, uint64_t total) { line->Update(done, total); };
+}
 
 }  // namespace
 
@@ -110,10 +121,11 @@ std::string PrintModel(const Model& model, bool exact) {
 }
 
 std::function<void(uint64_t, uint64_t)> TerminalProgress() {
-  if (isatty(STDERR_FILENO) == 0) return {};
-  return [line = std::make_shared<ProgressLine>()](uint64_t done, uint64_t total) {
-    line->Update(done, total);
-  };
+  return OnTerminal("copying weights", "MiB", 20);
+}
+
+std::function<void(uint64_t, uint64_t)> TerminalRunProgress() {
+  return OnTerminal("running", "ops", 0);
 }
 
 }  // namespace pir::cli

@@ -54,6 +54,8 @@ class OutputOptions {
 
 /// A `SaveOptions::progress` that shows a long copy if standard error is a terminal.
 std::function<void(uint64_t, uint64_t)> TerminalProgress();
+/// Likewise for `RunOptions::progress`.
+std::function<void(uint64_t, uint64_t)> TerminalRunProgress();
 
 /// The program as text. An error names the model's file.
 std::string PrintModel(const Model& model, bool exact = false);

@@ -7,6 +7,7 @@
 
 #include "ir/base/memory.h"
 #include "ir/core/storage.h"
+#include "translate/forward/as_written.h"
 #include "translate/forward/handlers.h"
 #include "translate/forward/translator.h"
 #include "translate/legacy/wire.h"
@@ -16,6 +17,8 @@
 namespace pir {
 namespace forward {
 namespace {
+
+constexpr std::string_view kCalibrationNote = "calibration";
 
 // The declaration of a variable of the top block that can have a value, or null.
 const legacy::Var* DataVar(const legacy::Block& top, legacy::Name name) {
@@ -145,7 +148,7 @@ void NoteCalibration(const legacy::Program& source, std::vector<Diagnostic>& not
                                 "attributes; results in floats stay the same, but an int8 engine "
                                 "that reads them needs the .pdmodel",
                      .location = op.location,
-                     .rule = "calibration"});
+                     .rule = std::string(kCalibrationNote)});
     return;
   }
 }
@@ -182,32 +185,45 @@ ParamMap MapVariables(Translator& translator, const ValueMap& replaced) {
   return map;
 }
 
-}  // namespace
-}  // namespace forward
-
-Translation Translate(std::string_view bytes, const TranslateOptions& options) {
+Translation TranslateProgram(std::string_view bytes, const TranslateOptions& options, bool with_remedies) {
   legacy::Program source = legacy::Read(bytes);
   Translation translation{Program(options.target)};
   repair::Before(source, options, translation.notes);
 
-  forward::Reserve(source, translation.program.context());
-  forward::Translator translator(source, options, translation.program);
-  if (!options.keep_unknown) forward::RefuseUnknownOps(translator);
-  if (source.blocks.size() > 1) forward::FindBranchStacks(translator);
-  std::vector<bool> is_parameter = forward::DeclareInputs(translator);
+  Reserve(source, translation.program.context());
+  Translator translator(source, options, translation.program);
+  if (!options.keep_unknown) RefuseUnknownOps(translator);
+  if (source.blocks.size() > 1) FindBranchStacks(translator);
+  std::vector<bool> is_parameter = DeclareInputs(translator);
   translator.TranslateOps();
-  forward::StoreParameters(translator, std::move(is_parameter));
-  forward::SetFlags(translator, *translation.program.block());
+  StoreParameters(translator, std::move(is_parameter));
+  SetFlags(translator, *translation.program.block());
   ValueMap replaced;
-  if (!options.like_paddle) {
+  if (with_remedies) {
     const transform::Move move{transform::kLegacyMeaning, options.target,
                               options.definitions.specs()};
     for (Diagnostic& note : transform::KeepMeaning(translation.program, move, &replaced))
       translation.notes.push_back(std::move(note));
-    forward::NoteCalibration(source, translation.notes);
+    NoteCalibration(source, translation.notes);
   }
-  translation.param_map = forward::MapVariables(translator, replaced);
+  translation.param_map = MapVariables(translator, replaced);
   return translation;
+}
+
+}  // namespace
+
+Translation TranslateAsWritten(std::string_view bytes, const TranslateOptions& options) {
+  return TranslateProgram(bytes, options, /*with_remedies=*/false);
+}
+
+bool IsAboutRemedy(const Diagnostic& note) {
+  return note.rule != kCalibrationNote && std::ranges::find(repair::All(), note.rule, &repair::Info::name) == repair::All().end();
+}
+
+}  // namespace forward
+
+Translation Translate(std::string_view bytes, const TranslateOptions& options) {
+  return forward::TranslateProgram(bytes, options, /*with_remedies=*/!options.like_paddle);
 }
 
 }  // namespace pir
