@@ -31,6 +31,8 @@ struct Case {
   std::string level;
   /// One of the two origins above, or the implementations that confirm it, as "paddle 3.3.1".
   std::vector<std::string> origin;
+  /// Why Paddle cannot confirm it.
+  std::string unconfirmed;
   bool frozen = false;
   /// It names its release, and says nothing of those for which it stores no expectation.
   bool pinned = false;

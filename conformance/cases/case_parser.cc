@@ -16,8 +16,8 @@ namespace {
 
 constexpr std::string_view kHeading = "--- ";
 // The first four are required.
-constexpr std::string_view kKeys[] = {"purpose", "kind",    "level", "origin",
-                                      "release", "options", "frozen"};
+constexpr std::string_view kKeys[] = {"purpose", "kind",    "level",  "origin",
+                                      "release", "options", "frozen", "unconfirmed"};
 constexpr size_t kMostSections = 1000;
 
 std::string WithPlainLineEnds(std::string_view text) {
@@ -115,6 +115,8 @@ class CaseParser {
       case_.pinned = true;
     } else if (key == "options") {
       ParseOptions(value);
+    } else if (key == "unconfirmed") {
+      case_.unconfirmed = value;
     } else {
       if (value != "true") Fail("'frozen' can only be true");
       case_.frozen = true;
@@ -192,10 +194,11 @@ class CaseParser {
   // `--export` names files after fields.
   void Add(Field field, Fields& fields) const {
     const auto is_plain = [](unsigned char c) {
-      return std::isalnum(c) != 0 || c == '_' || c == '-' || c == '.';
+      return std::isalnum(c) != 0 ||
+             std::string_view("_-.:@").find(static_cast<char>(c)) != std::string_view::npos;
     };
     if (!std::ranges::all_of(field.name, is_plain)) {
-      Fail("a section's name holds only letters, digits, '_', '-' and '.'");
+      Fail("a section's name holds only letters, digits, '_', '-', '.', ':' and '@'");
     }
     if (FindField(fields, field.name) != nullptr) Fail(Quote(field.name) + " is given twice");
     fields.push_back(std::move(field));

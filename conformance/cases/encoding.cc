@@ -8,7 +8,9 @@
 #include <pirkit/ir/diagnostic.h>
 
 #include "conformance/compare/diff.h"
+#include "conformance/values/tensor_text.h"
 #include "ir/base/strings.h"
+#include "model/npy.h"
 #include "translate/legacy/text.h"
 #include "translate/legacy/wire.h"
 
@@ -89,11 +91,23 @@ std::optional<std::string> AsLegacyText(const std::string& bytes) {
   return std::nullopt;
 }
 
+std::optional<std::string> AsTensorText(const std::string& bytes) {
+  if (!bytes.starts_with("\x93NUMPY")) return std::nullopt;
+  try {
+    std::string text = PrintTensor(DecodeTensor(bytes));
+    if (model::EncodeNpy(ParseTensor(text)) == bytes) return text;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Encoded EncodeField(const Field& field) {
   const std::string& bytes = field.bytes;
   if (field.is_binary) {
+    if (const std::optional<std::string> text = AsTensorText(bytes)) return {"tensor", *text};
     const std::optional<std::string> text = AsLegacyText(bytes);
     return text ? Encoded{"legacy", *text} : Encoded{"hex", ToHex(bytes)};
   }
@@ -104,10 +118,12 @@ Encoded EncodeField(const Field& field) {
 
 Field DecodeField(std::string_view encoding, std::string_view body, uint32_t first_line) {
   if (encoding == "legacy") return {{}, legacy::Write(legacy::ParseText(body, first_line)), true};
+  if (encoding == "tensor") return {{}, model::EncodeNpy(ParseTensor(body, first_line)), true};
   if (encoding == "hex") return {{}, FromHex(body, first_line), true};
   if (!encoding.empty() && encoding != "escaped") {
-    throw Error("the encoding " + Quote(encoding) + " is not one of legacy, hex and escaped",
-                Location::Text(first_line - 1));
+    throw Error(
+        "the encoding " + Quote(encoding) + " is not one of legacy, tensor, hex and escaped",
+        Location::Text(first_line - 1));
   }
   Field field{{}, encoding.empty() ? std::string(body) : Unescape(body, first_line)};
   field.is_binary = !IsUtf8(field.bytes);

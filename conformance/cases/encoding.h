@@ -11,7 +11,7 @@ namespace pir::conformance {
 
 /// The body of a section, and the word in its heading that says how to read it.
 struct Encoded {
-  /// Empty for plain text, or "escaped", "legacy" or "hex".
+  /// Empty for plain text, or "escaped", "legacy", "tensor" or "hex".
   std::string_view encoding;
   std::string body;
 };

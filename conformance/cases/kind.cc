@@ -58,11 +58,13 @@ std::string CheckRequest(const Kind& kind, const Request& request) {
   }
   for (const Field& input : request.inputs) {
     if (Lists(kind.inputs, input.name) || Lists(kind.inputs, input.name + "?")) continue;
+    if (Lists(kind.inputs, input.name.substr(0, input.name.find(':') + 1))) continue;
     return fmt::format("the kind {} has no input {}{}", kind.name, Quote(input.name),
                        DidYouMean(input.name, kind.inputs));
   }
   for (const std::string_view name : kind.inputs) {
-    if (name.ends_with('?') || FindField(request.inputs, name) != nullptr) continue;
+    if (name.ends_with('?') || name.ends_with(':') || FindField(request.inputs, name) != nullptr)
+      continue;
     return fmt::format("the kind {} needs the input {}", kind.name, Quote(name));
   }
   return {};

@@ -1,11 +1,6 @@
 // A model and its weights, converted for a release.
-#include <unistd.h>
-
-#include <cerrno>
-#include <cstdlib>
 #include <filesystem>
 #include <string>
-#include <system_error>
 
 #include <fmt/format.h>
 #include <pirkit/ir/json.h>
@@ -14,6 +9,7 @@
 
 #include "conformance/compare/json_answer.h"
 #include "conformance/kinds/kind.h"
+#include "conformance/kinds/scratch_folder.h"
 #include "ir/base/file.h"
 #include "ir/base/strings.h"
 
@@ -22,29 +18,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Weights are streamed from file to file, so a request is laid out on disk.
-class Scratch {
- public:
-  Scratch() {
-    std::string pattern = (fs::temp_directory_path() / "pirkit-XXXXXX").string();
-    if (mkdtemp(pattern.data()) == nullptr) throw std::system_error(errno, std::generic_category());
-    folder_ = pattern;
-  }
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch() {
-    std::error_code ignored;
-    fs::remove_all(folder_, ignored);
-  }
-
-  fs::path operator/(std::string_view name) const { return folder_ / name; }
-
- private:
-  fs::path folder_;
-};
-
 Answer RunConvert(const Request& request) {
-  const Scratch scratch;
+  const ScratchFolder scratch;
   ConvertOptions options{.load = {.target = request.release,
                                   .keep_unknown = request.Has("keep-unknown"),
                                   .like_paddle = request.Has("like-paddle")},

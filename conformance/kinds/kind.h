@@ -30,16 +30,21 @@ enum class OtherReleases : uint8_t {
 
 struct Kind {
   std::string_view name;
-  /// The names that a case may use. An input ending in `?` is optional, and an option ending in `=`
-  /// takes a value.
+  /// The names that a case may use. An input ending in `?` is optional, one ending in `:` stands
+  /// for any number with that prefix, and an option ending in `=` takes a value.
   std::vector<std::string_view> inputs;
   std::vector<std::string_view> options = {};
   /// The outputs that hold a program's text, which `--structural` parses.
   std::vector<std::string_view> programs = {};
   OtherReleases other_releases = OtherReleases::kDerive;
+  /// Right answers differ, so a stored one stays for as long as pirkit's agrees with it.
+  bool is_approximate = false;
 
   /// pirkit's answer. Throwing `Error` rejects the input with that message.
   Answer (*run)(const Request& request) = nullptr;
+  /// Optional. The inputs for another implementation than pirkit, which reads `format` for
+  /// `release`. Throwing `Error` makes the case unsupported there.
+  Fields (*prepare)(const Request& request, Release release, std::string_view format) = nullptr;
   /// Optional. Brings an output to the form that is stored and compared, and leaves that form be.
   void (*normalize)(Field& output) = nullptr;
   /// Optional, in place of `CompareOutputs`. Returns the difference for a person to read, or

@@ -134,6 +134,11 @@ Hello DecodeHello(std::string_view line) {
     hello.releases.push_back(ReadRelease(name));
   }
   if (hello.releases.empty()) throw Error("'releases' is empty");
+  if (const Json* const formats = json.Find("formats")) hello.formats = formats->AsStrings();
+  for (const std::string& format : hello.formats) {
+    if (format != "json" && format != "pdmodel")
+      throw Error(Quote(format) + " is no format; json and pdmodel are");
+  }
   return hello;
 }
 

@@ -38,6 +38,8 @@ struct Hello {
   /// The releases whose behaviour it has, the preferred one first.
   std::vector<Release> releases;
   std::vector<std::string> kinds;
+  /// "json" or "pdmodel", the preferred one first. Empty for its release's own.
+  std::vector<std::string> formats = {};
 
   /// "paddle 3.3.1".
   std::string Title() const { return version.empty() ? name : name + " " + version; }

@@ -67,6 +67,14 @@ bool StillHolds(std::string_view source, const Case& old, const Case& blessed) {
          before->second == blessed.expected.at(release);
 }
 
+// The last digits of a float depend on the compiler and the processor, and must not churn the
+// files.
+bool StillAgrees(const Case& test, Release release, const Answer& answer) {
+  const Fields& stored = test.expected.at(release).outputs;
+  return test.kind->is_approximate && !stored.empty() && stored.size() == answer.outputs.size() &&
+         test.kind->compare({test.request, stored, answer.outputs}).empty();
+}
+
 Revision BlessCase(const Case& old, Implementation& pirkit) {
   Case test = old;
   test.expected.try_emplace(test.request.release);
@@ -76,7 +84,7 @@ Revision BlessCase(const Case& old, Implementation& pirkit) {
       return Refuse(old, fmt::format("for {}, {}", Describe(release).name, why));
     }
     Normalize(*test.kind, answer);
-    expected = std::move(answer);
+    if (!StillAgrees(test, release, answer)) expected = std::move(answer);
   }
   if (test.expected == old.expected) return {};
 

@@ -12,6 +12,7 @@
 
 #include "conformance/compare/diff.h"
 #include "conformance/protocol/serve.h"
+#include "conformance/values/model_request.h"
 #include "ir/base/strings.h"
 
 namespace pir::conformance {
@@ -41,8 +42,20 @@ std::string CompareExactly(const Request& request, const Answer& expected, const
              : CompareOutputs({request, expected.outputs, actual.outputs});
 }
 
-Verdict Judge(const Kind& kind, const Request& request, const Answer& expected,
+// `request` is of the release that its inputs are written in, and is put to `release`.
+Verdict Judge(const Kind& kind, Request request, Release release, const Answer& expected,
               Implementation& implementation, bool structural) {
+  if (const Hello& hello = implementation.hello(); kind.prepare != nullptr && !hello.IsPirkit()) {
+    const std::string_view format = FormatFor(hello, release);
+    try {
+      request.inputs = kind.prepare(request, release, format);
+    } catch (const Error& error) {
+      return {Outcome::kUnsupported,
+              fmt::format("the case cannot be put as {} for {}: {}", format, Describe(release).name,
+                          error.diagnostics()[0].message)};
+    }
+  }
+  request.release = release;
   Answer actual = implementation.Ask(request);
   if (actual.status == Status::kUnsupported) return {Outcome::kUnsupported, actual.message};
   if (actual.status == Status::kCrashed) return {Outcome::kCrashed, actual.message};
@@ -84,7 +97,7 @@ Verdict JudgeCase(const Case& test, Implementation& implementation, bool structu
     if (stored == test.expected.end()) continue;
     is_stored = true;
     Verdict verdict =
-        Judge(kind, test.RequestFor(release), stored->second, implementation, structural);
+        Judge(kind, test.RequestFor(release), release, stored->second, implementation, structural);
     if (verdict.first == Outcome::kPassed) continue;
     if (test.expected.size() > 1)
       verdict.second += fmt::format("\n(for {})", Describe(release).name);
@@ -103,7 +116,8 @@ Verdict JudgeCase(const Case& test, Implementation& implementation, bool structu
     throw Error("cannot derive an expectation: " + expected.message, {}, test.path.string());
   }
   Normalize(kind, expected);
-  return Judge(kind, request, expected, implementation, structural);
+  return Judge(kind, derived ? request : test.request, request.release, expected, implementation,
+               structural);
 }
 
 }  // namespace

@@ -1,0 +1,72 @@
+#include "conformance/values/model_request.h"
+
+#include <fmt/format.h>
+#include <pirkit/ir/json.h>
+#include <pirkit/transform/retarget.h>
+
+#include "ir/base/dtypes.h"
+#include "ir/json/loadable.h"
+#include "model/encode.h"
+#include "model/weights.h"
+
+namespace pir::conformance {
+namespace {
+
+void AppendFixed(std::string& bytes, uint64_t number, int width) {
+  for (int i = 0; i < width; ++i) bytes += static_cast<char>(number >> (8 * i));
+}
+
+// The number of a protobuf field that holds an integer, and the integer.
+void AppendVarintField(std::string& bytes, int field, uint64_t number) {
+  bytes += static_cast<char>(field << 3);
+  for (; number >= 0x80; number >>= 7) bytes += static_cast<char>(number | 0x80);
+  bytes += static_cast<char>(number);
+}
+
+// One tensor of a combined weights file.
+void AppendWeight(std::string& bytes, const Tensor& tensor) {
+  std::string description;
+  AppendVarintField(description, 1, CodeOfDataType(tensor.dtype()).value_or(0));
+  for (const int64_t size : tensor.shape()) AppendVarintField(description, 2, size);
+  AppendFixed(bytes, 0, 4);  // The version of the record.
+  AppendFixed(bytes, 0, 8);  // The levels of sequence offsets.
+  AppendFixed(bytes, 0, 4);  // The version of the tensor.
+  AppendFixed(bytes, description.size(), 4);
+  bytes += description;
+  for (const std::byte byte : tensor.bytes()) bytes += static_cast<char>(byte);
+}
+
+// Unlike a user's conversion, this steers round no fault of the release: the suite is to show them.
+model::Encoding AsJson(const Program& program, Release release) {
+  Program copy = program.Clone();
+  model::Encoding encoding{
+      .notes = Retarget(copy, Describe(release).json_version != 0 ? release : kDefaultRelease)};
+  json::RefuseUnloadable(copy, copy.release());
+  encoding.bytes = WriteJson(copy);
+  encoding.weights = model::ExpectedWeights(copy);
+  return encoding;
+}
+
+}  // namespace
+
+std::string_view FormatFor(const Hello& hello, Release release) {
+  if (!hello.formats.empty()) return hello.formats[0];
+  return Describe(release).json_version != 0 ? "json" : "pdmodel";
+}
+
+Fields ModelInputs(const Program& program, Release release, std::string_view format,
+                   const std::function<Tensor(std::string_view name)>& weight) {
+  const bool is_json = format == "json";
+  const model::Encoding encoding =
+      is_json ? AsJson(program, release) : model::Encode(program, Format::kLegacy, {});
+  for (const Diagnostic& note : encoding.notes) {
+    if (note.severity != Severity::kNote) throw Error(note.message);
+  }
+  Fields inputs = {{std::string(format), encoding.bytes, !is_json}};
+  if (!weight || encoding.weights.empty()) return inputs;
+  Field& params = inputs.emplace_back(Field{"params", {}, /*is_binary=*/true});
+  for (const Weight& wanted : encoding.weights) AppendWeight(params.bytes, weight(wanted.name));
+  return inputs;
+}
+
+}  // namespace pir::conformance
