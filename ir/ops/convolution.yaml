@@ -157,6 +157,7 @@ ops:
     attributes: i32[] output_size, i32[] kernel_size=[0 0], f32 random_u=0, bool return_mask=true
     results: out, mask
     releases: 3.0..
+    shape: pool 2 as _ int32
     effects: random
   fractional_max_pool2d_grad:
     forward: fractional_max_pool2d
@@ -168,6 +169,7 @@ ops:
     attributes: i32[] output_size, i32[] kernel_size=[0 0 0], f32 random_u=0, bool return_mask=true
     results: out, mask
     releases: 3.0..
+    shape: pool 3 as _ int32
     effects: random
   fractional_max_pool3d_grad:
     forward: fractional_max_pool3d
@@ -180,6 +182,7 @@ ops:
       str interp_method=bilinear, bool align_corners=true, i32 align_mode=1
     results: output
     releases: 3.3..
+    shape: interpolate 2
   interp_antialias_grad:
     forward: interp_antialias
     operands: x, out_size?, list size_tensor?, scale_tensor?, output_grad
@@ -223,6 +226,7 @@ ops:
       bool global_pooling=false, bool adaptive=false
     results: out, saved_idx
     releases: 3.0..
+    shape: pool 2 as _ int32
   max_pool2d_v2_grad:
     forward: max_pool2d_v2
     operands: x, out, saved_idx, out_grad
@@ -233,7 +237,7 @@ ops:
     attributes: i32[] kernel_size, i32[] strides=[1 1], i32[] paddings=[0 0],
       bool global_pooling=false, bool adaptive=false, bool ceil_mode=false @3.0..
     results: out, mask
-    shape: pool 2
+    shape: pool 2 as _ int32
   max_pool2d_with_index_grad:
     forward: max_pool2d_with_index
     operands: x, mask, out_grad
@@ -243,7 +247,7 @@ ops:
     attributes: i32[] kernel_size, i32[] strides=[1 1 1], i32[] paddings=[0 0 0],
       bool global_pooling=false, bool adaptive=false, bool ceil_mode=false @3.0..
     results: out, mask
-    shape: pool 3
+    shape: pool 3 as _ int32
   max_pool3d_with_index_grad:
     forward: max_pool3d_with_index
     operands: x, mask, out_grad
@@ -316,11 +320,13 @@ ops:
   unpool:
     operands: x, indices, ints output_size=[0 0]
     attributes: i32[] ksize, i32[] strides=[1 1], i32[] padding=[0 0], str data_format=NCHW
+    shape: unpool
     lacks: int64 @..2.6
   unpool3d:
     operands: x, indices
     attributes: i32[] ksize, i32[] strides=[1 1 1], i32[] paddings=[0 0 0],
       i32[] output_size=[0 0 0], str data_format=NCDHW
+    shape: unpool
     lacks: int64 @..2.6
   unpool3d_grad:
     forward: unpool3d

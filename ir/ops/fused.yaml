@@ -5,6 +5,7 @@ ops:
       str data_format=NCHW, str activation=""
     results: y, residual_out, mean, variance
     releases: 3.0..
+    shape: same
     quirks: patched-on-load @3.3
   ap_facade:
     operands: list xs?
@@ -68,6 +69,7 @@ ops:
     attributes: f32 epsilon
     results: y, mean, invvar
     releases: 3.3..
+    shape: same x as scale
   fast_ln_grad:
     forward: fast_ln
     operands: x, scale, mean, invvar, y_grad
@@ -77,6 +79,7 @@ ops:
     attributes: f32 epsilon
     results: y, invvar
     releases: 3.3..
+    shape: same x as scale
   fast_rms_norm_grad:
     forward: fast_rms_norm
     operands: x, scale, invvar, y_grad
@@ -87,6 +90,7 @@ ops:
       bool padding_weights=false, bool use_quantizer=false @..2.6,
       str mkldnn_data_type=float32 @..2.6, f32 scale_in=1 @..2.6, f32[] scale_weights=[1] @..2.6,
       f32 scale_out=1 @..2.6, bool force_fp32_output=false @..2.6
+    shape: flat_matmul
     effects: hint mkldnn_data_type use_mkldnn
   flash_attn:
     operands: q, k, v, fixed_seed_offset?, attn_mask?
@@ -241,6 +245,7 @@ ops:
     attributes: f32 momentum, f32 epsilon, str act_type
     results: out, mean_out, variance_out, saved_mean, saved_variance, reserve_space
     inplace: true
+    shape: same x mean variance
     effects: updates mean variance
   fused_batch_norm_act_grad:
     forward: fused_batch_norm_act
@@ -255,6 +260,7 @@ ops:
     attributes: f32 dropout_rate=0.5, bool is_test=false, bool dropout_fix_seed=true,
       i32 dropout_seed=1, str dropout_implementation=downgrade_in_infer, f32 ln_epsilon=1e-05
     results: y, bias_dropout_residual_out, dropout_mask_out, ln_mean, ln_variance
+    shape: same x x
     effects: random
   fused_bias_dropout_residual_layer_norm_grad:
     forward: fused_bias_dropout_residual_layer_norm
@@ -265,11 +271,13 @@ ops:
     attributes: f32 epsilon, f32 residual_alpha, i32 begin_norm_axis, f32 quant_scale,
       i32 quant_round_type, f32 quant_max_bound, f32 quant_min_bound
     results: out, residual_out, mean, variance
+    shape: fused_norm
   fused_bn_add_activation:
     operands: x, z, scale, bias, mean, variance
     attributes: f32 momentum, f32 epsilon, str act_type
     results: out, mean_out, variance_out, saved_mean, saved_variance, reserve_space
     inplace: true
+    shape: same x mean variance
     effects: updates mean variance
   fused_bn_add_activation_grad:
     forward: fused_bn_add_activation
@@ -282,6 +290,7 @@ ops:
       i32[] split_channels=[], bool exhaustive_search=false, i32 workspace_size_MB=32,
       f32 fuse_alpha=0
     results: output, list outputs
+    shape: conv 2
   fused_dconv_drelu_dbn:
     operands: grad_output, weight, grad_output_add?, residual_input?, bn1_eqscale?, bn1_eqbias?,
       conv_input?, bn1_mean, bn1_inv_std, bn1_gamma, bn1_beta, bn1_input, bn2_mean?, bn2_inv_std?,
@@ -368,6 +377,7 @@ ops:
     attributes: i32 x_num_col_dims=1, str activation_type="", f32 epsilon=1e-05,
       i32 begin_norm_axis=1
     results: out, mean, variance
+    shape: same y
   fused_feedforward:
     operands: x, dropout1_seed?, dropout2_seed?, linear1_weight, linear1_bias?, linear2_weight,
       linear2_bias?, ln1_scale?, ln1_bias?, ln2_scale?, ln2_bias?
@@ -408,6 +418,7 @@ ops:
     operands: x, y, bias
     attributes: bool trans_x, bool trans_y, str activation
     results: out, reserve_space
+    shape: matmul
   fused_gemm_epilogue_grad:
     operands: x, y, reserve_space?, out_grad
     attributes: bool trans_x, bool trans_y, str activation_grad
@@ -462,6 +473,7 @@ ops:
     attributes: f32 epsilon
     results: y, invvar
     releases: 3.1..
+    shape: same x as scale
   fused_rms_norm_ext_grad:
     forward: fused_rms_norm_ext
     operands: x, scale, invvar, y_grad
@@ -472,6 +484,7 @@ ops:
       f32 quant_max_bound, f32 quant_min_bound
     results: out, residual_out, inv_var
     releases: 3.3..
+    shape: fused_norm
   fused_rms_norm_quant_grad:
     operands: x, bias?, residual?, norm_weight, norm_bias?, inv_var, out_grad
     attributes: f32 epsilon, i32 begin_norm_axis, f32 quant_scale
@@ -603,6 +616,7 @@ ops:
     operands: input, w, bias?
     attributes: i32 in_num_col_dims=1, str activation_type="", bool padding_weights=false
     releases: 3.0..
+    shape: flat_matmul
   masked_multihead_attention_:
     operands: x, cache_kv, bias?, src_mask?, cum_offsets?, sequence_lengths?, rotary_tensor?,
       beam_cache_offset?, qkv_out_scale?, out_shift?, out_smooth?
@@ -791,6 +805,7 @@ ops:
   skip_layernorm:
     operands: x, y, scale, bias
     attributes: f32 epsilon, i32 begin_norm_axis
+    shape: same
   squeeze_excitation_block:
     operands: x, filter, filter_max, bias?, branch?
     attributes: i32[] act_type, f32[] act_param, i32[] filter_dims

@@ -69,6 +69,7 @@ ops:
     shape: gradient
   dot:
     operands: x, y
+    shape: dims x[...,n] y[...,n] -> [...]
   dot_grad:
     forward: dot
     operands: x, y, out_grad
@@ -142,6 +143,7 @@ ops:
     shape: same out_grad
   kron:
     operands: x, y
+    shape: kron
   kron_grad:
     forward: kron
     operands: x, y, out_grad
@@ -218,6 +220,7 @@ ops:
     operands: x, y
     attributes: i32 x_num_col_dims=1, i32 y_num_col_dims=1
     releases: 3.0..
+    shape: flat_matmul
   matmul_with_flatten_grad:
     forward: matmul_with_flatten
     operands: x, y, out_grad
@@ -250,6 +253,7 @@ ops:
     lacks: complex64 complex128 @..3.0
   multi_dot:
     operands: list x
+    shape: multi_dot
   multi_dot_grad:
     forward: multi_dot
     operands: list x, out_grad

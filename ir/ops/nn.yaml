@@ -59,6 +59,7 @@ ops:
     renamed: data_layout=data_format
   bilinear:
     operands: x, y, weight, bias?
+    shape: dims x[b,m] y[b,n] weight[k,m,n] -> [b,k]
   bilinear_grad:
     forward: bilinear
     operands: x, y, weight, out_grad
@@ -82,6 +83,7 @@ ops:
     attributes: i32 pad_size, i32 kernel_size, i32 max_displacement, i32 stride1, i32 stride2,
       i32 corr_type_multiply=1
     releases: 3.0..
+    shape: correlation
   correlation_grad:
     forward: correlation
     operands: input1, input2, out_grad
@@ -168,6 +170,7 @@ ops:
     operands: x
     attributes: i32[] output_sizes, i32[] kernel_sizes, i32[] strides, i32[] paddings,
       i32[] dilations
+    shape: fold
   fold_grad:
     forward: fold
     operands: x, out_grad
@@ -377,6 +380,7 @@ ops:
       i32 quant_round_type @..3.2, f32 quant_max_bound @..3.2, f32 quant_min_bound @..3.2,
       i64[] normalized_shape=[] @3.3.., f64 epsilon=1e-05 @3.3..
     results: out @..3.2, residual_out @..3.2, inv_var @3.0..3.2, y @3.3.., invvar @3.3..
+    shape: fused_norm
   rms_norm_grad:
     operands: x, bias? @..3.2, residual? @..3.2, norm_weight @..3.2, norm_bias? @..3.2,
       inv_var @..3.2, out_grad @..3.2, scale? @3.3.., invvar @3.3.., y_grad @3.3..

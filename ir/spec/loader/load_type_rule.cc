@@ -12,7 +12,8 @@ namespace {
 
 using Words = std::vector<std::string_view>;
 
-constexpr std::string_view kOperations = "add subtract multiply divide floor_divide remainder maximum minimum";
+constexpr std::string_view kOperations =
+    "add subtract multiply divide floor_divide remainder maximum minimum";
 
 struct RuleUsage {
   std::string_view name;
@@ -78,14 +79,21 @@ constexpr RuleUsage kRuleUsages[] = {
     {"channel_norm"},
     {"conv", "NUMBER"},
     {"conv_transpose", "NUMBER"},
+    {"correlation"},
     {"einsum"},
+    {"flat_matmul"},
+    {"fold"},
+    {"fused_norm"},
     {"group_norm"},
     {"interpolate", "NUMBER"},
+    {"kron"},
     {"layer_norm"},
     {"matmul", "OPERAND"},
+    {"multi_dot"},
     {"pixel_shuffle", "NUMBER"},
     {"pool", "NUMBER"},
     {"unfold"},
+    {"unpool"},
 
     // Losses and sequences.
     {"crf_decoding"},
@@ -106,16 +114,21 @@ constexpr RuleUsage kRuleUsages[] = {
 };
 
 // Throws unless `word` is among those that `takes` stands for.
-void RequireWord(std::string_view word, std::string_view takes, const FieldNames& fields, const yaml::Text& text) {
+void RequireWord(std::string_view word, std::string_view takes, const FieldNames& fields,
+                 const yaml::Text& text) {
   Words allowed;
   for (const std::string_view kind : Split(takes, " ")) {
-    if ((kind == "NUMBER" && ParseNumber<int64_t>(word)) || (kind == "DTYPE" && FindDataType(word))) return;
-    if (kind == "OPERAND" || kind == "SETTING") allowed.insert(allowed.end(), fields.operands.begin(), fields.operands.end());
-    if (kind == "SETTING") allowed.insert(allowed.end(), fields.attributes.begin(), fields.attributes.end());
+    if ((kind == "NUMBER" && ParseNumber<int64_t>(word)) || (kind == "DTYPE" && FindDataType(word)))
+      return;
+    if (kind == "OPERAND" || kind == "SETTING")
+      allowed.insert(allowed.end(), fields.operands.begin(), fields.operands.end());
+    if (kind == "SETTING")
+      allowed.insert(allowed.end(), fields.attributes.begin(), fields.attributes.end());
     if (std::isupper(static_cast<unsigned char>(kind[0])) == 0) allowed.push_back(kind);
   }
   if (std::ranges::find(allowed, word) != allowed.end()) return;
-  text.Fail(fmt::format("the type rule {} cannot take {}{}", Quote(text.value), Quote(word), DidYouMean(word, allowed)));
+  text.Fail(fmt::format("the type rule {} cannot take {}{}", Quote(text.value), Quote(word),
+                        DidYouMean(word, allowed)));
 }
 
 // Reads the arguments of `dims`: `OPERAND[SIZE,…]… -> [SIZE,…]…`.
@@ -149,11 +162,14 @@ class ShapeReader {
   }
 
   void Expect(std::string_view mark) {
-    if (!Take(mark)) text_.Fail(fmt::format("the type rule needs {} before {}", Quote(mark), Quote(rest_)));
+    if (!Take(mark))
+      text_.Fail(fmt::format("the type rule needs {} before {}", Quote(mark), Quote(rest_)));
   }
 
   std::string_view Word() {
-    const auto is_letter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '?'; };
+    const auto is_letter = [](unsigned char c) {
+      return std::isalnum(c) != 0 || c == '_' || c == '?';
+    };
     const std::string_view word(rest_.begin(), std::ranges::find_if_not(rest_, is_letter));
     if (word.empty()) Expect("a name or a number");
     rest_.remove_prefix(word.size());
@@ -214,7 +230,8 @@ class ShapeReader {
     const bool is_number = word == "?" || ParseNumber<int64_t>(word);
     steps_.push_back({is_number ? kNumber : kName, word});
     if (!is_result_) bound_.push_back(word);
-    if (std::ranges::find(bound_, word) == bound_.end()) RequireWord(word, "SETTING NUMBER ?", fields_, text_);
+    if (std::ranges::find(bound_, word) == bound_.end())
+      RequireWord(word, "SETTING NUMBER ?", fields_, text_);
   }
 
   const yaml::Text& text_;
@@ -237,14 +254,16 @@ TypeRule LoadTypeRule(const yaml::Text& text, const FieldNames& fields, Arena& a
   constexpr size_t kMostWords = 128;
   const Words words = Split(text.value, " ");
   if (words.empty()) return {};
-  if (words.size() > kMostWords) text.Fail(fmt::format("a type rule has at most {} words", kMostWords));
+  if (words.size() > kMostWords)
+    text.Fail(fmt::format("a type rule has at most {} words", kMostWords));
   const auto* const usage = std::ranges::find(kRuleUsages, words[0], &RuleUsage::name);
   if (usage == std::end(kRuleUsages))
     text.Fail("there is no type rule " + Quote(words[0]) + DidYouMean(words[0], TypeRuleNames()));
   const auto as = std::find(words.begin() + 1, words.end(), "as");
   const Words arguments(words.begin() + 1, as);
   const Words dtypes(as + (as != words.end() ? 1 : 0), words.end());
-  for (const std::string_view word : dtypes) RequireWord(word, "DTYPE SETTING _ real complex float", fields, text);
+  for (const std::string_view word : dtypes)
+    RequireWord(word, "DTYPE SETTING _ real complex float", fields, text);
   TypeRule rule{usage->name, arena.Copy(arguments), arena.Copy(dtypes)};
   if (rule.name == "dims") {
     rule.steps = arena.Copy(ShapeReader(text, fields).Read(arguments));
