@@ -14,6 +14,8 @@ target_compile_options(pirkit_semantics PRIVATE -fwrapv -fno-math-errno)
 set_target_properties(pirkit_semantics PROPERTIES UNITY_BUILD OFF)
 # At -O2, GCC would vectorise no loop whose length is unknown.
 target_compile_options(pirkit_semantics PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+# Eigen's solvers take long to optimise, and no network spends its time in them.
+set_source_files_properties(kernels/spectra.cc PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
 
 # Compiles tuned/loops.cc as the table `name`, with the other arguments as options. It is optimised
 # in every kind of build, so that it keeps no copy of the standard library's inline functions.

@@ -11,6 +11,7 @@ ops:
     attributes: str match_type=bipartite, f32 dist_threshold=0.5
     results: col_to_row_match_indices, col_to_row_match_dist
     releases: 3.0..
+    shape: dims dist_mat[?,m] -> [?,m] [?,m] as int32 dist_mat
   box_clip:
     operands: input, im_info
     results: output
@@ -27,18 +28,21 @@ ops:
     attributes: i32 post_nms_topn
     results: fpn_rois, rois_num
     releases: 3.0..
+    shape: dims -> [?,4] [?] as _ int32
     traits: sized-by-data
   distribute_fpn_proposals:
     operands: fpn_rois, rois_num?
     attributes: i32 min_level, i32 max_level, i32 refer_level, i32 refer_scale,
       bool pixel_offset=true
     results: list multi_fpn_rois, list multi_level_rois_num, restore_index
+    shape: levels
     traits: sized-by-data
   generate_proposals:
     operands: scores, bbox_deltas, im_shape, anchors, variances
     attributes: i32 pre_nms_top_n, i32 post_nms_top_n, f32 nms_thresh, f32 min_size, f32 eta,
       bool pixel_offset=true
     results: rpn_rois, rpn_roi_probs, rpn_rois_num
+    shape: dims -> [?,4] [?,1] [?] as _ _ int32
     traits: sized-by-data
   matrix_nms:
     operands: bboxes, scores
@@ -105,6 +109,7 @@ ops:
     operands: x
     attributes: i32[] anchors, i32 class_num
     releases: 3.0..
+    shape: same
   yolo_box_post:
     operands: boxes0, boxes1, boxes2, image_shape, image_scale
     attributes: i32[] anchors0, i32[] anchors1, i32[] anchors2, i32 class_num, f32 conf_thresh,
@@ -112,11 +117,13 @@ ops:
       f32 scale_x_y, f32 nms_threshold
     results: out, nms_rois_num
     releases: 3.0..
+    shape: dims -> [?,6] [?] as float32 int32
   yolo_loss:
     operands: x, gt_box, gt_label, gt_score?
     attributes: i32[] anchors=[], i32[] anchor_mask=[], i32 class_num=1, f32 ignore_thresh=0.7,
       i32 downsample_ratio=32, bool use_label_smooth=true, f32 scale_x_y=1
     results: loss, objectness_mask, gt_match_mask
+    shape: yolo_loss as _ _ int32
   yolo_loss_grad:
     forward: yolo_loss
     operands: x, gt_box, gt_label, gt_score?, objectness_mask, gt_match_mask, loss_grad

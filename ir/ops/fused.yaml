@@ -33,6 +33,7 @@ ops:
     attributes: str gate_activation=sigmoid, str cell_activation=tanh, str candidate_activation=tanh
     results: hidden, cell, attentioned_x, attention_fc_out, lstm_x, lstm_out
     releases: 3.0..
+    shape: dims x[t,?] c0[?,h] -> [t,h] [t,h]
   blha_get_max_len:
     operands: seq_lens_encoder, seq_lens_decoder, batch_size
     results: max_enc_len_this_time, max_dec_len_this_time
@@ -372,6 +373,7 @@ ops:
     results: hidden, cell, xx, batched_input, batched_hidden, batched_cell, reordered_h0,
       reordered_c0
     releases: 3.0..
+    shape: dims ids[t,1] weight_h[h,?] -> [t,h] [t,h] as embeddings embeddings
   fused_fc_elementwise_layernorm:
     operands: x, w, y, bias0?, scale?, bias1?
     attributes: i32 x_num_col_dims=1, str activation_type="", f32 epsilon=1e-05,
@@ -576,6 +578,7 @@ ops:
       str mkldnn_data_type=float32 @..2.6, f32 scale_data=1 @..2.6, f32 shift_data=0 @..2.6,
       f32[] scale_weights=[1] @..2.6, bool force_fp32_output=false
     results: reordered_h0, xx, batched_input, batched_out, hidden
+    shape: dims x[t,...] weight_h[h,?] -> _ _ _ _ [t,h]
     effects: hint mkldnn_data_type use_mkldnn
   fusion_lstm:
     operands: x, weight_x, weight_h, bias, h0?, c0?
@@ -585,6 +588,7 @@ ops:
     results: hidden, cell, xx, batched_input, batched_hidden, batched_cell, reordered_h0,
       reordered_c0, checked_cell
     releases: 3.0..
+    shape: dims x[t,?] weight_h[h,?] -> [t,h] [t,h]
   fusion_repeated_fc_relu:
     operands: x, list w, list bias
     results: list relu_out, out
@@ -592,19 +596,23 @@ ops:
     operands: x, filter, bias
     attributes: i32 context_length, i32 context_start=0, i32 context_stride=1
     results: out, col_mat
+    shape: dims x[n,?] filter[?,m] -> [n,m]
   fusion_seqexpand_concat_fc:
     operands: list x, fc_weight, fc_bias?
     attributes: str fc_activation=identity
     results: out, fc_out
     releases: ..2.6
+    shape: dims fc_weight[?,m] -> [?,m]
   fusion_seqpool_concat:
     operands: list x
     attributes: str pooltype=SUM, i32 axis=1
     releases: 3.0..
+    shape: fixed ? ?
   fusion_seqpool_cvm_concat:
     operands: list x, cvm
     attributes: str pooltype=SUM, bool use_cvm=true, i32 axis=1
     releases: 3.0..
+    shape: fixed ? ?
   fusion_squared_mat_sub:
     operands: x, y
     attributes: f32 scalar=1

@@ -24,6 +24,7 @@ ops:
     attributes: i64[] batch_sizes, bool trans_lhs, bool trans_rhs
     results: output
     releases: 3.3..
+    shape: dims lhs[?,?] -> _
   bmm:
     operands: x, y
     shape: matmul
@@ -47,6 +48,7 @@ ops:
   cholesky_solve:
     operands: x, y
     attributes: bool upper=false
+    shape: dims x[...,m,k] y[...,m,m] -> [...,m,k]
   cholesky_solve_grad:
     forward: cholesky_solve
     operands: x, y, out, out_grad
@@ -77,6 +79,7 @@ ops:
   eig:
     operands: x
     results: out_w, out_v
+    shape: dims x[...,n,n] -> [...,n] [...,n,n] as complex complex
   eig_grad:
     forward: eig
     operands: out_w, out_v, out_w_grad @..3.2, out_v_grad @..3.2, out_w_grad? @3.3..,
@@ -85,15 +88,18 @@ ops:
     operands: x
     attributes: str UPLO=L (L|U)
     results: out_w, out_v
+    shape: dims x[...,n,n] -> [...,n] [...,n,n] as real
   eigh_grad:
     operands: out_w, out_v, out_w_grad, out_v_grad
     results: x_grad
   eigvals:
     operands: x
+    shape: dims x[...,n,n] -> [...,n] as complex
   eigvalsh:
     operands: x
     attributes: str uplo=L (L|U), bool is_test=false
     results: eigenvalues, eigenvectors
+    shape: dims x[...,n,n] -> [...,n] _ as real x
   eigvalsh_grad:
     forward: eigvalsh
     operands: eigenvectors, eigenvalues_grad
@@ -109,6 +115,7 @@ ops:
   fft_c2c:
     operands: x
     attributes: i64[] axes, str normalization (backward|forward|ortho), bool forward
+    shape: fft
   fft_c2c_grad:
     forward: fft_c2c
     operands: out_grad
@@ -116,12 +123,14 @@ ops:
     operands: x
     attributes: i64[] axes, str normalization (backward|forward|ortho), bool forward,
       i64 last_dim_size=0
+    shape: fft as real
   fft_c2r_grad:
     forward: fft_c2r
     operands: out_grad
   fft_r2c:
     operands: x
     attributes: i64[] axes, str normalization (backward|forward|ortho), bool forward, bool onesided
+    shape: fft as complex
   fft_r2c_grad:
     forward: fft_r2c
     operands: x, out_grad
@@ -129,6 +138,7 @@ ops:
   frame:
     operands: x
     attributes: i32 frame_length, i32 hop_length, i32 axis=-1
+    shape: frame
   frame_grad:
     forward: frame
     operands: x, out_grad
@@ -162,11 +172,13 @@ ops:
     operands: x, y, scalar rcond=0.0
     attributes: str driver=gels
     results: solution, residuals, rank, singular_values
+    shape: dims x[...,m,n] y[...,m,k] -> [...,n,k] as _ _ int32
   lu:
     operands: x
     attributes: bool pivot=true
     results: out, pivots, infos
     inplace: true
+    shape: lu as _ int32 int32
     quirks: status-of-rank-one @..2.6
     lacks: complex64 complex128 @..3.0
   lu_grad:
@@ -179,6 +191,7 @@ ops:
     operands: b, lu, pivots
     attributes: str trans
     releases: 3.0..
+    shape: dims b[...,m,k] lu[...,m,m] -> [...,m,k]
     lacks: complex64 complex128 @..3.0
   lu_solve_grad:
     forward: lu_solve
@@ -190,6 +203,7 @@ ops:
     operands: x, y
     attributes: bool unpack_ludata=true, bool unpack_pivots=true
     results: pmat, l, u
+    shape: dims x[...,m,n] -> [...,m,m] [...,m,min(m,n)] [...,min(m,n),n]
     lacks: complex64 complex128 @..3.0
   lu_unpack_grad:
     forward: lu_unpack
@@ -238,17 +252,20 @@ ops:
   matrix_rank:
     operands: x
     attributes: f32 tol=0, bool use_default_tol=true, bool hermitian=false
+    shape: matrix_rank
     quirks: int32-result @..3.0
     lacks: complex64 complex128 @..3.0
   matrix_rank_atol_rtol:
     operands: x, atol, rtol?
     attributes: bool hermitian=false
     releases: 3.0..
+    shape: matrix_rank
     quirks: int32-result @..3.0
     lacks: complex64 complex128 @..3.0
   matrix_rank_tol:
     operands: x, atol_tensor
     attributes: bool use_default_tol=true, bool hermitian=false
+    shape: matrix_rank
     quirks: int32-result @..3.0
     lacks: complex64 complex128 @..3.0
   multi_dot:
@@ -268,6 +285,7 @@ ops:
   overlap_add:
     operands: x
     attributes: i32 hop_length, i32 axis=-1
+    shape: overlap_add
   overlap_add_grad:
     forward: overlap_add
     operands: x, out_grad
@@ -276,6 +294,7 @@ ops:
     operands: x
     attributes: str mode=reduced (reduced|complete|r)
     results: q, r
+    shape: qr
     lacks: complex64 complex128 @..2.6
   qr_grad:
     forward: qr
@@ -283,6 +302,7 @@ ops:
     shape: gradient
   slogdet:
     operands: x
+    shape: dims x[...,n,n] -> [2,...]
     lacks: complex64 complex128 @..2.6
   slogdet_grad:
     forward: slogdet
@@ -292,6 +312,7 @@ ops:
     operands: x
     results: sign, logdet
     releases: 3.3..
+    shape: dims x[...,n,n] -> [...] [...] as _ real
   slogdet_v2_grad:
     forward: slogdet_v2
     operands: x, sign, logdet, sign_grad, logdet_grad
@@ -299,6 +320,7 @@ ops:
     shape: gradient
   solve:
     operands: x, y
+    shape: solve
   solve_grad:
     forward: solve
     operands: x, y, out, out_grad
@@ -307,6 +329,7 @@ ops:
     operands: x, window
     attributes: i32 n_fft, i32 hop_length, bool normalized, bool onesided
     releases: 3.0..
+    shape: stft as complex
   stft_grad:
     forward: stft
     operands: x, window, out_grad
@@ -317,6 +340,7 @@ ops:
     operands: x
     attributes: bool full_matrices=false
     results: u, s, vh
+    shape: svd as _ real
     lacks: complex64 complex128 @..3.0
   svd_grad:
     forward: svd
@@ -326,6 +350,7 @@ ops:
     operands: x
     results: s
     releases: 3.0..
+    shape: dims x[...,m,n] -> [...,min(m,n)] as real
   svdvals_grad:
     forward: svdvals
     operands: x, s_grad
@@ -334,6 +359,7 @@ ops:
   trace:
     operands: x
     attributes: i32 offset=0, i32 axis1=0, i32 axis2=1
+    shape: trace
     quirks: unordered-axes @..3.0
   trace_grad:
     forward: trace
@@ -342,6 +368,7 @@ ops:
   triangular_solve:
     operands: x, y
     attributes: bool upper=true, bool transpose=false, bool unitriangular=false
+    shape: dims x[...,m,m] y[...,m,k] -> [...,m,k]
     lacks: complex64 complex128 @..2.6
   triangular_solve_grad:
     forward: triangular_solve

@@ -95,6 +95,7 @@ ops:
       bool is_test=false, i32 seed=0
     results: out, last_h, last_c, reserve, state_out
     releases: 3.0..
+    shape: dims x[t,b,?] -> [t,b,?]
     effects: random
   cudnn_lstm_grad:
     forward: cudnn_lstm
@@ -107,6 +108,7 @@ ops:
     operands: x, cvm
     attributes: bool use_cvm=true
     releases: 3.0..
+    shape: cvm
   cvm_grad:
     forward: cvm
     operands: x, cvm, out_grad
@@ -220,6 +222,7 @@ ops:
     attributes: i32 activation=2, i32 gate_activation=1, bool origin_mode=false
     results: gate, reset_hidden_prev, hidden
     releases: 3.0..
+    shape: gates 3 1 1
   gru_unit_grad:
     forward: gru_unit
     operands: input, hidden_prev, weight, bias?, gate, reset_hidden_prev, hidden_grad

@@ -15,18 +15,21 @@ ops:
     attributes: i32 level, i32 beam_size, i32 end_id, bool is_accumulated=true
     results: selected_ids, selected_scores, parent_idx
     releases: 3.0..
+    shape: dims -> [?,1] [?,1] _ as int64 float32
     traits: sequences
   beam_search_decode:
     operands: ids, scores
     attributes: i32 beam_size, i32 end_id
     results: sentence_ids, sentence_scores
     releases: 3.0..
+    shape: dims -> _ _ as int64 scores
     traits: sequences
   chunk_eval:
     operands: inference, label, seq_length?
     attributes: i32 num_chunk_types, str chunk_scheme=IOB, i32[] excluded_chunk_types=[]
     results: precision, recall, f1_score, num_infer_chunks, num_label_chunks, num_correct_chunks
     releases: 3.0..
+    shape: dims -> [1] [1] [1] [1] [1] [1] as float32 float32 float32 int64 int64 int64
     traits: sequences
   crf_decoding:
     operands: emission, transition, label?, length?
@@ -39,11 +42,13 @@ ops:
     attributes: i32 blank=0, bool merge_repeated=true, i32 padding_value=0
     results: output, output_length
     releases: 3.0..
+    shape: dims -> [?,?]
     traits: sequences
   edit_distance:
     operands: hyps, refs, hypslength?, refslength?
     attributes: bool normalized=false
     results: sequencenum, out
+    shape: dims -> [1] [?,1] as int64 float32
     traits: sequences
   gather_tree:
     operands: ids, parents
@@ -52,6 +57,7 @@ ops:
     operands: x, y?
     attributes: i32[] kernels, i32[] strides=[1 1], i32[] paddings=[0 0 0 0], i32[] out_stride=[1 1]
     releases: 3.0..
+    shape: dims x[?,?,?,?] -> [?,?]
     traits: sequences
   im2sequence_grad:
     forward: im2sequence
@@ -79,6 +85,7 @@ ops:
     attributes: i32 dim_t=1
     results: out, tmp
     releases: 3.0..
+    shape: dims -> [?,1] [?,1]
     traits: sequences
   match_matrix_tensor_grad:
     forward: match_matrix_tensor
@@ -92,6 +99,7 @@ ops:
       i32 black_list_len=0, i32 seed=0, f32 lr=0, str distribute_update_vars=""
     results: out, drop_pos, x_temp_out
     releases: 3.0..
+    shape: dims -> [?,num_emb] as w
     effects: random
     traits: sequences
   pyramid_hash_grad:
@@ -115,6 +123,7 @@ ops:
     attributes: i32 context_length, bool padding_trainable=false, i32 context_start=0,
       i32 context_stride=1
     releases: 3.0..
+    shape: dims x[n,?] filter[?,m] -> [n,m]
     traits: sequences
   sequence_conv_grad:
     forward: sequence_conv
@@ -165,3 +174,4 @@ ops:
     operands: potentials, transition_params, lengths
     attributes: bool include_bos_eos_tag=true
     results: scores, path
+    shape: dims potentials[b,?,n] transition_params[n,n] -> [b] [b,?] as _ int64

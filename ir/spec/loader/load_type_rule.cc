@@ -98,6 +98,7 @@ constexpr RuleUsage kRuleUsages[] = {
     // Losses and sequences.
     {"crf_decoding"},
     {"cross_entropy"},
+    {"cvm"},
     {"gates", "NUMBER"},
     {"rnn"},
     {"rows"},
@@ -107,10 +108,25 @@ constexpr RuleUsage kRuleUsages[] = {
     {"anchors"},
     {"box_coder"},
     {"grid_sample"},
+    {"levels"},
     {"nms"},
     {"prior_box"},
     {"roi"},
     {"yolo_box"},
+    {"yolo_loss"},
+
+    // Linear algebra, signals and quantisation.
+    {"channel_scales"},
+    {"fft"},
+    {"frame"},
+    {"lu"},
+    {"matrix_rank"},
+    {"overlap_add"},
+    {"qr"},
+    {"solve"},
+    {"stft"},
+    {"svd"},
+    {"trace"},
 };
 
 // Throws unless `word` is among those that `takes` stands for.

@@ -1,0 +1,151 @@
+#include "semantics/kernels/factors.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "semantics/kernels/matrix.h"
+
+namespace pir::semantics {
+namespace {
+
+// Subtracts `factor` times one row from another, starting at a column.
+void SubtractRow(const Dense& a, int64_t row, Complex factor, int64_t other, int64_t first = 0) {
+  for (int64_t column = first; column < a.dim(1); ++column)
+    a(row, column) -= factor * a(other, column);
+}
+
+// The map 1 - scale v v*, which acts on the last rows.
+struct Reflector {
+  std::vector<Complex> v;
+  Complex scale = 0;
+
+  void ApplyTo(const Dense& a, Complex factor) const {
+    const int64_t first = a.dim(0) - std::ssize(v);
+    for (int64_t column = 0; column < a.dim(1); ++column) {
+      Complex sum = 0;
+      for (int64_t i = 0; i < std::ssize(v); ++i) sum += std::conj(v[i]) * a(first + i, column);
+      for (int64_t i = 0; i < std::ssize(v); ++i) a(first + i, column) -= factor * sum * v[i];
+    }
+  }
+};
+
+// Its adjoint clears a column below the diagonal, and leaves there a real number of opposite sign.
+Reflector ReflectorOf(const Dense& a, int64_t column) {
+  const Complex head = a(column, column);
+  double tail = 0;
+  for (int64_t row = column + 1; row < a.dim(0); ++row)
+    tail = std::hypot(tail, std::abs(a(row, column)));
+  if (tail == 0 && head.imag() == 0) return {};
+  const double diagonal = -std::copysign(std::hypot(std::abs(head), tail), head.real());
+  Reflector reflector = {{1}, (diagonal - head) / diagonal};
+  for (int64_t row = column + 1; row < a.dim(0); ++row)
+    reflector.v.push_back(a(row, column) / (head - diagonal));
+  return reflector;
+}
+
+}  // namespace
+
+Dense Identity(const Memory& memory, int64_t rows, int64_t columns) {
+  const Dense a = memory.New<Complex>({rows, columns});
+  for (int64_t i = 0; i < std::min(rows, columns); ++i) a(i, i) = 1;
+  return a;
+}
+
+Dense Corner(const Memory& memory, const Dense& a, int64_t rows, int64_t columns) {
+  const Dense corner = memory.New<Complex>({rows, columns});
+  ForEachPosition(corner.shape(), [&](const Dims& at) { corner.at(at) = a.at(at); });
+  return corner;
+}
+
+Dense Adjoint(const Memory& memory, const Dense& a) {
+  return Conjugated(memory.Copy<Complex>(memory.Transposed(a.tensor(), {1, 0})));
+}
+
+Dense Conjugated(Dense a) {
+  for (Complex& element : a) element = std::conj(element);
+  return a;
+}
+
+Dense Times(const Call& op, const Dense& a, const Dense& b) {
+  return MatrixProduct<Complex>(op, a, b);
+}
+
+void SwapRows(const Dense& a, int64_t first, int64_t second) {
+  for (int64_t column = 0; column < a.dim(1); ++column)
+    std::swap(a(first, column), a(second, column));
+}
+
+void ClearBelowDiagonal(const Dense& a) {
+  ForEachPosition(a.shape(), [&](const Dims& at) {
+    if (at[0] > at[1]) a.at(at) = 0;
+  });
+}
+
+void Substitute(const Dense& a, Triangle triangle, const Dense& b, bool has_unit_diagonal) {
+  const int64_t size = a.dim(0);
+  const auto in_order = [&](int64_t step) {
+    return triangle == Triangle::kLower ? step : size - 1 - step;
+  };
+  for (int64_t step = 0; step < size; ++step) {
+    const int64_t row = in_order(step);
+    for (int64_t done = 0; done < step; ++done)
+      SubtractRow(b, row, a(row, in_order(done)), in_order(done));
+    for (int64_t column = 0; column < b.dim(1) && !has_unit_diagonal; ++column)
+      b(row, column) /= a(row, row);
+  }
+}
+
+Dims FactorLu(const Dense& a) {
+  Dims pivots;
+  for (int64_t step = 0; step < std::min(a.dim(0), a.dim(1)); ++step) {
+    const auto weight = [&](int64_t row) {
+      return std::abs(a(row, step).real()) + std::abs(a(row, step).imag());
+    };
+    int64_t& pivot = pivots.emplace_back(step);
+    for (int64_t row = step + 1; row < a.dim(0); ++row) {
+      if (weight(row) > weight(pivot)) pivot = row;
+    }
+    SwapRows(a, step, pivot);
+    for (int64_t row = step + 1; row < a.dim(0) && weight(step) != 0; ++row) {
+      a(row, step) /= a(step, step);
+      SubtractRow(a, row, a(row, step), step, step + 1);
+    }
+  }
+  return pivots;
+}
+
+Dense FactorQr(const Memory& memory, const Dense& a, int64_t columns) {
+  std::vector<Reflector> reflectors;
+  for (int64_t step = 0; step < std::min(a.dim(0), a.dim(1)); ++step) {
+    const Reflector& reflector = reflectors.emplace_back(ReflectorOf(a, step));
+    reflector.ApplyTo(a, std::conj(reflector.scale));
+  }
+  ClearBelowDiagonal(a);
+  const Dense q = Identity(memory, a.dim(0), columns);
+  for (auto reflector = reflectors.rbegin(); reflector != reflectors.rend(); ++reflector)
+    reflector->ApplyTo(q, reflector->scale);
+  return q;
+}
+
+Dims Matrices::BatchOf(const Dims& shape) {
+  if (shape.size() < 2) ThrowWrongRank(shape, 2);
+  return {shape.begin(), shape.end() - 2};
+}
+
+Matrices::Matrices(const Call& op, const Tensor& x, const Dims& batch) {
+  Dims shape = batch;
+  shape.insert(shape.end(), x.shape().begin() + std::ssize(BatchOf(x.shape())), x.shape().end());
+  all_ = op.Copy<Complex>(op.Broadcasted(x, shape));
+}
+
+Dense Matrices::operator[](int64_t index) const {
+  const int64_t size = rows() * columns();
+  return {{rows(), columns()}, {all_.elements(), size == 0 ? all_.begin() : &all_[index * size]}};
+}
+
+void Matrices::Store(int64_t index, const Dense& matrix) const {
+  const Dense place = (*this)[index];
+  ForEachPosition(place.shape(), [&](const Dims& at) { place.at(at) = matrix.at(at); });
+}
+
+}  // namespace pir::semantics

@@ -1,0 +1,251 @@
+// Quantisation as Paddle simulates it: the steps stay in floats, and a scale is the largest size.
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include <fmt/format.h>
+#include <pirkit/ir/diagnostic.h>
+
+#include "semantics/family.h"
+
+namespace pir::semantics::quantization {
+namespace {
+
+// One scale for the whole tensor, or one for each index along `axis`.
+struct Scales {
+  Tensor values;
+  std::optional<int64_t> axis = {};
+};
+
+void InferChannelScales(Query& op) {
+  const Sizes shape = op.Shape(0, 1);
+  op.Set(0, shape);
+  op.Set(1, {shape[Axis(op.Int("quant_axis"), shape.size())]});
+}
+
+double StepsOfBits(int64_t bits) {
+  if (bits < 1 || bits > 16) throw Error(fmt::format("it takes 1 to 16 bits, not {}", bits));
+  return (1 << (bits - 1)) - 1;
+}
+
+// The highest step. Legacy ops have no `qmax`, so its default yields to `bit_length`.
+double Steps(const Call& op) {
+  constexpr int64_t kUsual = 127;
+  if (!op.Has("qmax") || op.Int("qmax") == kUsual) return StepsOfBits(op.Int("bit_length"));
+  return op.Real("qmax");
+}
+
+// `x` as [before, scale, after].
+Dims ByScale(const Tensor& x, std::optional<int64_t> axis) {
+  return axis ? AroundAxis(x.shape(), *axis) : Dims{1, 1, x.size()};
+}
+
+// Gives `change(scale)(element)` for each element, in the precision of `dtype`, as steps need.
+template <typename Change>
+Tensor Mapped(const Call& op, const Tensor& input, const Scales& scales, DataType dtype,
+              const Change& change) {
+  const Dims parts = ByScale(input, scales.axis);
+  if (scales.axis ? scales.values.size() != parts[1] : scales.values.size() == 0) {
+    throw Error(
+        fmt::format("{} scales do not suit x {}", scales.values.size(), Str(input.shape())));
+  }
+  Tensor result;
+  WithNumbers<kFloats>(dtype, [&]<typename T>(T) {
+    const auto x = op.As<T>(input);
+    const auto scale = op.As<T>(scales.values);
+    const Array<T> out = op.Unfilled<T>(x.shape());
+    for (int64_t first = 0; first < x.size(); first += parts[2]) {
+      std::transform(x.begin() + first, x.begin() + first + parts[2], out.begin() + first,
+                     change(scale[first / parts[2] % parts[1]]));
+    }
+    result = op.Cast(out.tensor(), dtype);
+  });
+  return result;
+}
+
+// Exact for any number of steps. Unlike std::nearbyint, it vectorises on every processor.
+template <typename T>
+T RoundedToEven(T x) {
+  constexpr T kShift = T{1.5} / std::numeric_limits<T>::epsilon();
+  return (x + kShift) - kShift;
+}
+
+// With round_type 0, halves go to the even step, and there is one more step below 0 than above.
+Tensor Quantised(const Call& op, const Scales& scales) {
+  const bool to_even = op.Int("round_type") == 0;
+  const double steps = Steps(op);
+  return Mapped(op, op.Input(), scales, op.Input().dtype(), [&]<typename T>(T scale) {
+    const T most = steps;
+    const T factor = most * (1 / (scale <= T{1e-30F} ? scale + T{1e-6F} : scale));
+    const T high = to_even ? most : scale * factor;
+    const T low = to_even ? -most - 1 : -high;
+    const T tie = to_even ? -1 : 0.5;
+    return [=](T x) {
+      const T step = std::min(std::max(x * factor, low), high);
+      const T even = RoundedToEven(step);
+      const T away = step + std::copysign(T{0.5}, step);
+      return std::abs(step - even) == tie ? away : even;
+    };
+  });
+}
+
+Tensor Dequantised(const Call& op, const Tensor& x, const Scales& scales, double steps) {
+  return Mapped(op, x, scales, op.ResultDtype(), [&]<typename T>(T scale) {
+    return [=, most = static_cast<T>(steps)](T step) { return step * scale / most; };
+  });
+}
+
+Scales LargestSizes(const Call& op, std::optional<int64_t> axis = {}) {
+  const Dims parts = ByScale(op.Input(), axis);
+  const auto x = op.As<double>(0);
+  const Array<double> largest = op.New<double>({parts[1]});
+  for (int64_t first = 0; first < x.size(); first += parts[2]) {
+    double& most = largest[first / parts[2] % parts[1]];
+    for (int64_t i = first; i < first + parts[2]; ++i) most = std::max(most, std::abs(x[i]));
+  }
+  return {op.Cast(largest.tensor(), op.Input().dtype()), axis};
+}
+
+// Sets the result so named, if the op has it.
+void SetNamed(Call& op, std::string_view name, const Tensor& value) {
+  const auto results = op.spec().results;
+  op.Set(std::ranges::find(results, name, &ValueSpec::name) - results.begin(), value);
+}
+
+Tensor Number(const Call& op, double value) {
+  return op.Cast(op.New<double>({1}, value).tensor(), op.Input().dtype());
+}
+
+// The ways to find scales. Each also sets the results that report them.
+
+Scales Measured(Call& op) {
+  const Scales scales =
+      LargestSizes(op, op.Has("quant_axis") ? std::optional(op.Int("quant_axis")) : std::nullopt);
+  SetNamed(op, "out_scale", scales.values);
+  return scales;
+}
+
+Scales Stored(Call& op) {
+  const Tensor& scale = op.Input(op.OneOf({"in_scale", "scale"}));
+  SetNamed(op, "out_scale", scale);
+  return {scale, op.Has("quant_axis") && op.Int("quant_axis") >= 0
+                     ? std::optional(op.Int("quant_axis"))
+                     : std::nullopt};
+}
+
+Scales Averaged(Call& op) {
+  if (op.Flag("is_test")) return Stored(op);
+  const double rate = op.Has("moving_rate") ? op.Real("moving_rate") : 0.9;
+  const double count = rate * op.Real("in_state") + 1;
+  const double sum = rate * op.Real("in_accum") + op.As<double>(LargestSizes(op).values)[0];
+  SetNamed(op, "out_state", Number(op, count));
+  SetNamed(op, "out_accum", Number(op, sum));
+  SetNamed(op, "out_scale", Number(op, sum / count));
+  return {Number(op, sum / count)};
+}
+
+Scales LargestInWindow(Call& op) {
+  if (op.Flag("is_test")) return Stored(op);
+  if (op.Int("iter") >= op.Int("window_size"))
+    throw Error("pirkit keeps no earlier scales, so it cannot train past window_size");
+  const Tensor scale =
+      Number(op, std::max(op.Real("in_scale"), op.As<double>(LargestSizes(op).values)[0]));
+  SetNamed(op, "out_scale", scale);
+  return {scale};
+}
+
+template <Scales (*kFind)(Call&)>
+void Quantise(Call& op) {
+  op.Set(Quantised(op, kFind(op)));
+}
+
+template <Scales (*kFind)(Call&)>
+void RoundTrip(Call& op) {
+  const Scales scales = kFind(op);
+  op.Set(Dequantised(op, Quantised(op, scales), scales, Steps(op)));
+}
+
+void Observe(Call& op) {
+  if (!op.Flag("is_test")) Averaged(op);
+  op.Set(op.Input());
+}
+
+// Neither of the linear ops reads its zero point.
+void QuantizeLinear(Call& op) {
+  const Scales scales =
+      op.Flag("is_test") || op.Int("quant_axis") < 0 ? Averaged(op) : Measured(op);
+  op.Set(op.Flag("only_observer") ? op.Input() : Quantised(op, scales));
+}
+
+void DequantizeLinear(Call& op) {
+  op.Set(op.Flag("only_observer") ? op.Cast(op.Input(), op.ResultDtype())
+                                  : Dequantised(op, op.Input(), Stored(op), Steps(op)));
+}
+
+void DequantizeMaxAbs(Call& op) {
+  op.Set(Dequantised(op, op.Input(), {op.Input("scale")}, op.Real("max_range")));
+}
+
+// One list of scales is a weight's. With a second scale, x is the product of a weight and an input.
+void DequantizeChannels(Call& op) {
+  const std::vector<Tensor>& scales = op.Items("scales");
+  const Dims bits = op.Ints("quant_bits");
+  if (scales.empty() || scales.size() > 2 || bits.size() < scales.size())
+    throw Error("it takes one or two scales, each with its quant_bits");
+  const bool is_product = scales.size() == 2;
+  const int64_t axis =
+      is_product ? std::max<int64_t>(op.Int("x_num_col_dims"), 1) : op.Int("quant_axis");
+  const Tensor out = Dequantised(op, op.Input(), {scales[0], axis}, StepsOfBits(bits[0]));
+  op.Set(is_product ? Dequantised(op, out, {scales[1]}, StepsOfBits(bits[1])) : out);
+}
+
+// A byte's sign is the number's, and its other bits are an index into `dict`.
+void DequantizeLog(Call& op) {
+  const auto x = op.As<int64_t>(0);
+  const auto table = op.As<double>("dict");
+  const Array<double> out = op.New<double>(x.shape());
+  for (int64_t i = 0; i < x.size(); ++i) out[i] = x[i] < 0 ? -table[x[i] + 128] : table[x[i]];
+  op.Set(out);
+}
+
+// A row of the table is its least and its greatest value, and then four bytes in each float.
+void LookupTableDequant(Call& op) {
+  const auto table = op.As<float>("w");
+  const auto ids = op.As<int64_t>("ids");
+  const Array<double> out = op.New<double>(op.ResultShape());
+  const int64_t width = out.dim(-1);
+  const int64_t padding = op.Int("padding_idx");
+  for (int64_t i = 0; i < ids.size(); ++i) {
+    if (padding != -1 && ids[i] == padding) continue;
+    const double least = table(ids[i], 0);
+    const double step = (table(ids[i], 1) - least) / 256;
+    for (int64_t j = 0; j < width; ++j)
+      out[i * width + j] =
+          least + step * reinterpret_cast<const uint8_t*>(&table(ids[i], 2 + j / 4))[j % 4];
+  }
+  op.Set(out);
+}
+
+constexpr TypeFunction kTypeRules[] = {{"channel_scales", InferChannelScales}};
+
+constexpr Kernel kKernels[] = {
+    {"dequantize_abs_max fake_dequantize_max_abs", DequantizeMaxAbs},
+    {"dequantize_linear", DequantizeLinear},
+    {"dequantize_log", DequantizeLog},
+    {"fake_channel_wise_dequantize_max_abs", DequantizeChannels},
+    {"fake_quantize_abs_max fake_channel_wise_quantize_abs_max", Quantise<Measured>},
+    {"fake_quantize_dequantize_abs_max fake_channel_wise_quantize_dequantize_abs_max",
+     RoundTrip<Measured>},
+    {"fake_quantize_dequantize_moving_average_abs_max", RoundTrip<Averaged>},
+    {"fake_quantize_moving_average_abs_max", Quantise<Averaged>},
+    {"fake_quantize_range_abs_max", Quantise<LargestInWindow>},
+    {"lookup_table_dequant", LookupTableDequant},
+    {"moving_average_abs_max_scale", Observe},
+    {"quantize_linear", QuantizeLinear},
+};
+
+}  // namespace
+
+Family GetFamily() { return {kTypeRules, kKernels}; }
+
+}  // namespace pir::semantics::quantization
