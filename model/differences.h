@@ -2,22 +2,15 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <vector>
 
-#include <pirkit/model/model.h>
+#include <pirkit/model/diff.h>
 
 namespace pir::model {
 
 /// A copy of the program whose ops also have the calibration of the legacy ops that they stem from.
 /// None if there is none.
 std::optional<Program> WithCalibration(const Model& model);
-
-struct WeightDifference {
-  std::string name;
-  /// A sentence that names the weight.
-  std::string message;
-};
 
 /// Compares the parameters of one name bit by bit, in constant memory. Throws if a model has
 /// parameters, but no weights for them.

@@ -8,15 +8,14 @@
 #include <fmt/format.h>
 #include <pirkit/ir/json.h>
 #include <pirkit/ir/text.h>
-#include <pirkit/transform/retarget.h>
 
 #include "ir/json/loadable.h"
-#include "translate/backward/export.h"
-#include "translate/legacy/wire.h"
-#include "transform/loaders/loaders.h"
 #include "model/weights.h"
+#include "transform/loaders/loaders.h"
 #include "transform/releases/meaning.h"
-#include "transform/releases/tally.h"
+#include "translate/backward/export.h"
+#include "translate/backward/plan.h"
+#include "translate/legacy/wire.h"
 
 namespace pir::model {
 namespace {
@@ -28,14 +27,12 @@ Release ReleaseToWrite(const Program& program, Format format, std::optional<Rele
   return format == Format::kJson && !HasJson(release) ? kDefaultRelease : release;
 }
 
-void WarnOfLegacyOps(const Program& program, std::vector<Diagnostic>& notes) {
-  transform::Tally tally(Severity::kWarning);
+void WarnOfLegacyOps(const Program& program, transform::Log& log) {
   program.block()->Walk([&](const Operation& op) {
-    if (!op.name().starts_with("legacy.")) return;
-    tally.Add({}, fmt::format("Paddle cannot load {}; --ops can map it to a custom op", op.name()),
-              op.location());
+    if (!op.name().starts_with(backward::kCarriedDialect)) return;
+    log.Add(Severity::kWarning, {}, op,
+            fmt::format("Paddle cannot load {}; --ops can map it to a custom op", op.name()));
   });
-  for (Diagnostic& warning : std::move(tally).Finish()) notes.push_back(std::move(warning));
 }
 
 }  // namespace
@@ -55,8 +52,11 @@ Format OutputFormat(const std::filesystem::path& path, std::optional<Release> ta
 
 Encoding Encode(const Program& program, Format format, const SaveOptions& options) {
   Encoding encoding;
+  transform::Log& log = encoding.log;
   if (format == Format::kLegacy) {
-    const legacy::Program exported = backward::Export(program, {options.keep_unknown, options.workarounds, options.definitions}, &encoding.notes);
+    const legacy::Program exported = backward::Export(
+        program, {options.keep_unknown, options.workarounds, options.definitions}, log);
+    encoding.notes = log.Report();
     encoding.bytes = legacy::Write(exported);
     encoding.weights = ExpectedWeights(exported);
     return encoding;
@@ -65,16 +65,14 @@ Encoding Encode(const Program& program, Format format, const SaveOptions& option
   const Release release = ReleaseToWrite(program, format, options.target);
   if (format == Format::kJson) json::RefuseUnloadable(program, release);
   Program copy = program.Clone();
-  encoding.notes = Retarget(copy, release, {.keep_unknown = options.keep_unknown, .specs = &specs});
+  MoveToRelease(copy, release, specs, {options.keep_unknown}, log);
   if (format == Format::kJson) {
-    transform::AdaptToLoaders(copy, specs);
+    AdaptToLoaders(copy, specs, log);
     // Without a target, a program is only edited or copied, and keeps its ops.
-    if (options.target) {
-      std::ranges::move(transform::AvoidFaults(copy, copy.release(), specs, options.workarounds),
-                        std::back_inserter(encoding.notes));
-    }
-    WarnOfLegacyOps(copy, encoding.notes);
+    if (options.target) AvoidFaults(copy, release, specs, options.workarounds, log);
+    WarnOfLegacyOps(copy, log);
   }
+  encoding.notes = log.Report();
   encoding.bytes = format == Format::kJson ? WriteJson(copy, specs) : Print(copy, {.exact = true});
   encoding.weights = ExpectedWeights(copy);
   return encoding;

@@ -6,6 +6,8 @@
 
 #include <pirkit/model/model.h>
 
+#include "transform/engine/log.h"
+
 namespace pir::model {
 
 struct Encoding {
@@ -13,6 +15,8 @@ struct Encoding {
   /// What Paddle will expect in the weights file of these bytes.
   std::vector<Weight> weights = {};
   std::vector<Diagnostic> notes = {};
+  /// All that the patterns did, of which `notes` is what a user should know.
+  transform::Log log = {};
 };
 
 /// The format for an output. Throws if its name gives none, or if `target` cannot read that one.

@@ -10,7 +10,6 @@
 
 #include "ir/base/file.h"
 #include "ir/base/strings.h"
-#include "translate/legacy/wire.h"
 #include "model/files.h"
 #include "model/folder_lock.h"
 #include "model/identify.h"
@@ -18,6 +17,7 @@
 #include "model/output_set.h"
 #include "model/source_files.h"
 #include "model/weights.h"
+#include "translate/legacy/wire.h"
 
 namespace pir {
 namespace {
@@ -69,6 +69,7 @@ Model ReadModel(std::string_view bytes, std::shared_ptr<const std::string> owned
   if (options.find_weights) origin->ports = model::PortsOf(loaded.program);
   origin->options = options;
   origin->options.find_weights = false;
+  origin->is_plain_text = format == Format::kText && RecognizeText(bytes) == TextForm::kPlain;
   if (format == Format::kLegacy) {
     origin->legacy = owned ? std::move(owned) : std::make_shared<const std::string>(bytes);
     origin->note_count = loaded.notes.size();

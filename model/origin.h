@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include <pirkit/transform/input_shapes.h>
 #include <pirkit/analysis/rename.h>
 #include <pirkit/model/model.h>
+#include <pirkit/transform/input_shapes.h>
 
 namespace pir::model {
 
@@ -43,6 +43,7 @@ struct Origin {
   /// As loaded. Empty if the model was loaded without its weights.
   model::Ports ports;
   LoadOptions options = {};
+  bool is_plain_text = false;
   /// The bytes of a legacy program, or null. The members below are for that case.
   std::shared_ptr<const std::string> legacy = {};
   /// How many of the model's notes are those of its translation.

@@ -4,30 +4,11 @@
 #include <vector>
 
 #include <absl/container/flat_hash_map.h>
-#include <pirkit/ir/builder.h>
 
 #include "model/weights.h"
+#include "transform/loaders/loaders.h"
 
 namespace pir::model {
-namespace {
-
-void DeclareAsStored(Operation& parameter, DataType stored) {
-  Context& context = parameter.context();
-  const Value value = parameter.result(0);
-  const Type declared = value.type();
-  const AttributeSet attributes =
-      AttributeSet::Get(context, {{"dtype", Attribute::Of(context, declared.dtype())},
-                                  {"stop_gradient", parameter.attribute("stop_gradient")}});
-  Operation* const cast =
-      Builder::After(parameter).Create("pd_op.cast", {Value()}, {declared}, attributes);
-  value.ReplaceAllUsesWith(cast->result(0));
-  cast->set_operand(0, value);
-  TensorDesc desc = declared.desc();
-  desc.dtype = stored;
-  value.set_type(Type::Shaped(context, desc));
-}
-
-}  // namespace
 
 std::optional<Program> WithStoredDtypes(const Model& model) {
   if (model.weights.source.empty()) return std::nullopt;
@@ -39,12 +20,7 @@ std::optional<Program> WithStoredDtypes(const Model& model) {
   }
   if (differing.empty()) return std::nullopt;
   Program copy = model.program.Clone();
-  for (const auto& [name, dtype] : differing) {
-    const std::span<Operation* const> named = copy.block()->OpsNamed(name);
-    for (Operation* op : std::vector(named.begin(), named.end())) {
-      if (op->naming() == Naming::kParameter && IsStored(*op)) DeclareAsStored(*op, dtype);
-    }
-  }
+  transform::DeclareAsStored(copy, differing);
   return copy;
 }
 

@@ -6,13 +6,10 @@
 #include <utility>
 
 #include <fmt/format.h>
-#include <pirkit/transform/retarget.h>
 
 #include "ir/spec/op_spec.h"
 #include "model/encode.h"
-#include "transform/loaders/loaders.h"
 #include "model/origin.h"
-#include "transform/releases/meaning.h"
 
 namespace pir::model {
 namespace {
@@ -40,56 +37,53 @@ std::vector<std::string> UnknownOps(const Program& program, const SpecTable& spe
 
 // What a release would get wrong or refuse in a file of its own format.
 std::vector<std::string> ReasonsToConvert(const Model& model, Release release,
-                                          const Definitions& definitions) {
-  const SpecTable& specs = definitions.specs();
-  Program copy = model.program.Clone();
-  std::vector<Diagnostic> changes =
-      Retarget(copy, release, {.keep_unknown = true, .specs = &specs});
-  std::erase_if(changes, [&](const Diagnostic& change) {
-    const OpSpec* const spec =
-        specs.Find(change.message.substr(0, change.message.find(':')), release);
+                                          const SpecTable& specs, const transform::Log& log) {
+  std::vector<std::string> reasons;
+  for (const transform::Log::Entry& entry : log.entries()) {
+    const Diagnostic& change = entry.diagnostic;
+    const OpSpec* const spec = specs.Find(entry.op, release);
     // Paddle's patches name plain ops only.
-    return change.rule == "conform" && release > model.program.release() && spec != nullptr &&
-           spec->Has(Quirk::kPatchedOnLoad, release) && !spec->name.ends_with('_');
-  });
-  std::vector<std::string> reasons = transform::AdaptToLoaders(copy, specs);
-  std::ranges::move(transform::AvoidFaults(copy, release, specs, true), std::back_inserter(changes));
-  for (const Diagnostic& change : changes) {
-    if (change.severity == Severity::kNote) reasons.push_back(change.message);
+    const bool is_patched = change.rule == "conform" && release > model.program.release() &&
+                            spec != nullptr && spec->Has(Quirk::kPatchedOnLoad, release) &&
+                            !spec->name.ends_with('_');
+    const std::string reason = change.message.empty() ? std::string(entry.harm) : entry.Counted();
+    if (change.severity == Severity::kNote && !is_patched && !reason.empty() &&
+        std::ranges::count(reasons, reason) == 0)
+      reasons.push_back(reason);
   }
   return reasons;
 }
 
-// What `pirkit convert` would say.
-std::vector<Diagnostic> NotesOfConversion(const Model& model, const ReleaseInfo& info,
-                                          const Definitions& definitions) {
+// What `pirkit convert` would do.
+Encoding Conversion(const Model& model, const ReleaseInfo& info, const Definitions& definitions) {
   const bool has_json = info.json_version != 0;
   const Format format = has_json ? Format::kJson : Format::kLegacy;
   const SaveOptions options{
       .target = info.release, .keep_unknown = has_json, .definitions = definitions};
   if (model.origin == nullptr || model.origin->legacy == nullptr)
-    return Encode(model.program, format, options).notes;
+    return Encode(model.program, format, options);
   Translation translation =
       Translate(*model.origin->legacy, {.target = info.release,
                                         .keep_unknown = true,
                                         .like_paddle = model.origin->options.like_paddle,
                                         .definitions = definitions});
-  std::ranges::move(Encode(translation.program, format, options).notes,
-                    std::back_inserter(translation.notes));
-  return std::move(translation.notes);
+  Encoding encoding = Encode(translation.program, format, options);
+  encoding.notes.insert(encoding.notes.begin(), translation.notes.begin(), translation.notes.end());
+  return encoding;
 }
 
 Support InRelease(const Model& model, const ReleaseInfo& info, const Definitions& definitions) {
   const bool has_json = info.json_version != 0;
   if (!has_json && model.format == Format::kLegacy) return {info.release, kAsItIs};
   Support support{info.release, kAfterConversion};
-  for (const Diagnostic& note : NotesOfConversion(model, info, definitions)) {
+  const Encoding conversion = Conversion(model, info, definitions);
+  for (const Diagnostic& note : conversion.notes) {
     // The caller lists unknown ops, whose warning names no rule.
     if (note.severity == Severity::kWarning && !note.rule.empty())
       support.warnings.push_back(note.message);
   }
   if (has_json && model.format == Format::kJson) {
-    support.reasons = ReasonsToConvert(model, info.release, definitions);
+    support.reasons = ReasonsToConvert(model, info.release, definitions.specs(), conversion.log);
     if (support.reasons.empty()) support.level = kAsItIs;
   }
   return support;

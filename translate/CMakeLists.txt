@@ -11,7 +11,7 @@ pirkit_library(pirkit_rule_loader spec/rule.cc spec/loader/load_rules.cc)
 target_link_libraries(pirkit_rule_loader PUBLIC pirkit_spec_loader)
 
 pirkit_glob(sources legacy/*.cc forward/*.cc repair/*.cc backward/*.cc)
-pirkit_library(pirkit_translate ${sources} spec/definitions.cc spec/describe.cc
+pirkit_library(pirkit_translate ${sources} spec/catalog.cc spec/definitions.cc spec/describe.cc
   ${generated}.cc)
 target_link_libraries(pirkit_translate PUBLIC pirkit_transform
   PRIVATE pirkit_rule_table pirkit_rule_loader protobuf::libprotobuf-lite)

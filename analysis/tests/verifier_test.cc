@@ -11,13 +11,13 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <pirkit/transform/input_shapes.h>
 #include <pirkit/ir/builder.h>
 #include <pirkit/ir/text.h>
+#include <pirkit/transform/input_shapes.h>
 
-#include "ir/spec/op_spec.h"
 #include "ir/base/file.h"
 #include "ir/base/strings.h"
+#include "ir/spec/op_spec.h"
 
 namespace pir {
 namespace {
@@ -65,7 +65,8 @@ std::vector<const OpSpec*> SpecsOf(Release release) {
 
 TEST(Rules, EachHasAStatementACheckAndACaseWithThatFaultAlone) {
   std::set<std::string> checked;
-  for (const char* folder : {"analysis/verify", "analysis/shapes"}) {
+  for (const char* folder :
+       {"analysis/verify", "semantics/ops", "semantics/types", "semantics/kernels"}) {
     for (const fs::path& file : FilesIn(folder)) {
       for (const std::string& rule : RulesIn(ReadFile(file), "\"", '"')) checked.insert(rule);
     }
@@ -231,7 +232,8 @@ TEST(Verify, SurvivesAbsurdOps) {
   for (const Release release : {Release::k2_6, kDefaultRelease}) {
     std::set<std::string_view> rules;
     for (const OpSpec* spec : SpecsOf(release)) {
-      const bool is_new = rules.insert(spec->type_rule.name).second || !spec->type_rule.steps.empty() || spec->family == "builtin";
+      const bool is_new = rules.insert(spec->type_rule.name).second ||
+                          !spec->type_rule.steps.empty() || spec->family == "builtin";
       Program program(release);
       RandomOps ops(program, ++seed);
       for (int i = 0; i < (is_new ? 100 : 1); ++i) ops.Add(*spec);

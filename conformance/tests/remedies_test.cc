@@ -13,13 +13,19 @@
 #include "conformance/cases/suite.h"
 #include "ir/base/file.h"
 #include "model/encode.h"
-#include "transform/releases/remedies/remedy.h"
+#include "transform/releases/patterns.h"
 
 namespace pir::conformance {
 namespace {
 
-using transform::AllRemedies;
-using transform::Remedy;
+transform::Patterns AllRemedies() {
+  using namespace transform;  // NOLINT(google-build-using-namespace)
+  Patterns all;
+  for (const auto family :
+       {IndexRemedies, SliceRemedies, NumberRemedies, FaultRemedies, FusionRemedies})
+    std::ranges::move(family(), std::back_inserter(all));
+  return all;
+}
 
 std::vector<Case> CasesNamed(std::string_view name) {
   const std::string filter = "*/remedies/" + std::string(name);
@@ -57,11 +63,11 @@ Conversion ConvertCase(const Case& test, bool workarounds = true) {
 
 TEST(Remedies, EachHasACaseAndIsDocumented) {
   const std::string page = ReadFile(PIRKIT_SOURCE_DIR "/docs/releases.md");
-  for (const Remedy* const remedy : AllRemedies()) {
-    SCOPED_TRACE(remedy->name);
-    EXPECT_THAT(page, testing::HasSubstr("`" + std::string(remedy->name) + "`"));
-    const Severity severity = remedy->change.empty() ? Severity::kWarning : Severity::kNote;
-    EXPECT_THAT(ConvertCase(CasesNamed(remedy->name).at(0)).Mentions(remedy->name),
+  for (const transform::Pattern& remedy : AllRemedies()) {
+    SCOPED_TRACE(remedy.name);
+    EXPECT_THAT(page, testing::HasSubstr("`" + std::string(remedy.name) + "`"));
+    const Severity severity = remedy.change.empty() ? Severity::kWarning : Severity::kNote;
+    EXPECT_THAT(ConvertCase(CasesNamed(remedy.name).at(0)).Mentions(remedy.name),
                 testing::ElementsAre(severity));
   }
   for (const std::string_view quirk : QuirkNames())
@@ -77,11 +83,11 @@ TEST(Remedies, GiveValidPrograms) {
 }
 
 TEST(Remedies, WarnOfEachWorkaroundThatIsDeclined) {
-  for (const Remedy* const remedy : AllRemedies()) {
-    if (remedy->side != transform::Side::kFault) continue;
-    const Case test = CasesNamed(remedy->name).at(0);
+  for (const transform::Pattern& remedy : AllRemedies()) {
+    if (remedy.root.side != transform::Root::Side::kFault) continue;
+    const Case test = CasesNamed(remedy.name).at(0);
     const Conversion declined = ConvertCase(test, /*workarounds=*/false);
-    EXPECT_THAT(declined.Mentions(remedy->name), testing::ElementsAre(Severity::kWarning))
+    EXPECT_THAT(declined.Mentions(remedy.name), testing::ElementsAre(Severity::kWarning))
         << test.name;
     EXPECT_NE(declined.bytes, ConvertCase(test).bytes) << test.name;
   }

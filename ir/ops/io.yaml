@@ -7,6 +7,7 @@ ops:
   data:
     attributes: str name, intarray shape, dtype dtype, place place
     shape: create as dtype
+    quirks: refuses-empty @..3.0
   decode_jpeg:
     operands: x
     attributes: str mode=unchanged, place place

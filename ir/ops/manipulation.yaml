@@ -233,6 +233,7 @@ ops:
     attributes: dtype dtype=Undefined, place place
     shape: same x as dtype
     lacks: int8 @..3.1
+    traits: moves
   full_with_tensor:
     operands: shape @..2.6, value, ints shape=[] @3.0..
     attributes: dtype dtype=float32

@@ -921,6 +921,7 @@ ops:
     inplace: true
     shape: scale
     quirks: onednn @3.0.., onednn-refuses-empty @3.0.., onednn-fuses-doubles @3.0..
+    traits: keeps-sign
   scale_grad:
     operands: out_grad, scalar scale=1.0
     results: x_grad

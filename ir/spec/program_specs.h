@@ -10,17 +10,20 @@ namespace pir {
 
 class ProgramSpecs {
  public:
-  ProgramSpecs(const Program& program, const SpecTable& table) : table_(table), release_(program.release()) {}
+  ProgramSpecs(const Program& program, const SpecTable& table)
+      : table_(table), release_(program.release()) {}
 
   const SpecTable& table() const { return table_; }
   Release release() const { return release_; }
 
   /// The op's definition in the program's release, or null.
   const OpSpec* Of(const Operation& op) const;
-  bool Has(const Operation& op, Effect effect) const { return Of(op) != nullptr && Of(op)->Has(effect); }
+  bool Has(const Operation& op, Effect effect) const {
+    return Of(op) != nullptr && Of(op)->Has(effect);
+  }
 
-  /// An op without a spec may write any operand.
-  bool Writes(const Operation& op, size_t operand) const { return Of(op) == nullptr || Of(op)->Writes(operand); }
+  /// An op without a spec may write any operand. At inference, an op leaves its statistics alone.
+  bool Writes(const Operation& op, size_t operand) const;
   bool WritesAny(const Operation& op) const;
   bool IsWrite(const Use& use) const { return Writes(*use.owner(), use.index()); }
   /// It looks at only so many uses, and beyond them takes the value to be overwritten.

@@ -74,6 +74,10 @@ struct TypeRef {
 Owner NewDocument(Program program, Definitions definitions = {});
 /// Throws ValueError unless `name` is as `--target` spells it.
 Release ReleaseNamed(const std::string& name);
+/// A class of `pirkit._records`.
+inline nb::object Record(const char* name) {
+  return nb::module_::import_("pirkit._records").attr(name);
+}
 /// A list of `pirkit.Diagnostic`.
 nb::list ToPython(std::span<const Diagnostic> diagnostics);
 
@@ -87,6 +91,7 @@ Attribute ToAttribute(const Document& document, std::string_view op_name, std::s
 void BindTypes(nb::module_& module);
 void BindGraph(nb::module_& module);
 void BindProgram(nb::module_& module);
+void BindReports(nb::module_& module);
 void BindNameAnalysis(nb::module_& module);
 
 }  // namespace pir::python

@@ -69,5 +69,6 @@ NB_MODULE(_core, module) {
   pir::python::BindTypes(module);
   pir::python::BindGraph(module);
   pir::python::BindProgram(module);
+  pir::python::BindReports(module);
   pir::python::BindNameAnalysis(module);
 }

@@ -3,15 +3,14 @@
 #include <utility>
 
 #include <nanobind/stl/map.h>
-#include <pirkit/analysis/compare.h>
 #include <pirkit/analysis/verifier.h>
 #include <pirkit/ir/text.h>
 #include <pirkit/model/convert.h>
+#include <pirkit/model/diff.h>
 #include <pirkit/model/edit.h>
 
-#include "python/bindings/handles.h"
-#include "model/differences.h"
 #include "model/edit.h"
+#include "python/bindings/handles.h"
 
 namespace pir::python {
 namespace {
@@ -101,7 +100,7 @@ nb::dict ParamMapOf(const ProgramRef& self) {
 }
 
 nb::list Names(const ProgramRef& self, const MaybeString& reference) {
-  const nb::object named_value = nb::module_::import_("pirkit._records").attr("NamedValue");
+  const nb::object named_value = Record("NamedValue");
   const NameTable table = NamesOf(self.owner->model);
   nb::list names;
   for (const NamedValue& entry : reference ? table.Find(*reference) : table.entries()) {
@@ -142,19 +141,24 @@ ProgramRef Clone(const ProgramRef& self) {
              self.owner->definitions);
 }
 
-MaybeString Diff(const ProgramRef& first, const ProgramRef& second, bool weights) {
-  const std::optional<Program> calibrated[] = {model::WithCalibration(first.owner->model),
-                                               model::WithCalibration(second.owner->model)};
-  const Program& left = calibrated[0] ? *calibrated[0] : first.get();
-  const Program& right = calibrated[1] ? *calibrated[1] : second.get();
-  const std::optional<Difference> difference = Compare(left, right);
-  std::string text = difference ? Explain(*difference, left, right, "first", "second") : "";
-  if (weights) {
-    for (const auto& weight : model::CompareWeights(first.owner->model, second.owner->model)) {
-      text += weight.message + '\n';
-    }
-  }
+ModelDifference DiffPrograms(const ProgramRef& first, const ProgramRef& second, bool weights) {
+  return Diff(first.owner->model, second.owner->model, {weights, "first", "second"});
+}
+
+MaybeString DiffAsText(const ProgramRef& first, const ProgramRef& second, bool weights) {
+  const ModelDifference difference = DiffPrograms(first, second, weights);
+  std::string text = difference.program ? difference.program->explanation : "";
+  for (const WeightDifference& weight : difference.weights) text += weight.message + '\n';
   return text.empty() ? std::nullopt : MaybeString(text);
+}
+
+nb::object DiffAsRecord(const ProgramRef& first, const ProgramRef& second, bool weights) {
+  const ModelDifference difference = DiffPrograms(first, second, weights);
+  nb::dict messages;
+  for (const auto& [name, message] : difference.weights) messages[nb::cast(name)] = message;
+  const ProgramDifference program = difference.program.value_or(ProgramDifference());
+  return Record("Difference")(difference.is_same(), difference.is_exact, program.message,
+                              program.first.op, program.second.op, messages);
 }
 
 void DefineProgram(nb::module_& module) {
@@ -237,7 +241,11 @@ void BindProgram(nb::module_& module) {
           nb::sig("def verify(program: Program, *, strict: bool = False) -> "
                   "list[pirkit._records.Diagnostic]"),
           "Every rule that the program breaks. `strict` reports warnings as errors.")
-      .def("diff", &Diff, "first"_a, "second"_a, nb::kw_only(), "weights"_a = false,
+      .def("compare", &DiffAsRecord, "first"_a, "second"_a, nb::kw_only(), "weights"_a = false,
+           nb::sig("def compare(first: Program, second: Program, *, weights: bool = False) -> "
+                   "pirkit._records.Difference"),
+           "What `diff` finds, as data.")
+      .def("diff", &DiffAsText, "first"_a, "second"_a, nb::kw_only(), "weights"_a = false,
            "The first difference in structure, and with `weights` each one that differs; or None.");
 }
 

@@ -1,10 +1,12 @@
 """Translate, inspect, edit and convert PaddlePaddle programs. Paddle itself is not needed."""
 
 from pirkit import _core, name_analysis
-from pirkit._core import Block, Operation, Program, Type, Value, diff, verify
+from pirkit._core import Block, Operation, Program, Type, Value, compare, diff, verify
 from pirkit._loading import (
     convert,
+    info,
     load,
+    look_up_ops,
     parse,
     translate_to_new_ir_with_param_map,
     translate_to_pir,
@@ -24,9 +26,12 @@ __all__ = [
     "Type",
     "Value",
     "__version__",
+    "compare",
     "convert",
     "diff",
+    "info",
     "load",
+    "look_up_ops",
     "name_analysis",
     "parse",
     "translate_to_new_ir_with_param_map",

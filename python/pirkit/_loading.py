@@ -8,7 +8,7 @@ from typing import Protocol, TypeAlias
 
 from pirkit import _core
 from pirkit._core import Program, Value
-from pirkit._records import Diagnostic
+from pirkit._records import Catalog, Diagnostic, ModelInfo
 
 
 class ProgramDesc(Protocol):
@@ -59,6 +59,25 @@ def load(
     """
     options = _options(target, ops, keep_unknown, like_paddle, params)
     return _core.load(_bytes_or_path(source), options, legacy_only=False)
+
+
+def info(
+    source: Path,
+    *,
+    target: str | None = None,
+    params: Path | None = None,
+    like_paddle: bool = False,
+    ops: Path | Sequence[Path] = (),
+) -> ModelInfo:
+    """Do what `pirkit info` does."""
+    return _core.info(os.fsdecode(source), _options(target, ops, True, like_paddle, params))
+
+
+def look_up_ops(
+    name: str = "", *, target: str | None = None, ops: Path | Sequence[Path] = ()
+) -> Catalog:
+    """Do what `pirkit ops` does: find a PIR op or a legacy op type, or list all ops."""
+    return _core.ops(name, _options(target, ops))
 
 
 def parse(text: str, *, release: str | None = None, ops: Path | Sequence[Path] = ()) -> Program:

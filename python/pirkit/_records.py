@@ -39,6 +39,89 @@ class NamedValue(NamedTuple):
     value: Value | None
 
 
+class TensorInfo(NamedTuple):
+    """An input, an output or a parameter. A size of -1 is known only at run time."""
+
+    name: str
+    dtype: str
+    shape: tuple[int, ...]
+
+
+class Support(NamedTuple):
+    """Whether one release of Paddle can run a model, why not, and where results will differ."""
+
+    runs: Literal["as-is", "after-conversion", "no"]
+    reasons: list[str]
+    warnings: list[str]
+
+
+class ModelInfo(NamedTuple):
+    """What `pirkit info` reports. A string is empty where there is nothing to say."""
+
+    file: str
+    format: Literal["pdmodel", "json", "pir"]
+    written_by: str
+    inputs: list[TensorInfo]
+    outputs: list[TensorInfo]
+    parameters: list[TensorInfo]
+    weights_file: str
+    weight_bytes: int
+    weight_faults: list[Diagnostic]
+    ops: dict[str, int]
+    releases: dict[str, Support]
+
+
+class Difference(NamedTuple):
+    """What `pirkit diff` reports: where two programs first part, and each weight that differs."""
+
+    same: bool
+    exact: bool
+    message: str
+    first_op: str
+    second_op: str
+    weights: dict[str, str]
+
+
+class FieldInfo(NamedTuple):
+    """An operand, an attribute or a result of an op."""
+
+    name: str
+    kind: str
+    optional: bool
+    variadic: bool
+    default: str | None
+
+
+class OpInfo(NamedTuple):
+    """An op as some releases define it."""
+
+    name: str
+    family: str
+    releases: list[str]
+    operands: list[FieldInfo]
+    attributes: list[FieldInfo]
+    results: list[FieldInfo]
+    effects: list[str]
+    type_rule: str
+    differences: list[str]
+
+
+class RuleInfo(NamedTuple):
+    """How a legacy op type is translated."""
+
+    type: str
+    op: str
+    text: str
+
+
+class Catalog(NamedTuple):
+    """What `pirkit ops` reports."""
+
+    ops: list[OpInfo]
+    rules: list[RuleInfo]
+    upgrade: str
+
+
 class Error(Exception):
     """Bad input or misuse. It holds one or more diagnostics, and has the fields of the first."""
 

@@ -1,50 +1,41 @@
-#include "transform/loaders/in_place.h"
-
+// Takes needless in-place writes out of a program.
 #include <algorithm>
 #include <vector>
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
-#include <pirkit/ir/builder.h>
 
-#include "ir/spec/op_spec.h"
+#include "ir/core/structure.h"
+#include "transform/loaders/loaders.h"
 
 namespace pir::transform {
 namespace {
 
 class Writers {
  public:
-  Writers(Program& program, const SpecTable& specs) : program_(program), specs_(specs) {
-    program.block()->Walk([&](Operation& op) {
-      positions_.emplace(&op, positions_.size());
-      if (op.name().ends_with('_') && op.num_operands() > 0 && op.num_results() == 1)
-        writers_.push_back(&op);
-    });
+  explicit Writers(const Program& program) {
+    program.block()->Walk([&](const Operation& op) { positions_.emplace(&op, positions_.size()); });
   }
 
-  void MakePlain() {
-    // The results of the writes that stay. They stand for the tensor that was written.
-    absl::flat_hash_set<uint32_t> aliases;
-    for (Operation* const op : writers_) {
-      const bool is_assign = op->name() == "pd_op.assign_out_" && op->num_operands() == 2;
-      const Value old = op->operand(is_assign ? 1 : 0);
-      const std::string_view plain =
-          is_assign ? "pd_op.assign" : op->name().substr(0, op->name().size() - 1);
-      const OpSpec* const spec = specs_.Find(plain, program_.release());
-      std::vector<Value> operands = op->operands();
-      if (is_assign) operands.pop_back();
-      if (spec == nullptr || spec->operands.size() != operands.size() ||
-          !old.type().is(TypeKind::kTensor) || aliases.contains(old.id()) ||
-          IsSeenLater(old, *op)) {
-        aliases.insert(op->result(0).id());
-        continue;
-      }
-      const Operation* const made =
-          Builder::Before(*op).Create(plain, operands, op->result_types(), op->attributes());
-      positions_.emplace(made, size_t{positions_.at(op)});
-      op->result(0).ReplaceAllUsesWith(made->result(0));
-      op->Erase();
+  void MakePlain(Rewriter& e) {
+    const Operation& op = e.op();
+    const OpSpec& spec = *e.specs().Of(op);
+    const std::optional<size_t> written = spec.UpdatedBy(0);
+    if (op.num_results() != 1 || !written || *written >= op.num_operands()) return;
+    const Value old = op.operand(*written);
+    Results operands = op.operands();
+    const bool is_assign = spec.short_name() == "assign_out";
+    if (is_assign) operands.pop_back();
+    const std::string_view name =
+        is_assign ? structure::kCopy : op.name().substr(0, op.name().size() - 1);
+    const OpSpec* const plain = e.specs().table().Find(name, e.specs().release());
+    if (plain == nullptr || plain->operands.size() != operands.size() ||
+        !old.type().is(TypeKind::kTensor) || aliases_.contains(old.id()) || IsSeenLater(old, op)) {
+      aliases_.insert(op.result(0).id());
+      return;
     }
+    const size_t position = positions_.at(&op);
+    positions_.emplace(e.Become(name, operands), position);
   }
 
  private:
@@ -56,7 +47,8 @@ class Writers {
     for (const Block* block = writer.parent(); block != old.block();
          block = block->parent_op()->parent()) {
       // The next turn of a loop sees the write.
-      if (block->parent_op() == nullptr || block->parent_op()->name() != "pd_op.if") return true;
+      if (block->parent_op() == nullptr || block->parent_op()->name() != structure::kIf)
+        return true;
       sides.push_back(block);
     }
     return std::any_of(old.uses().begin(), old.uses().end(), [&](const Use& use) {
@@ -74,14 +66,14 @@ class Writers {
     return false;
   }
 
-  Program& program_;
-  const SpecTable& specs_;
   absl::flat_hash_map<const Operation*, size_t> positions_;
-  std::vector<Operation*> writers_;
+  // The results of the writes that stay. They stand for the tensor that was written.
+  absl::flat_hash_set<uint32_t> aliases_;
 };
 
 // The passes put in-place ops into a loop's body, which then write its first values.
-void CopyFirstValues(Operation& loop) {
+void CopyFirstValues(Rewriter& e) {
+  const Operation& loop = e.op();
   for (size_t i = 1; i < loop.num_operands(); ++i) {
     const Value value = loop.operand(i);
     const Operation* const maker = value.defining_op();
@@ -90,18 +82,21 @@ void CopyFirstValues(Operation& loop) {
                             maker->parent() == loop.parent() &&
                             value.first_use()->next() == nullptr;
     if (!is_private)
-      loop.set_operand(
-          i, Builder::Before(loop).Create("pd_op.assign", {value}, {value.type()})->result(0));
+      e.SetOperand(
+          i, Builder::Before(e.op()).Create(structure::kCopy, {value}, {value.type()})->result(0));
   }
 }
 
 }  // namespace
 
-void WriteOutOfPlace(Program& program, const SpecTable& specs) {
-  Writers(program, specs).MakePlain();
-  program.block()->Walk([](Operation& op) {
-    if (op.name() == "pd_op.while") CopyFirstValues(op);
-  });
+void WriteOutOfPlace(Driver& driver) {
+  Writers writers(driver.program());
+  const auto updates = [](std::string_view /*name*/, const OpSpec* spec) {
+    return spec != nullptr && spec->UpdatedBy(0);
+  };
+  driver.Apply(
+      {Editing("plain-write", {.test = updates}, [&](Rewriter& e) { writers.MakePlain(e); })});
+  driver.Apply({Editing("loop-copies", Ops("while"), CopyFirstValues)});
 }
 
 }  // namespace pir::transform

@@ -2,104 +2,93 @@
 
 #include <algorithm>
 
-#include "transform/loaders/in_place.h"
+#include "ir/core/structure.h"
+#include "transform/engine/algebra.h"
 #include "transform/loaders/interface.h"
-#include "transform/releases/algebra.h"
-#include "transform/releases/constants.h"
 
 namespace pir::transform {
 namespace {
 
-bool WidenConstants(Program& program) {
-  bool is_changed = false;
-  program.block()->Walk([&](Operation& op) {
-    if (op.name() != "pd_op.full" && op.name() != "pd_op.full_batch_size_like") return;
-    const Attribute value = op.attribute("value");
-    if (!value.is_real() || value.is(AttrKind::kFloat64)) return;
-    // An int64 beyond a double's digits keeps them. No pass reads such a constant.
-    if (value.is_integer() && (value.as_int() > (1LL << 53) || value.as_int() < -(1LL << 53)))
-      return;
-    op.set_attribute("value", Attribute::Float64(op.context(), value.as_double()));
-    is_changed = true;
-  });
-  return is_changed;
+void WidenConstant(Rewriter& e) {
+  const Attribute value = e.op().attribute("value");
+  if (!value.is_real() || value.is(AttrKind::kFloat64) || e.specs().WritesAny(e.op())) return;
+  // An int64 beyond a double's digits keeps them. No pass reads such a constant.
+  if (value.is_integer() && (value.as_int() > (1LL << 53) || value.as_int() < -(1LL << 53))) return;
+  e.Set("value", value.as_double());
 }
 
 // Paddle 3's exporter stacks a list of sizes. The passes do not see that a list still needs its
 // items, and overwrite them.
-void StackSizes(Operation& op, size_t index, Release release, const SpecTable& specs) {
-  const Value list = op.operand(index);
-  const Operation* const combine = list.defining_op();
-  if (combine == nullptr || combine->name() != "builtin.combine" || combine->num_operands() == 0)
-    return;
-  std::vector<Value> items = combine->operands();
+void StackSizes(Rewriter& e) {
   const auto is_number = [](Value item) {
-    return item.type().is(TypeKind::kTensor) &&
-           std::ranges::all_of(item.type().dims(), [](int64_t size) { return size == 1; });
+    return item.type().is(TypeKind::kTensor) && HasOneElement(item.type());
   };
-  Expansion e(op, release, release, specs);
-  if (items.size() == 1 && items[0].type().is(TypeKind::kTensor) && Rank(items[0]) == 1) {
-    op.set_operand(index, items[0]);
-  } else if (std::ranges::all_of(items, is_number)) {
-    const DataType dtype = Dtype(std::ranges::max(items, {}, Dtype));
-    for (Value& item : items)
-      item = e.Cast(Rank(item) == 0 ? item : Reshaped(e, item, {}), dtype);
-    const int64_t count[] = {std::ssize(items)};
-    op.set_operand(index,
-                   e.Emit("stack", {e.List(items)}, Type::Tensor(op.context(), dtype, count)));
-  }
-  EraseIfUnusedConstant(list);
-}
-
-void StackAllSizes(Program& program, const SpecTable& specs) {
-  program.block()->Walk([&](Operation& op) {
-    const OpSpec* const spec = specs.Find(op.name(), program.release());
-    if (spec == nullptr || spec->operands.size() != op.num_operands() ||
-        spec->results.size() != op.num_results())
-      return;
-    for (size_t i = 0; i < op.num_operands(); ++i) {
-      if (spec->operands[i].kind == ValueKind::kInts) StackSizes(op, i, program.release(), specs);
+  const std::span<const ValueSpec> fields = e.specs().Of(e.op())->operands;
+  for (size_t i = 0; i < fields.size() && fields.size() == e.op().num_operands(); ++i) {
+    const Operation* const combine = e.op().operand(i).defining_op();
+    if (fields[i].kind != ValueKind::kInts || combine == nullptr ||
+        combine->name() != structure::kCombine)
+      continue;
+    Results items = combine->operands();
+    if (items.size() == 1 && items[0].type().is(TypeKind::kTensor) && Rank(items[0]) == 1) {
+      e.SetOperand(i, items[0]);
+    } else if (!items.empty() && std::ranges::all_of(items, is_number)) {
+      const DataType dtype = Dtype(std::ranges::max(items, {}, Dtype));
+      for (Value& item : items)
+        item = e.Cast(Rank(item) == 0 ? item : Reshaped(e, item, {}), dtype);
+      e.SetOperand(i, e.Emit("stack", {e.List(items)}));
     }
-  });
+  }
 }
 
 // Quantisation leaves its measurements in persistable variables that nothing loads.
-bool DropStores(Program& program) {
-  Block& top = *program.block();
+void DropStore(Rewriter& e) {
+  if (e.op().num_operands() != 1 || e.op().parent()->parent_op() != nullptr) return;
+  Operation* const maker = e.op().operand(0).defining_op();
+  if (maker != nullptr && maker->naming() == Naming::kNone) maker->set_attribute("persistable", {});
+  e.op().Erase();
+  e.Edited();
+}
+
+bool IsForInference(const Program& program) {
   const auto is_gradient = [](const Operation& op) { return op.name().ends_with("_grad"); };
-  if (Outputs(program).empty() || std::any_of(top.begin(), top.end(), is_gradient)) return false;
-  bool is_changed = false;
-  for (Operation& op : top) {
-    if (op.naming() != Naming::kSetParameter || op.num_operands() != 1) continue;
-    Operation* const maker = op.operand(0).defining_op();
-    if (maker != nullptr && maker->naming() == Naming::kNone)
-      maker->set_attribute("persistable", {});
-    op.Erase();
-    is_changed = true;
-  }
-  return is_changed;
+  return !Outputs(program).empty() &&
+         std::none_of(program.block()->begin(), program.block()->end(), is_gradient);
 }
 
 }  // namespace
 
-std::vector<std::string> AdaptToLoaders(Program& program, const SpecTable& specs) {
-  std::vector<std::string> harms;
-  const auto is_feed = [](const Operation* op) { return op->naming() == Naming::kFeed; };
+void AdaptToLoaders(Program& program, const SpecTable& specs, Log& log) {
+  Driver driver(program, {program.release(), program.release(), specs}, log);
   // Paddle 3's own exports write in place only where the model's author did.
-  const bool is_translation = std::ranges::any_of(Inputs(program), is_feed);
-  if (is_translation) {
-    WriteOutOfPlace(program, specs);
-    StackAllSizes(program, specs);
-    DropOutputScales(program, /*keeps_apart=*/true);
+  if (HasFeeds(program)) {
+    WriteOutOfPlace(driver);
+    driver.Apply({Editing("stack-sizes", TakingIntegers(), StackSizes),
+                  DropOutputScales(/*keeps_apart=*/true)});
   }
-  if (ArrangePorts(program))
-    harms.emplace_back("paddle.jit.load needs data ops, and ports in the order of their columns");
-  if (WidenConstants(program))
-    harms.emplace_back("pd_op.full: the predictor's passes crash on a value that is not float64");
-  if (DropStores(program))
-    harms.emplace_back(
-        "builtin.set_parameter: the loaders take no such op in an inference program");
-  return harms;
+  ArrangePorts(driver);
+  driver.Apply(
+      {Editing("wide-constant", Ops("full full_batch_size_like"), WidenConstant,
+               "pd_op.full: the predictor's passes crash on a value that is not float64")});
+  if (!IsForInference(program)) return;
+  driver.Apply(
+      {Editing("drop-store", Ops("builtin.set_parameter"), DropStore,
+               "builtin.set_parameter: the loaders take no such op in an inference program")});
+}
+
+void DeclareAsStored(Program& program,
+                     const absl::flat_hash_map<std::string_view, DataType>& dtypes) {
+  Log log;
+  Driver(program, {program.release(), program.release(), SpecTable::Builtin()}, log)
+      .Apply({Editing("stored-dtype", Ops(structure::kParameter), [&](Rewriter& e) {
+        const auto stored = dtypes.find(e.op().given_name().value_or(""));
+        if (stored == dtypes.end() || !IsStored(e.op())) return;
+        TensorDesc desc = e.ResultType().desc();
+        const DataType declared = std::exchange(desc.dtype, stored->second);
+        e.op().result(0).set_type(Type::Shaped(e.context(), desc));
+        e.Wrap(e.op().result(0), [&] { return e.Cast(e.op().result(0), declared); });
+      })});
+  log.ThrowErrors();
 }
 
 }  // namespace pir::transform

@@ -1,53 +1,20 @@
-#include "transform/releases/conform.h"
-
+// Makes an op follow another release's definition of it.
 #include <algorithm>
 #include <optional>
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <pirkit/ir/builder.h>
 #include <pirkit/ir/text.h>
 
-#include "transform/releases/constants.h"
+#include "transform/engine/constants.h"
+#include "transform/releases/patterns.h"
 
 namespace pir::transform {
 namespace {
 
-// Names that Paddle gave to one field at different times.
-constexpr std::pair<std::string_view, std::string_view> kSynonyms[] = {
-    {"data_layout", "data_format"}, {"keep_dim", "keepdim"}, {"dims", "axis"},
-    {"is_causal", "causal"},        {"q_v", "qv"},
-};
-
-// Attributes that only spare the kernel some work, so that dropping one changes no result.
-constexpr std::string_view kHints[] = {"output_size", "is_combined", "mkldnn_data_type",
-                                       "onednn_data_type", "use_mkldnn"};
-
 constexpr std::string_view kXShape = "xshape";
-
-bool AreSynonyms(std::string_view a, std::string_view b) {
-  if (a.ends_with('_')) a.remove_suffix(1);
-  if (b.ends_with('_')) b.remove_suffix(1);
-  return a == b || std::ranges::any_of(kSynonyms, [&](const auto& pair) {
-           return pair == std::pair(a, b) || pair == std::pair(b, a);
-         });
-}
-
-// The field of `fields` that is `name`, or else one that was renamed to it. `others` are the fields
-// that `name` is among.
-template <typename Field>
-std::optional<size_t> Counterpart(std::string_view name, std::span<const Field> fields,
-                                  std::span<const Field> others) {
-  auto match = std::ranges::find(fields, name, &Field::name);
-  if (match == fields.end()) {
-    match = std::ranges::find_if(fields, [&](const Field& field) {
-      return AreSynonyms(field.name, name) &&
-             std::ranges::find(others, field.name, &Field::name) == others.end();
-    });
-  }
-  if (match == fields.end()) return std::nullopt;
-  return static_cast<size_t>(match - fields.begin());
-}
 
 bool HaveSameNames(std::span<const ValueSpec> a, std::span<const ValueSpec> b) {
   return std::ranges::equal(a, b, {}, &ValueSpec::name, &ValueSpec::name);
@@ -55,14 +22,17 @@ bool HaveSameNames(std::span<const ValueSpec> a, std::span<const ValueSpec> b) {
 
 class Conformer {
  public:
-  Conformer(Operation& op, const OpSpec& from, const OpSpec& to, Overwrites& overwrites)
-      : op_(op),
+  Conformer(Rewriter& e, const OpSpec& from, const OpSpec& to,
+            absl::flat_hash_map<uint32_t, bool>& overwritten)
+      : op_(e.op()),
+        specs_(e.specs()),
         from_(from),
         to_(to),
-        overwrites_(overwrites),
-        context_(op.context()),
-        attributes_(op.attributes()) {}
+        overwritten_(overwritten),
+        context_(e.context()),
+        attributes_(op_.attributes()) {}
 
+  // Gives a phrase for each change. If it throws, the op is as it was.
   std::vector<std::string> Run() && {
     const bool keeps_values =
         HaveSameNames(from_.operands, to_.operands) && HaveSameNames(from_.results, to_.results);
@@ -81,6 +51,32 @@ class Conformer {
   }
 
  private:
+  // The field of `fields` that is `name`, or else one that was renamed to it or from it. `others`
+  // are the fields that `name` is among.
+  template <typename Field>
+  std::optional<size_t> Counterpart(std::string_view name, std::span<const Field> fields,
+                                    std::span<const Field> others) const {
+    auto match = std::ranges::find(fields, name, &Field::name);
+    for (const auto& [older, newer] : to_.renamed) {
+      const std::string_view other = name == older ? newer : name == newer ? older : "";
+      if (match == fields.end() && std::ranges::count(others, other, &Field::name) == 0)
+        match = std::ranges::find(fields, other, &Field::name);
+    }
+    if (match == fields.end()) return std::nullopt;
+    return static_cast<size_t>(match - fields.begin());
+  }
+
+  // Any number of ops may share a constant, so each is looked at once.
+  Attribute ConstantOf(Value value) {
+    const Attribute held = specs_.ConstantOf(value);
+    if (!held || (!held.is(AttrKind::kArray) && !HasOneElement(value.type()))) return {};
+    const auto [entry, is_new] = overwritten_.try_emplace(value.id());
+    if (is_new)
+      entry->second = std::any_of(value.uses().begin(), value.uses().end(),
+                                  [&](const Use& use) { return specs_.IsWrite(use); });
+    return entry->second ? Attribute() : held;
+  }
+
   void Set(std::string_view name, Attribute value) {
     attributes_ = attributes_.With(context_, name, value);
   }
@@ -101,8 +97,7 @@ class Conformer {
       return;
     const bool is_default = old.fallback && Convert(old.name, value, old.type) ==
                                                 ParseLiteral(context_, old.type, *old.fallback);
-    const bool is_hint = std::ranges::find(kHints, old.name) != std::end(kHints);
-    if (!is_default && !is_hint && value != ResultDtype(old)) {
+    if (!is_default && !old.is_hint && value != ResultDtype(old)) {
       throw Error(fmt::format("there is no equivalent of {}={}", old.name, ToString(value)));
     }
     changes_.push_back(fmt::format("dropped {}", old.name));
@@ -124,7 +119,7 @@ class Conformer {
     }
     if (const auto index = from_.FindOperand(name); index && !to_.FindOperand(name)) {
       value = ConstantOf(op_.operand(*index));
-      if (!value || overwrites_.Has(op_.operand(*index))) {
+      if (!value) {
         throw Error(fmt::format("{} must be a constant, but is computed", name));
       }
       if (value.is_real() && wanted.type == AttrType::kIntArray) {
@@ -271,15 +266,14 @@ class Conformer {
     }
     const std::vector<Value> before = op_.operands();
     op_.Erase();
-    for (const Value value : before) {
-      if (value.use_empty() && ConstantOf(value) && !value.erased()) value.defining_op()->Erase();
-    }
+    for (const Value value : before) EraseIfUnusedConstant(specs_, value);
   }
 
   Operation& op_;
+  const ProgramSpecs& specs_;
   const OpSpec& from_;
   const OpSpec& to_;
-  Overwrites& overwrites_;
+  absl::flat_hash_map<uint32_t, bool>& overwritten_;
   Context& context_;
   AttributeSet attributes_;
   std::vector<std::string> changes_;
@@ -287,15 +281,10 @@ class Conformer {
 
 }  // namespace
 
-bool Overwrites::Has(Value value) {
-  const auto [entry, is_new] = known_.try_emplace(value.id());
-  if (is_new) entry->second = std::any_of(value.uses().begin(), value.uses().end(), IsWrite);
-  return entry->second;
-}
-
-std::vector<std::string> Conform(Operation& op, const OpSpec& from, const OpSpec& to,
-                                 Overwrites& overwrites) {
-  return Conformer(op, from, to, overwrites).Run();
+void Conform(Rewriter& e, const OpSpec& from, const OpSpec& to,
+             absl::flat_hash_map<uint32_t, bool>& overwritten) {
+  const std::vector<std::string> changes = Conformer(e, from, to, overwritten).Run();
+  if (!changes.empty()) e.Edited(fmt::format("{}", fmt::join(changes, ", ")));
 }
 
 }  // namespace pir::transform

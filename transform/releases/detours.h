@@ -4,21 +4,21 @@
 
 #include <cstdint>
 
-#include <pirkit/ir/program.h>
-
-#include "transform/releases/algebra.h"
+#include "transform/engine/algebra.h"
 
 namespace pir::transform {
 
+inline bool HasJson(Release release) { return Describe(release).json_version != 0; }
+
 /// The op on float64, between casts. oneDNN has no such kernels, so the predictor takes the plain
 /// one.
-Results InFloat64(Expansion& e);
+Results InFloat64(Rewriter& e);
 /// A copy that no pass of the predictor takes out, fuses or runs in place.
-Value Fence(Expansion& e, Value x);
+Value Fence(Rewriter& e, Value x);
 /// Each pixel `count` times along a spatial axis of an image with channels first.
-Value Repeated(Expansion& e, Value x, size_t axis, int64_t count);
+Value Repeated(Rewriter& e, Value x, size_t axis, int64_t count);
 
 /// Undoes those three.
-void RemoveDetours(Program& program, const SpecTable& specs);
+Pattern RemoveDetours();
 
 }  // namespace pir::transform

@@ -1,161 +1,137 @@
 #include <algorithm>
-#include <string>
-#include <utility>
 
-#include <absl/container/flat_hash_map.h>
-#include <absl/container/flat_hash_set.h>
-#include <fmt/format.h>
 #include <pirkit/transform/retarget.h>
 
-#include "ir/spec/op_spec.h"
-#include "transform/releases/conform.h"
+#include "ir/core/structure.h"
 #include "transform/releases/meaning.h"
-#include "transform/releases/rewrites.h"
-#include "transform/releases/tally.h"
+#include "transform/releases/patterns.h"
 
 namespace pir {
 namespace transform {
 namespace {
 
-class Mover {
- public:
-  Mover(Program& program, Release target, const RetargetOptions& options)
-      : program_(program),
-        source_(program.release()),
-        target_(target),
-        specs_(options.specs != nullptr ? *options.specs : SpecTable::Builtin()),
-        keep_unknown_(options.keep_unknown) {}
+Patterns Joined(std::initializer_list<Patterns> groups) {
+  Patterns all;
+  for (const Patterns& group : groups) all.insert(all.end(), group.begin(), group.end());
+  return all;
+}
 
-  void RewriteLackingOps() {
-    program_.block()->Walk([&](Operation& op) { RewriteIfLacking(op, 0); });
-  }
+bool IsGradient(std::string_view name) { return name.find("_grad") != std::string_view::npos; }
 
-  std::vector<Diagnostic> ConformOps() && {
-    std::vector<Operation*> ops;
-    program_.block()->Walk([&](Operation& op) {
-      const Forms forms = FormsOf(op);
-      const bool is_same = forms.from == forms.to && forms.to != nullptr;
-      if (!is_same && !finished_.contains(&op)) ops.push_back(&op);
-    });
-    // A gradient lets go of an XShape before the forward op drops it, and takes one after.
-    if (target_ > source_) std::ranges::stable_partition(ops, IsGradient);
-    for (Operation* op : ops) Move(*op);
-    if (!faults_.empty()) throw Error(std::move(faults_).Finish());
-    program_.set_release(target_);
-    return std::move(notes_).Finish();
-  }
-
- private:
-  struct Forms {
-    const OpSpec* from;
-    const OpSpec* to;
-    const Rewrite* rewrite;
+Pattern OutOfPlace(const Goal& goal) {
+  const auto has_plain_form = [&](std::string_view name, const OpSpec* spec) {
+    return spec != nullptr && name.ends_with('_') &&
+           goal.specs.Find(name.substr(0, name.size() - 1), goal.target) != nullptr;
   };
+  return {"out-of-place",
+          {.is_refused = true, .test = has_plain_form},
+          "rewritten as the plain op and an assignment",
+          [](Rewriter& e) { return e.Again(); }};
+}
 
-  static bool IsGradient(const Operation* op) {
-    return op->name().find("_grad") != std::string_view::npos;
-  }
+// One warning serves for all ops.
+Pattern WarnOfEmptyTensors() {
+  const auto computes = [](std::string_view name, const OpSpec* spec) {
+    return spec != nullptr && name.starts_with("pd_op.") && !name.ends_with("_grad");
+  };
+  return {"empty-tensor", {.test = computes}, "", [is_said = false](Rewriter& e) mutable {
+            const std::span<const ValueSpec> fields = e.specs().Of(e.op())->operands;
+            for (size_t i = 0;
+                 i < std::min<size_t>(fields.size(), e.op().num_operands()) && !is_said; ++i) {
+              is_said = e.op().naming() == Naming::kNone && !fields[i].is_mutable_attribute() &&
+                        IsDeclaredEmpty(e.op().operand(i).type());
+              if (is_said)
+                e.Warn(
+                    "its input has a size of 0, on which this op or a later one may fail, for any "
+                    "input; Paddle 3.1 or later takes such tensors");
+            }
+            return Results();
+          }};
+}
 
-  const Rewrite* ChooseRewrite(const OpSpec& from, const OpSpec* to) const {
-    if (const Rewrite* rewrite = FindRewrite(from, to)) return rewrite;
-    const bool has_plain_form =
-        to == nullptr && from.name.ends_with('_') &&
-        specs_.Find(from.name.substr(0, from.name.size() - 1), target_) != nullptr;
-    return has_plain_form ? &OutOfPlaceRewrite() : nullptr;
-  }
+void KeepMeaning(Driver& driver) {
+  static const Patterns kRemedies = Joined({IndexRemedies(), SliceRemedies(), NumberRemedies()});
+  const Goal& goal = driver.goal();
+  // Where an input may not be empty, it depends on the loader and on chance whether any tensor may.
+  const OpSpec* const input = goal.specs.Find(structure::kData, goal.target);
+  if (input != nullptr && input->Has(Quirk::kRefusesEmpty, goal.target) &&
+      !input->Has(Quirk::kRefusesEmpty, goal.source))
+    driver.Apply({WarnOfEmptyTensors()});
+  driver.Apply(kRemedies);
+  // This comes last, since the remedies' own ops may need it.
+  if (goal.target < goal.source) driver.Apply({WiderDtype()});
+}
 
-  Forms FormsOf(const Operation& op) {
-    const auto [entry, is_new] = forms_.try_emplace(op.op_name().id());
-    if (is_new) {
-      const OpSpec* const from = specs_.Find(op.name(), source_);
-      const OpSpec* const to = specs_.Find(op.name(), target_);
-      entry->second = {from, to, from != nullptr ? ChooseRewrite(*from, to) : nullptr};
-    }
-    return entry->second;
-  }
-
-  void Refuse(const Operation& op, std::string_view rule, std::string_view cause) {
-    faults_.Add(
-        rule,
-        fmt::format("{} cannot move to Paddle {}: {}", op.name(), Describe(target_).name, cause),
-        op.location());
-  }
-
-  void RewriteIfLacking(Operation& op, int depth) {
-    const Forms forms = FormsOf(op);
-    if (forms.rewrite == nullptr) return;
-    try {
-      CheckDepth(depth);
-      const Parts parts = Apply(*forms.rewrite, op, source_, target_, specs_);
-      notes_.Add(forms.rewrite->name,
-                 fmt::format("{}: rewritten as {}", forms.from->name, forms.rewrite->result),
-                 op.location());
-      finished_.insert(parts.finished.begin(), parts.finished.end());
-      for (Operation* part : parts.pending) RewriteIfLacking(*part, depth + 1);
-    } catch (const Error& error) {
-      Refuse(op, forms.rewrite->name, error.diagnostics()[0].message);
-    }
-  }
-
-  void Move(Operation& op) {
-    const auto [from, to, rewrite] = FormsOf(op);
-    if (rewrite != nullptr) return;  // It has failed, and said why.
-    if (op.erased()) return;         // A constant that has become an attribute.
-    if (to == nullptr) {
-      if (from != nullptr || !pir::FormsOf(specs_, op.name()).empty()) {
-        Refuse(op, "no-equivalent", "that release has no such op, and no equivalent is known");
-      } else if (!keep_unknown_) {
-        Refuse(op, "unknown-op", "the op is unknown; define it with --ops, or pass --keep-unknown");
-      }
-      return;
-    }
-    try {
-      // Development builds of Paddle save the next release's ops under the last one's version.
-      const std::vector<std::string> changes =
-          Conform(op, from != nullptr ? *from : *to, *to, overwrites_);
-      if (changes.empty()) return;
-      std::string message = fmt::format("{}: {}", to->name, changes[0]);
-      for (size_t i = 1; i < changes.size(); ++i) message += ", " + changes[i];
-      notes_.Add("conform", std::move(message), op.location());
-    } catch (const Error& error) {
-      Refuse(op, "conform", error.diagnostics()[0].message);
-    }
-  }
-
-  Program& program_;
-  Release source_;
-  Release target_;
-  const SpecTable& specs_;
-  bool keep_unknown_;
-  absl::flat_hash_map<uint32_t, Forms> forms_;
-  absl::flat_hash_set<const Operation*> finished_;
-  Overwrites overwrites_;
-  Tally notes_{Severity::kNote};
-  Tally faults_{Severity::kError};
-};
+void ConformOps(Driver& driver, bool keep_unknown) {
+  const Goal& goal = driver.goal();
+  const auto refusal = [&](std::string_view rule, bool is_known, const char* cause) {
+    const auto is_due = [&goal, is_known](std::string_view name, const OpSpec* /*spec*/) {
+      return goal.specs.Find(name, goal.target) == nullptr &&
+             FormsOf(goal.specs, name).empty() != is_known;
+    };
+    return Pattern{
+        rule, {.test = is_due}, "", [cause](Rewriter&) -> Results { throw Error(cause); }};
+  };
+  absl::flat_hash_map<uint32_t, bool> overwritten;
+  // A gradient lets go of an XShape before the forward op drops it, and takes one after.
+  const auto conforming = [&](bool is_early) {
+    const auto is_due = [&goal, is_early](std::string_view name, const OpSpec* from) {
+      const OpSpec* const to = goal.specs.Find(name, goal.target);
+      return to != nullptr && to != from &&
+             is_early == (goal.target > goal.source && IsGradient(name));
+    };
+    return Pattern{"conform", {.test = is_due}, "", [&](Rewriter& e) {
+                     const OpSpec* const from = e.specs().Of(e.op());
+                     const OpSpec& to = *goal.specs.Find(e.op().name(), goal.target);
+                     // Development builds of Paddle save the next release's ops under the last
+                     // one's version.
+                     Conform(e, from != nullptr ? *from : to, to, overwritten);
+                     return Results();
+                   }};
+  };
+  driver.Apply({conforming(true)});
+  Patterns rest = {
+      conforming(false),
+      refusal("no-equivalent", true, "that release has no such op, and no equivalent is known")};
+  if (!keep_unknown)
+    rest.push_back(refusal("unknown-op", false,
+                           "the op is unknown; define it with --ops, or pass --keep-unknown"));
+  driver.Apply(rest);
+}
 
 }  // namespace
 
-std::vector<Diagnostic> MoveForms(Program& program, Release target,
-                                  const RetargetOptions& options) {
-  if (program.release() == target) return {};
-  Mover mover(program, target, options);
-  mover.RewriteLackingOps();
-  return std::move(mover).ConformOps();
+void KeepMeaning(Program& program, const Goal& goal, Log& log, ValueMap* replaced) {
+  Driver driver(program, goal, log);
+  driver.Track(replaced);
+  KeepMeaning(driver);
+}
+
+void AvoidFaults(Program& program, Release release, const SpecTable& specs, bool workarounds,
+                 Log& log) {
+  Driver driver(program, {release, release, specs, workarounds}, log);
+  // The way round one fault may lead into the next, so each has a pass of its own.
+  for (const Pattern& remedy : Joined({FaultRemedies(), FusionRemedies()})) driver.Apply({remedy});
+}
+
+void MoveToRelease(Program& program, Release target, const SpecTable& specs,
+                   const MoveOptions& options, Log& log) {
+  if (program.release() == target) return;
+  Driver driver(program, {program.release(), target, specs}, log);
+  driver.Apply(Joined({Decompositions(), {OutOfPlace(driver.goal())}}));
+  if (options.keeps_meaning) KeepMeaning(driver);
+  ConformOps(driver, options.keep_unknown);
+  log.ThrowErrors();
+  program.set_release(target);
 }
 
 }  // namespace transform
 
 std::vector<Diagnostic> Retarget(Program& program, Release target, const RetargetOptions& options) {
-  if (program.release() == target) return {};
-  transform::Mover mover(program, target, options);
-  mover.RewriteLackingOps();
-  const std::vector<Diagnostic> remedied = transform::KeepMeaning(
-      program, {program.release(), target,
-                options.specs != nullptr ? *options.specs : SpecTable::Builtin()});
-  std::vector<Diagnostic> notes = std::move(mover).ConformOps();
-  notes.insert(notes.end(), remedied.begin(), remedied.end());
-  return notes;
+  transform::Log log;
+  MoveToRelease(program, target, options.specs != nullptr ? *options.specs : SpecTable::Builtin(),
+                {options.keep_unknown}, log);
+  return log.Report();
 }
 
 }  // namespace pir

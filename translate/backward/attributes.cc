@@ -9,8 +9,8 @@
 #include <pirkit/ir/diagnostic.h>
 #include <pirkit/ir/text.h>
 
+#include "transform/engine/constants.h"
 #include "translate/legacy/program.h"
-#include "transform/releases/constants.h"
 
 namespace pir::backward {
 namespace {

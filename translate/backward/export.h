@@ -1,11 +1,10 @@
 // From PIR to a legacy program. docs/export.md says what is written.
 #pragma once
 
-#include <vector>
-
 #include <pirkit/ir/program.h>
 #include <pirkit/translate/definitions.h>
 
+#include "transform/engine/log.h"
 #include "translate/legacy/program.h"
 
 namespace pir::backward {
@@ -16,10 +15,9 @@ struct ExportOptions {
   Definitions definitions = {};
 };
 
-/// The legacy program that computes the same. The result refers to no argument. `notes` gains what
+/// The legacy program that computes the same. The result refers to no argument. `log` gains what
 /// was rewritten, and what will differ. Throws an `Error` that lists every op without a legacy
 /// form.
-legacy::Program Export(const Program& program, const ExportOptions& options,
-                       std::vector<Diagnostic>* notes = nullptr);
+legacy::Program Export(const Program& program, const ExportOptions& options, transform::Log& log);
 
 }  // namespace pir::backward

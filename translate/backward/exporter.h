@@ -101,9 +101,6 @@ void WriteFeeds(Exporter& exporter, const Program& program, Faults& faults);
 /// At the op's own place: keeps the value for `WriteFetches`, which comes last.
 void HoldOutput(Exporter& exporter, const Operation& op);
 void WriteFetches(Exporter& exporter, const Program& program, Faults& faults);
-/// Gives the ops that write an input a copy, since `paddle.jit.load` passes the caller's own
-/// tensor.
-void ProtectInputs(Program& program);
 void WriteStore(Exporter& exporter, const Operation& op);
 
 // carried_ops.cc

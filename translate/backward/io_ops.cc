@@ -3,9 +3,9 @@
 #include <ranges>
 #include <utility>
 
-#include "translate/backward/exporter.h"
+#include "transform/engine/constants.h"
 #include "transform/loaders/interface.h"
-#include "transform/releases/constants.h"
+#include "translate/backward/exporter.h"
 
 namespace pir::backward {
 namespace {
@@ -112,19 +112,6 @@ void WriteFetches(Exporter& exporter, const Program& program, Faults& faults) {
                     {{"Out", {Holder(exporter, "fetch", legacy::VarKind::kFetchHolder)}}},
                     {{"col", AttrValue::Int(static_cast<int32_t>(i))}});
     });
-  }
-}
-
-void ProtectInputs(Program& program) {
-  for (Operation* const input : Inputs(program)) {
-    const Value value = input->result(0);
-    if (IsStored(*input) || !value.type().is(TypeKind::kTensor) ||
-        std::none_of(value.uses().begin(), value.uses().end(), transform::IsWrite))
-      continue;
-    Operation* const copy =
-        Builder::After(*input).Create("pd_op.assign", {Value()}, {value.type()});
-    value.ReplaceAllUsesWith(copy->result(0));
-    copy->set_operand(0, value);
   }
 }
 

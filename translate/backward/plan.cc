@@ -7,7 +7,7 @@
 #include <pirkit/ir/text.h>
 
 #include "ir/base/strings.h"
-#include "transform/releases/constants.h"
+#include "transform/engine/constants.h"
 
 namespace pir::backward {
 namespace {
@@ -21,13 +21,10 @@ constexpr std::pair<std::string_view, Role> kRoles[] = {
     {"builtin.split", Role::kSplit},
     {"cf.yield", Role::kYield},
     {"pd_op.array_pop", Role::kArrayPop},
-    {"pd_op.assign_value", Role::kConstant},
     {"pd_op.create_array", Role::kCreateArray},
     {"pd_op.data", Role::kInput},
     {"pd_op.feed", Role::kInput},
     {"pd_op.fetch", Role::kOutput},
-    {"pd_op.full", Role::kConstant},
-    {"pd_op.full_int_array", Role::kConstant},
     {"pd_op.if", Role::kIf},
     {"pd_op.while", Role::kWhile},
 };
@@ -71,10 +68,6 @@ void PlanRule(Plan& plan) {
 
 }  // namespace
 
-bool HasOneElement(Type type) {
-  return type && std::ranges::all_of(type.dims(), [](int64_t size) { return size == 1; });
-}
-
 Attribute AttributeOf(const Operation& op, const AttributeSpec& spec) {
   const Attribute given = op.attribute(spec.name);
   return given || !spec.fallback ? given : ParseLiteral(op.context(), spec.type, *spec.fallback);
@@ -102,6 +95,11 @@ std::string Plan::Obstacle(const Operation& op) const {
   return {};
 }
 
+bool Plan::TakesList(size_t operand) const {
+  return operand < operands.size() && spec->operands[operand].kind == ValueKind::kInts &&
+         (!operands[operand].list_slot.empty() || operands[operand].tensor_slot.empty());
+}
+
 Plans::Plans(const Definitions& definitions, Release release)
     : specs_(definitions.specs()), release_(release) {
   for (const Rule* const rule : definitions.rules().All()) {
@@ -126,6 +124,7 @@ Plan Plans::Make(std::string_view name) const {
   if (plan.spec == nullptr) return plan;
   const auto* const special = std::ranges::find(kRoles, name, [](auto& r) { return r.first; });
   if (special != std::end(kRoles)) plan.role = special->second;
+  if (plan.spec->Has(Effect::kConstant) && plan.spec->operands.empty()) plan.role = Role::kConstant;
   if (plan.role == Role::kArrayPop) plan.results = {{"", 0}};
   if (plan.role != Role::kUnwritable && plan.role != Role::kConstant) return plan;
 

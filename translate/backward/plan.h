@@ -12,6 +12,7 @@
 #include <pirkit/ir/operation.h>
 #include <pirkit/translate/definitions.h>
 
+#include "transform/engine/constants.h"
 #include "translate/spec/rule.h"
 
 namespace pir::backward {
@@ -63,6 +64,8 @@ struct Plan {
 
   /// Why the rule cannot write this use of the op, or nothing if it can.
   std::string Obstacle(const Operation& op) const;
+  /// Whether the legacy op takes that operand as a list of tensors.
+  bool TakesList(size_t operand) const;
 };
 
 /// The plans for the ops of one program.
@@ -82,7 +85,7 @@ class Plans {
   absl::node_hash_map<uint32_t, Plan> plans_;
 };
 
-bool HasOneElement(Type type);
+using transform::HasOneElement;
 
 /// The op's attribute, or else the spec's default, or else null.
 Attribute AttributeOf(const Operation& op, const AttributeSpec& spec);

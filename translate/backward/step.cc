@@ -6,9 +6,9 @@
 #include <absl/container/inlined_vector.h>
 #include <fmt/format.h>
 
+#include "transform/engine/constants.h"
 #include "translate/backward/attributes.h"
 #include "translate/backward/exporter.h"
-#include "transform/releases/constants.h"
 
 namespace pir::backward {
 namespace {

@@ -34,11 +34,11 @@ Variables::Variables(const Program& program, Plans& plans, Faults& faults)
       runs_(program.context().value_count()) {
   Scan(top_);
   // Inner ops come first, so that each sees its own block's variables before they are merged away.
-  for (const Site& site : controls_) {
-    const bool is_loop = plans_.For(*site.op).role == Role::kWhile;
-    faults_.Guard(*site.op, [&] { is_loop ? JoinLoop(site) : JoinBranches(site); });
+  for (const Spot& spot : controls_) {
+    const bool is_loop = plans_.For(*spot.op).role == Role::kWhile;
+    faults_.Guard(*spot.op, [&] { is_loop ? JoinLoop(spot) : JoinBranches(spot); });
   }
-  for (const Site& site : namings_) faults_.Guard(*site.op, [&] { Label(site); });
+  for (const Spot& spot : namings_) faults_.Guard(*spot.op, [&] { Label(spot); });
 }
 
 VarId Variables::Find(VarId id) {
@@ -176,8 +176,8 @@ bool Variables::IsLocal(VarId id, const Block& block) {
   return variables_[id].home == &block && !variables_[id].label;
 }
 
-void Variables::JoinLoop(const Site& site) {
-  const Operation& op = *site.op;
+void Variables::JoinLoop(const Spot& spot) {
+  const Operation& op = *spot.op;
   const VarId condition = Only(op.operand(0));
   const std::vector<VarId> operands = Of(op.operands());
   const std::vector<VarId> arguments = Of(op.region(0).block().args());
@@ -189,22 +189,22 @@ void Variables::JoinLoop(const Site& site) {
 
   auto counts = Count(operands);
   const auto ends_here = [&](VarId id) {
-    return IsLocal(id, *op.parent()) && variables_[id].last_use == site.first && counts[id] == 1;
+    return IsLocal(id, *op.parent()) && variables_[id].last_use == spot.first && counts[id] == 1;
   };
   if (yielded[0] == condition) {
     kept_conditions_.insert(&op);
   } else if (ends_here(condition)) {
     kept_conditions_.insert(&op);
-    variables_[condition].last_write = site.last;
+    variables_[condition].last_write = spot.last;
   }
   for (size_t i = 0; i < results.size(); ++i) {
-    if (ends_here(operands[i + 1])) Merge(results[i], operands[i + 1], site.last);
-    Merge(arguments[i], results[i], site.last);
+    if (ends_here(operands[i + 1])) Merge(results[i], operands[i + 1], spot.last);
+    Merge(arguments[i], results[i], spot.last);
   }
 }
 
-void Variables::JoinBranches(const Site& site) {
-  const Operation& op = *site.op;
+void Variables::JoinBranches(const Spot& spot) {
+  const Operation& op = *spot.op;
   const std::vector<VarId> results = Of(op.results());
   const Block* const blocks[] = {&op.region(0).block(), &op.region(1).block()};
   const std::vector<VarId> yielded[] = {Of(Yielded(op, 0)), Of(Yielded(op, 1))};
@@ -234,21 +234,21 @@ void Variables::JoinBranches(const Site& site) {
   for (size_t i = 0; i < results.size(); ++i) {
     const VarId before = yielded[1][i];
     if (variables_[before].home == blocks[1]) {
-      if (can_leave(Find(yielded[0][i]), 0)) Merge(yielded[0][i], results[i], site.last);
-    } else if (IsLocal(before, *op.parent()) && variables_[before].last_use <= site.last &&
+      if (can_leave(Find(yielded[0][i]), 0)) Merge(yielded[0][i], results[i], spot.last);
+    } else if (IsLocal(before, *op.parent()) && variables_[before].last_use <= spot.last &&
                counts[before] == 1) {
-      Merge(results[i], before, site.last);
+      Merge(results[i], before, spot.last);
     }
   }
 }
 
 // The variable takes the op's name if it can. Otherwise the exporter copies it to one that does.
-void Variables::Label(const Site& site) {
-  const Operation& op = *site.op;
+void Variables::Label(const Spot& spot) {
+  const Operation& op = *spot.op;
   if (!op.given_name()) throw Error("it has no name");
   const VarId id = Only(op.operand(0));
   Variable& variable = variables_[id];
-  if (variable.last_write > site.first) {
+  if (variable.last_write > spot.first) {
     overwritten_.insert(&op);
   } else if (!transform::NeedsOutputScale(op) && IsLocal(id, top_) &&
              labelled_.emplace(*op.given_name(), Run()).second) {

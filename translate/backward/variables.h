@@ -61,7 +61,7 @@ class Variables {
     uint32_t first = 0;
     uint32_t size = 0;
   };
-  struct Site {
+  struct Spot {
     const Operation* op;
     uint32_t first;
     uint32_t last;
@@ -75,9 +75,9 @@ class Variables {
   VarId Find(VarId id);
   void Merge(VarId from, VarId into, uint32_t written_at);
   bool IsLocal(VarId id, const Block& block);
-  void JoinLoop(const Site& site);
-  void JoinBranches(const Site& site);
-  void Label(const Site& site);
+  void JoinLoop(const Spot& spot);
+  void JoinBranches(const Spot& spot);
+  void Label(const Spot& spot);
 
   const Block& top_;
   Plans& plans_;
@@ -88,8 +88,8 @@ class Variables {
   std::vector<Run> runs_;
   std::vector<VarId> members_;
   absl::flat_hash_map<std::string_view, Run> labelled_;
-  std::vector<Site> controls_;
-  std::vector<Site> namings_;
+  std::vector<Spot> controls_;
+  std::vector<Spot> namings_;
   absl::flat_hash_set<const Operation*> kept_conditions_;
   absl::flat_hash_set<const Operation*> one_sided_;
   absl::flat_hash_set<const Operation*> overwritten_;

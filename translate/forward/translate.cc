@@ -7,11 +7,11 @@
 
 #include "ir/base/memory.h"
 #include "ir/core/storage.h"
+#include "transform/releases/meaning.h"
 #include "translate/forward/as_written.h"
 #include "translate/forward/handlers.h"
 #include "translate/forward/translator.h"
 #include "translate/legacy/wire.h"
-#include "transform/releases/meaning.h"
 #include "translate/repair/repair.h"
 
 namespace pir {
@@ -200,10 +200,9 @@ Translation TranslateProgram(std::string_view bytes, const TranslateOptions& opt
   SetFlags(translator, *translation.program.block());
   ValueMap replaced;
   if (with_remedies) {
-    const transform::Move move{transform::kLegacyMeaning, options.target,
-                              options.definitions.specs()};
-    for (Diagnostic& note : transform::KeepMeaning(translation.program, move, &replaced))
-      translation.notes.push_back(std::move(note));
+    transform::Log log;
+    KeepMeaning(translation.program, {transform::kLegacyMeaning, options.target, options.definitions.specs()}, log, &replaced);
+    for (Diagnostic& note : log.Report()) translation.notes.push_back(std::move(note));
     NoteCalibration(source, translation.notes);
   }
   translation.param_map = MapVariables(translator, replaced);

@@ -1,5 +1,6 @@
 #include "translate/spec/describe.h"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -58,14 +59,45 @@ std::string Describe(const OpSpec& spec) {
   return text + " -> " + (spec.results.empty() ? "()" : Joined(spec.results, ShowValue));
 }
 
-std::string DescribeQuirks(const OpSpec& spec) {
-  std::string text;
-  for (const auto& [quirk, releases] : spec.quirks) {
-    text += fmt::format("  quirk: {}, in {}\n", QuirkNames()[static_cast<size_t>(quirk)],
-                        Describe(releases));
-  }
+std::vector<std::string> DescribeQuirks(const OpSpec& spec) {
+  std::vector<std::string> lines;
+  for (const auto& [quirk, releases] : spec.quirks)
+    lines.push_back(fmt::format("quirk: {}, in {}", QuirkNames()[static_cast<size_t>(quirk)],
+                                Describe(releases)));
   for (const auto& [dtype, releases] : spec.lacks)
-    text += fmt::format("  lacks: {}, in {}\n", Name(dtype), Describe(releases));
+    lines.push_back(fmt::format("lacks: {}, in {}", Name(dtype), Describe(releases)));
+  return lines;
+}
+
+std::vector<std::string> DescribeEffects(const OpSpec& spec) {
+  std::vector<std::string> items;
+  for (size_t i = 0; i < spec.results.size(); ++i) {
+    if (const std::optional<uint8_t> operand = spec.results[i].alias)
+      items.push_back(fmt::format("{} {}={}", spec.UpdatedBy(i) ? "updates" : "aliases",
+                                  spec.results[i].name, spec.operands[*operand].name));
+  }
+  for (size_t i = 0; i < spec.operands.size(); ++i) {
+    if (spec.Writes(i) &&
+        std::ranges::count(spec.results, std::optional<uint8_t>(i), &ValueSpec::alias) == 0)
+      items.push_back(fmt::format("writes {}", spec.operands[i].name));
+  }
+  for (size_t i = 0; i < std::size(kEffectNames); ++i) {
+    const auto effect = static_cast<Effect>(i);
+    if (spec.Has(effect))
+      items.push_back(effect == Effect::kConstant ? fmt::format("constant {}", spec.constant)
+                                                  : std::string(kEffectNames[i]));
+  }
+  for (const AttributeSpec& attribute : spec.attributes) {
+    if (attribute.is_hint) items.push_back(fmt::format("hint {}", attribute.name));
+  }
+  return items;
+}
+
+std::string Describe(const TypeRule& rule) {
+  std::string text(rule.name);
+  for (const std::string_view word : rule.arguments) text += fmt::format(" {}", word);
+  if (!rule.dtypes.empty()) text += " as";
+  for (const std::string_view word : rule.dtypes) text += fmt::format(" {}", word);
   return text;
 }
 

@@ -49,10 +49,15 @@ std::string RandomChain(uint32_t seed) {
   return text + fmt::format("fetch(X=v{}) -> (Out=fetch) {{col=0}}\n", kCount);
 }
 
+legacy::Program Exported(const Program& program, const backward::ExportOptions& options) {
+  transform::Log log;
+  return backward::Export(program, options, log);
+}
+
 TEST(Export, TranslatingAgainGivesTheSameProgram) {
   for (uint32_t seed = 0; seed < 50; ++seed) {
     const Program first = BackInPir(legacy::ParseText(RandomChain(seed)));
-    ASSERT_EQ(Print(BackInPir(backward::Export(first, {}))), Print(first)) << "seed " << seed;
+    ASSERT_EQ(Print(BackInPir(Exported(first, {}))), Print(first)) << "seed " << seed;
   }
 }
 
@@ -65,7 +70,7 @@ TEST(Export, ReadsAUsersRuleBackwards) {
       "ops");
   const Program program =
       BackInPir(legacy::ParseText("var x, y: f64[2]\ngap(X=x) -> (Out=y) {dim=3}"), definitions);
-  const legacy::Program exported = backward::Export(program, {.definitions = definitions});
+  const legacy::Program exported = Exported(program, {.definitions = definitions});
   const legacy::Op& op = exported.blocks[0].ops.back();
   EXPECT_EQ(op.type, "gap");
   EXPECT_EQ(op.GetInt("dim", 0), 3);
@@ -77,7 +82,7 @@ TEST(Export, ReadsAUsersRuleBackwards) {
 void ExpectRefusal(const std::string& ops, const std::string& cause,
                    const Definitions& definitions = {}) {
   const Program program = Parse("{\n" + ops + "}");
-  EXPECT_THAT([&] { backward::Export(program, {.definitions = definitions}); },
+  EXPECT_THAT([&] { Exported(program, {.definitions = definitions}); },
               testing::ThrowsMessage<Error>(testing::HasSubstr(cause)));
 }
 

@@ -12,12 +12,19 @@ namespace {
 using Names = std::span<const std::string_view>;
 
 // What a user's spec means if it does not say.
-constexpr std::string_view kUsualHints[] = {"output_size", "is_combined", "mkldnn_data_type", "onednn_data_type", "use_mkldnn"};
-constexpr Synonyms kUsualSynonyms[] = {{"data_layout", "data_format"}, {"keep_dim", "keepdim"}, {"dims", "axis"}, {"is_causal", "causal"}, {"q_v", "qv"}};
+constexpr std::string_view kUsualHints[] = {"output_size", "is_combined", "mkldnn_data_type",
+                                            "onednn_data_type", "use_mkldnn"};
+constexpr Synonyms kUsualSynonyms[] = {{"data_layout", "data_format"},
+                                       {"keep_dim", "keepdim"},
+                                       {"dims", "axis"},
+                                       {"is_causal", "causal"},
+                                       {"q_v", "qv"}};
 
-size_t PositionAmong(Names names, std::string_view word, std::string_view noun, const yaml::Text& where) {
+size_t PositionAmong(Names names, std::string_view word, std::string_view noun,
+                     const yaml::Text& where) {
   const auto found = std::ranges::find(names, word);
-  if (found == names.end()) where.Fail(fmt::format("there is no {} {}{}", noun, Quote(word), DidYouMean(word, names)));
+  if (found == names.end())
+    where.Fail(fmt::format("there is no {} {}{}", noun, Quote(word), DidYouMean(word, names)));
   return static_cast<size_t>(found - names.begin());
 }
 
@@ -31,9 +38,11 @@ std::optional<size_t> Namesake(const OpSpec& spec, std::string_view result) {
 }
 
 // Without any such pair, the first result updates the main operand.
-void UpdateByNames(const OpSpec& spec, std::span<ValueSpec> operands, std::span<ValueSpec> results) {
+void UpdateByNames(const OpSpec& spec, std::span<ValueSpec> operands,
+                   std::span<ValueSpec> results) {
   for (ValueSpec& result : results) result.alias = Namesake(spec, result.name);
-  if (!results.empty() && std::ranges::none_of(results, [](auto& r) { return r.alias.has_value(); }))
+  if (!results.empty() &&
+      std::ranges::none_of(results, [](auto& r) { return r.alias.has_value(); }))
     results[0].alias = spec.FindOperand("out_grad").value_or(spec.FindOperand("x").value_or(0));
   for (const ValueSpec& result : results) {
     if (result.alias) operands[*result.alias].written = true;
@@ -72,11 +81,19 @@ Meaning::Meaning(const yaml::Entry& entry, const FieldNames& fields, bool is_use
   if (const yaml::Text* const list = entry.Find("renamed")) {
     renamed_ = arena.Copy(ReadSynonyms(*list, fields));
   } else if (is_users) {
-    renamed_ = kUsualSynonyms;
+    std::vector<Synonyms> usual(std::begin(kUsualSynonyms), std::end(kUsualSynonyms));
+    for (const Names names :
+         {Names(fields.operands), Names(fields.attributes), Names(fields.results)}) {
+      for (const std::string_view name : names) {
+        if (name.ends_with('_')) usual.push_back({name, name.substr(0, name.size() - 1)});
+      }
+    }
+    renamed_ = arena.Copy(usual);
   }
 }
 
-void Meaning::ReadEffect(std::string_view item, const yaml::Text& where, const FieldNames& fields, Arena& arena) {
+void Meaning::ReadEffect(std::string_view item, const yaml::Text& where, const FieldNames& fields,
+                         Arena& arena) {
   const std::vector<std::string_view> words = Split(item, " ");
   if (words.empty()) return;
   const std::string_view verb = words[0];
@@ -86,10 +103,16 @@ void Meaning::ReadEffect(std::string_view item, const yaml::Text& where, const F
     std::vector<std::string_view> verbs(std::begin(kEffectNames), std::end(kEffectNames));
     verbs.insert(verbs.end(), {"writes", "updates", "aliases"});
     const auto effect = static_cast<Effect>(PositionAmong(verbs, verb, "effect", where));
-    const size_t wanted = effect == Effect::kConstant ? 1 : effect == Effect::kHint ? names.size() : 0;
-    if (names.size() != wanted) where.Fail(fmt::format("the effect {} takes {} attribute", Quote(verb), wanted == 0 ? "no" : "one"));
-    for (const std::string_view name : names) PositionAmong(fields.attributes, name, "attribute", where);
-    if (effect == Effect::kHint && !names.empty()) return void(hints_.insert(hints_.end(), names.begin(), names.end()));
+    const size_t wanted = effect == Effect::kConstant ? 1
+                          : effect == Effect::kHint   ? names.size()
+                                                      : 0;
+    if (names.size() != wanted)
+      where.Fail(
+          fmt::format("the effect {} takes {} attribute", Quote(verb), wanted == 0 ? "no" : "one"));
+    for (const std::string_view name : names)
+      PositionAmong(fields.attributes, name, "attribute", where);
+    if (effect == Effect::kHint && !names.empty())
+      return void(hints_.insert(hints_.end(), names.begin(), names.end()));
     if (effect == Effect::kConstant) constant_ = names[0];
     return effects_.insert(effect);
   }
@@ -103,7 +126,9 @@ void Meaning::ReadEffect(std::string_view item, const yaml::Text& where, const F
       written_.push_back(operand);
       continue;
     }
-    const std::string_view result = sign != std::string_view::npos ? name.substr(0, sign) : arena.Copy(fmt::format("{}_out", name));
+    const std::string_view result = sign != std::string_view::npos
+                                        ? name.substr(0, sign)
+                                        : arena.Copy(fmt::format("{}_out", name));
     PositionAmong(fields.results, result, "result", where);
     links_.push_back({result, operand, verb == "updates"});
   }
@@ -122,7 +147,8 @@ void Meaning::AddTo(OpSpec& spec, Arena& arena) const {
     if (!results.empty()) results[0].alias = 0;
     if (is_unstated_) UpdateByNames(spec, operands, results);
   }
-  for (ValueSpec& operand : operands) operand.written |= std::ranges::count(written_, operand.name) != 0;
+  for (ValueSpec& operand : operands)
+    operand.written |= std::ranges::count(written_, operand.name) != 0;
   for (const Link& link : links_) {
     const std::optional<size_t> operand = spec.FindOperand(link.operand);
     const std::optional<size_t> result = spec.FindResult(link.result);
@@ -133,7 +159,9 @@ void Meaning::AddTo(OpSpec& spec, Arena& arena) const {
   // Most ops have none of this, and any number of gradients may share one large list.
   if (!std::ranges::equal(operands, spec.operands)) spec.operands = arena.Copy(operands);
   if (!std::ranges::equal(results, spec.results)) spec.results = arena.Copy(results);
-  const auto is_hint = [&](const AttributeSpec& attribute) { return std::ranges::count(hints_, attribute.name) != 0; };
+  const auto is_hint = [&](const AttributeSpec& attribute) {
+    return std::ranges::count(hints_, attribute.name) != 0;
+  };
   if (std::ranges::none_of(spec.attributes, is_hint)) return;
   std::vector<AttributeSpec> attributes(spec.attributes.begin(), spec.attributes.end());
   for (AttributeSpec& attribute : attributes) attribute.is_hint |= is_hint(attribute);

@@ -1,21 +1,12 @@
-#include <algorithm>
-#include <filesystem>
 #include <memory>
-#include <optional>
 #include <string>
-#include <system_error>
-#include <utility>
-#include <vector>
 
-#include <pirkit/analysis/compare.h>
-#include <pirkit/ir/text.h>
+#include <pirkit/model/diff.h>
 
 #include "ir/base/file.h"
 #include "ir/base/json_writer.h"
-#include "ir/base/strings.h"
 #include "tools/cli/command_line.h"
 #include "tools/cli/input.h"
-#include "model/differences.h"
 
 namespace pir::cli {
 namespace {
@@ -28,61 +19,30 @@ struct DiffArguments {
   InputOptions input;
 };
 
-struct Input {
-  Model model;
-  std::string name;
-  bool plain = false;
-};
-
-Input Load(const std::string& path, const LoadOptions& options) {
-  const std::string name = DisplayName(path);
-  std::error_code error;
-  // A pipe can be read only once.
-  if (path == "-" || std::filesystem::is_other(path, error)) {
-    const std::string bytes = ReadFile(path);
-    return {LoadModelFromBytes(bytes, options, name), name,
-            RecognizeText(bytes) == TextForm::kPlain};
-  }
-  Model model = LoadModel(path, options);
-  const bool plain =
-      model.format == Format::kText && RecognizeText(ReadFile(model.file)) == TextForm::kPlain;
-  return {std::move(model), name, plain};
-}
-
-// Plain text has lost widths and digits, so beside it only what that syntax shows can be compared.
-// Returns whether that is the case.
-bool Level(Input& first, Input& second, const LoadOptions& options) {
-  std::optional<Release> oldest;
-  for (const Input* input : {&first, &second}) {
-    const Release release = input->model.program.release();
-    if (input->plain) oldest = std::min(oldest.value_or(release), release);
-  }
-  if (!oldest) return false;
-  for (Input* input : {&first, &second}) {
-    if (input->plain && input->model.program.release() == *oldest && !options.target) continue;
-    input->name += " (as printed)";
-    input->model.program =
-        Parse(Print(input->model.program, {.release = oldest}),
-              {.file = input->name, .specs = &options.definitions.specs(), .release = oldest});
-  }
-  return true;
-}
-
-void WriteOp(JsonWriter& json, std::string_view key, const Input& input, const Operation* op) {
-  json.Key(key).BeginObject().Field("file", input.name);
-  if (op != nullptr) {
-    json.Field("location", op->location().ToString());
-    json.Field("op", Trim(Listing(input.model.program).Line(*op)));
-  }
+void WriteSide(JsonWriter& json, std::string_view key, const ProgramDifference::Side& side) {
+  json.Key(key).BeginObject().Field("file", side.file);
+  if (!side.op.empty()) json.Field("location", side.location.ToString()).Field("op", side.op);
   json.EndObject();
 }
 
-void WriteWeights(JsonWriter& json, const std::vector<model::WeightDifference>& weights) {
-  json.Key("weights").BeginArray();
-  for (const auto& [name, message] : weights) {
-    json.BeginObject().Field("name", name).Field("message", message).EndObject();
+std::string DifferenceJson(const ModelDifference& difference, bool with_weights) {
+  JsonWriter json;
+  json.BeginObject()
+      .Field("version", 1)
+      .Field("same", difference.is_same())
+      .Field("exact", difference.is_exact);
+  if (const auto& program = difference.program) {
+    json.Field("message", program->message);
+    WriteSide(json, "first", program->first);
+    WriteSide(json, "second", program->second);
   }
-  json.EndArray();
+  if (with_weights) {
+    json.Key("weights").BeginArray();
+    for (const auto& [name, message] : difference.weights)
+      json.BeginObject().Field("name", name).Field("message", message).EndObject();
+    json.EndArray();
+  }
+  return json.EndObject().str() + '\n';
 }
 
 int RunDiff(DiffArguments& arguments) {
@@ -91,35 +51,18 @@ int RunDiff(DiffArguments& arguments) {
   }
   LoadOptions options = arguments.input.options();
   options.find_weights = arguments.weights;
-  Input first = Load(arguments.first, options);
-  Input second = Load(arguments.second, options);
-  std::vector<model::WeightDifference> weights;
-  if (arguments.weights) weights = model::CompareWeights(first.model, second.model);
-  const bool as_printed = Level(first, second, options);
-  for (Model* model : {&first.model, &second.model}) {
-    std::optional<Program> calibrated = as_printed ? std::nullopt : model::WithCalibration(*model);
-    if (calibrated) model->program = *std::move(calibrated);
-  }
-  const std::optional<Difference> difference = Compare(first.model.program, second.model.program);
-  const bool same = !difference && weights.empty();
+  const Model first = LoadModel(arguments.first, options);
+  const Model second = LoadModel(arguments.second, options);
+  const ModelDifference difference =
+      Diff(first, second,
+           {arguments.weights, DisplayName(arguments.first), DisplayName(arguments.second)});
   if (arguments.json) {
-    JsonWriter json;
-    json.BeginObject().Field("version", 1).Field("same", same).Field("exact", !as_printed);
-    if (difference) {
-      json.Field("message", difference->message);
-      WriteOp(json, "first", first, difference->left);
-      WriteOp(json, "second", second, difference->right);
-    }
-    if (arguments.weights) WriteWeights(json, weights);
-    WriteOut(json.EndObject().str() + '\n');
-    return same ? kSuccess : kFailure;
+    WriteOut(DifferenceJson(difference, arguments.weights));
+  } else {
+    if (difference.program) WriteOut(difference.program->explanation);
+    for (const WeightDifference& weight : difference.weights) WriteOut(weight.message + '\n');
   }
-  if (difference) {
-    WriteOut(
-        Explain(*difference, first.model.program, second.model.program, first.name, second.name));
-  }
-  for (const model::WeightDifference& weight : weights) WriteOut(weight.message + '\n');
-  return same ? kSuccess : kFailure;
+  return difference.is_same() ? kSuccess : kFailure;
 }
 
 }  // namespace

@@ -1,14 +1,10 @@
-#include <algorithm>
 #include <memory>
 
 #include <fmt/format.h>
-#include <pirkit/translate/definitions.h>
+#include <pirkit/translate/catalog.h>
 
 #include "ir/base/json_writer.h"
-#include "ir/base/strings.h"
 #include "tools/cli/command_line.h"
-#include "translate/repair/repair.h"
-#include "translate/spec/describe.h"
 
 namespace pir::cli {
 namespace {
@@ -20,116 +16,61 @@ struct OpsArguments {
   bool json = false;
 };
 
-struct Selection {
-  std::vector<const OpSpec*> specs;
-  std::vector<const Rule*> rules;
-  const repair::Info* upgrade = nullptr;
-};
-
-// A name may be a PIR op, with or without its dialect, a legacy type, or both.
-Selection Select(const Definitions& definitions, const OpsArguments& arguments) {
-  const std::string& name = arguments.name;
-  std::vector<std::string_view> ops;
-  std::vector<std::string_view> known;
-  for (const std::string_view op : definitions.specs().Names()) {
-    const std::string_view bare = known.emplace_back(op.substr(op.find('.') + 1));
-    if (name.empty() || name == op || name == bare) ops.push_back(op);
-  }
-  Selection selection{.upgrade = repair::FindUpgrade(name)};
-  for (const Rule* const rule : definitions.rules().All()) {
-    known.push_back(rule->type);
-    if (arguments.target && !rule->releases.contains(*arguments.target)) continue;
-    if (rule->type == name || std::binary_search(ops.begin(), ops.end(), rule->op))
-      selection.rules.push_back(rule);
-  }
-  for (const Rule& rule : definitions.rules().Find(name)) {
-    if (std::find(ops.begin(), ops.end(), rule.op) == ops.end()) ops.push_back(rule.op);
-  }
-  if (ops.empty() && selection.upgrade == nullptr)
-    throw Error("there is no op or legacy type " + Quote(name) + DidYouMean(name, known));
-
-  const std::optional<Release> release =
-      name.empty() ? arguments.target.value_or(kDefaultRelease) : arguments.target;
-  for (const std::string_view op : ops) {
-    for (const OpSpec* const form : FormsOf(definitions.specs(), op)) {
-      if (!release || form->releases.contains(*release)) selection.specs.push_back(form);
-    }
-  }
-  if (!ops.empty() && selection.specs.empty()) {
-    throw Error(fmt::format("release {} has no op {}",
-                            Describe(release.value_or(kDefaultRelease)).name, Quote(name)));
-  }
-  return selection;
-}
-
-void WriteValues(JsonWriter& json, std::string_view key, std::span<const ValueSpec> values) {
+void WriteFields(JsonWriter& json, std::string_view key, const std::vector<FieldInfo>& fields) {
   json.Key(key).BeginArray();
-  for (const ValueSpec& value : values) {
-    json.BeginObject().Field("name", value.name).Field("kind", Name(value.kind));
-    json.Field("optional", value.optional).Field("variadic", value.variadic);
-    if (value.fallback) json.Field("default", *value.fallback);
-    json.EndObject();
-  }
-  json.EndArray();
-}
-
-void WriteSpec(JsonWriter& json, const OpSpec& spec) {
-  json.BeginObject()
-      .Field("name", spec.name)
-      .Field("family", spec.family)
-      .Key("releases")
-      .BeginArray();
-  for (const ReleaseInfo& info : AllReleases()) {
-    if (spec.releases.contains(info.release)) json.Value(info.name);
-  }
-  json.EndArray();
-  WriteValues(json, "operands", spec.operands);
-  json.Key("attributes").BeginArray();
-  for (const AttributeSpec& attribute : spec.attributes) {
+  for (const FieldInfo& field : fields) {
     json.BeginObject()
-        .Field("name", attribute.name)
-        .Field("kind", Name(attribute.type))
-        .Field("optional", attribute.optional);
-    if (attribute.fallback) json.Field("default", *attribute.fallback);
+        .Field("name", field.name)
+        .Field("kind", field.kind)
+        .Field("optional", field.optional);
+    if (key != "attributes") json.Field("variadic", field.variadic);
+    if (field.fallback) json.Field("default", *field.fallback);
     json.EndObject();
   }
   json.EndArray();
-  WriteValues(json, "results", spec.results);
-  json.EndObject();
 }
 
-std::string SelectionJson(const Selection& selection) {
+std::string CatalogJson(const Catalog& catalog) {
   JsonWriter json;
   json.BeginObject().Field("version", 1).Key("ops").BeginArray();
-  for (const OpSpec* const spec : selection.specs) WriteSpec(json, *spec);
-  json.EndArray().Key("rules").BeginArray();
-  for (const Rule* const rule : selection.rules) {
+  for (const OpInfo& op : catalog.ops) {
     json.BeginObject()
-        .Field("type", rule->type)
-        .Field("op", rule->op)
-        .Field("family", rule->family);
-    json.Field("handler", HandlerNames()[static_cast<size_t>(rule->handler)])
-        .Field("text", Describe(*rule))
-        .EndObject();
+        .Field("name", op.name)
+        .Field("family", op.family)
+        .Key("releases")
+        .BeginArray();
+    for (const Release release : op.releases) json.Value(Describe(release).name);
+    json.EndArray();
+    WriteFields(json, "operands", op.operands);
+    WriteFields(json, "attributes", op.attributes);
+    WriteFields(json, "results", op.results);
+    json.ArrayField("effects", op.effects).Field("type_rule", op.type_rule).EndObject();
+  }
+  json.EndArray().Key("rules").BeginArray();
+  for (const RuleInfo& rule : catalog.rules) {
+    json.BeginObject().Field("type", rule.type).Field("op", rule.op).Field("family", rule.family);
+    json.Field("handler", rule.handler).Field("text", rule.text).EndObject();
   }
   json.EndArray();
-  if (selection.upgrade != nullptr) json.Field("upgrade", selection.upgrade->name);
+  if (!catalog.upgrade.empty()) json.Field("upgrade", catalog.upgrade);
   return json.EndObject().str() + "\n";
 }
 
-std::string SelectionText(const Selection& selection, bool is_list) {
+std::string CatalogText(const Catalog& catalog, bool is_list) {
   std::string text;
-  for (const OpSpec* const spec : selection.specs) {
-    text += is_list ? Describe(*spec) + "\n"
-                    : fmt::format("{}:\n  {}\n", Describe(spec->releases), Describe(*spec));
-  }
-  if (is_list) return text;
-  if (!selection.specs.empty()) text += DescribeQuirks(*selection.specs[0]);
-  if (!selection.rules.empty()) text += "rules:\n";
-  for (const Rule* const rule : selection.rules) text += "  " + Describe(*rule) + "\n";
-  if (selection.upgrade != nullptr)
+  for (const OpInfo& op : catalog.ops)
     text +=
-        fmt::format("upgrade {}:\n  {}\n", selection.upgrade->name, selection.upgrade->description);
+        is_list ? op.signature + "\n" : fmt::format("{}:\n  {}\n", op.releases_text, op.signature);
+  if (is_list) return text;
+  if (!catalog.ops.empty()) {
+    const OpInfo& op = catalog.ops.back();
+    for (const std::string& effect : op.effects) text += fmt::format("  effect: {}\n", effect);
+    for (const std::string& line : op.differences) text += fmt::format("  {}\n", line);
+  }
+  if (!catalog.rules.empty()) text += "rules:\n";
+  for (const RuleInfo& rule : catalog.rules) text += "  " + rule.text + "\n";
+  if (!catalog.upgrade.empty())
+    text += fmt::format("upgrade {}:\n  {}\n", catalog.upgrade, catalog.upgrade_text);
   return text;
 }
 
@@ -148,9 +89,9 @@ void DeclareOps(Command& pirkit) {
   command.Action([arguments] {
     Definitions definitions;
     for (const std::string& file : arguments->files) definitions.Load(file);
-    const Selection selection = Select(definitions, *arguments);
-    WriteOut(arguments->json ? SelectionJson(selection)
-                             : SelectionText(selection, arguments->name.empty()));
+    const Catalog catalog = LookUpOps(arguments->name, arguments->target, definitions);
+    WriteOut(arguments->json ? CatalogJson(catalog)
+                             : CatalogText(catalog, arguments->name.empty()));
     return kSuccess;
   });
 }

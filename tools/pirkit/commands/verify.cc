@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 #include <pirkit/analysis/verifier.h>
+#include <pirkit/model/inspect.h>
 
 #include "ir/base/file.h"
 #include "ir/base/json_writer.h"
@@ -20,19 +21,6 @@ struct VerifyArguments {
   bool json = false;
   InputOptions input;
 };
-
-// A file that cannot be read gives its errors too, so that the other files are still checked.
-std::vector<Diagnostic> Check(const std::string& path, const LoadOptions& options, bool strict) {
-  try {
-    const Model model = LoadModel(path, options);
-    std::vector<Diagnostic> found =
-        Verify(model.program, {.specs = &options.definitions.specs(), .strict = strict});
-    for (Diagnostic& diagnostic : found) diagnostic.file = model.file.string();
-    return found;
-  } catch (const Error& error) {
-    return error.diagnostics();
-  }
-}
 
 size_t Count(const std::vector<Diagnostic>& found, Severity severity) {
   return std::ranges::count(found, severity, &Diagnostic::severity);
@@ -68,7 +56,7 @@ int RunVerify(VerifyArguments& arguments) {
   json.BeginObject().Field("version", 1).Key("files").BeginArray();
   bool ok = true;
   for (const std::string& path : arguments.files) {
-    const std::vector<Diagnostic> found = Check(path, options, arguments.strict);
+    const std::vector<Diagnostic> found = VerifyModel(path, options, arguments.strict);
     ok = ok && !HasErrors(found);
     if (arguments.json) {
       WriteFile(json, DisplayName(path), found);

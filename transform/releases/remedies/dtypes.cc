@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 #include <pirkit/ir/diagnostic.h>
 
-#include "transform/releases/remedies/remedy.h"
+#include "transform/releases/patterns.h"
 
 namespace pir::transform {
 namespace {
@@ -16,7 +16,7 @@ bool IsSelector(const ValueSpec& operand) {
 }
 
 // The dtype by which Paddle picks the kernel.
-DataType KernelDtype(const Expansion& e) {
+DataType KernelDtype(const Rewriter& e) {
   if (e.spec().FindAttribute("dtype") == nullptr || e.spec().FindAttribute("place") == nullptr) {
     for (size_t i = 0; i < e.spec().operands.size(); ++i) {
       const Type type = e.op().operand(i).type();
@@ -28,12 +28,24 @@ DataType KernelDtype(const Expansion& e) {
   return e.op().num_results() > 0 ? Dtype(e.op().result(0)) : DataType::kUndefined;
 }
 
-Value Recast(Expansion& e, Value value, DataType from, DataType to) {
+Value Recast(Rewriter& e, Value value, DataType from, DataType to) {
   if (Retyped(e.context(), value.type(), from, to) == value.type()) return value;
   if (value.type().is(TypeKind::kTensor)) return e.Cast(value, to);
   Results items = e.Items(value);
   for (Value& item : items) item = Recast(e, item, from, to);
   return e.List(items);
+}
+
+Results ThroughWiderDtype(Rewriter& e) {
+  const Release target = e.target();
+  using enum DataType;
+  const DataType narrow = KernelDtype(e);
+  if (!e.spec().Lacks(narrow, target)) return {};
+  const DataType exact = narrow < kInt32 ? kInt32 : narrow <= kInt64 ? kFloat64 : kFloat32;
+  const DataType wide = e.spec().Lacks(exact, target) ? kFloat64 : exact;
+  if (narrow >= kFloat32 || e.spec().Lacks(wide, target))
+    throw Error(fmt::format("that release has no kernel for {}", Name(narrow)));
+  return Widened(e, narrow, wide);
 }
 
 }  // namespace
@@ -47,7 +59,7 @@ Type Retyped(Context& context, Type type, DataType from, DataType to) {
   return Type::Vector(context, items);
 }
 
-Results Widened(Expansion& e, DataType narrow, DataType wide) {
+Results Widened(Rewriter& e, DataType narrow, DataType wide) {
   Results operands = e.op().operands();
   for (size_t i = 0; i < operands.size(); ++i) {
     if (!IsSelector(e.spec().operands[i])) operands[i] = Recast(e, operands[i], narrow, wide);
@@ -57,10 +69,9 @@ Results Widened(Expansion& e, DataType narrow, DataType wide) {
   if (narrow != DataType::kBool || e.spec().FindAttribute("equal_nan") == nullptr) {
     for (Type& type : types) type = Retyped(e.context(), type, narrow, wide);
   }
-  AttributeSet attributes = e.op().attributes();
-  if (attributes.Find("dtype") == Attribute::Of(e.context(), narrow))
-    attributes = attributes.With(e.context(), "dtype", Attribute::Of(e.context(), wide));
-  Results results = e.EmitOp(e.plain_name(), operands, types, {}, attributes)->results();
+  const Attribute dtype = e.op().attribute("dtype");
+  const Setting setting = dtype == Attribute::Of(e.context(), narrow) ? Setting(wide) : dtype;
+  Results results = e.Variant(e.spec().short_name(), operands, {{"dtype", setting}}, types);
   for (size_t i = 0; i < types.size(); ++i) {
     if (types[i] != e.ResultType(i) && (i == 0 || !e.op().result(i).use_empty()))
       results[i] = Recast(e, results[i], wide, narrow);
@@ -68,16 +79,14 @@ Results Widened(Expansion& e, DataType narrow, DataType wide) {
   return results;
 }
 
-Results ThroughWiderDtype(Expansion& e) {
-  const Release target = e.target();
-  using enum DataType;
-  const DataType narrow = KernelDtype(e);
-  if (!e.spec().Lacks(narrow, target)) return {};
-  const DataType exact = narrow < kInt32 ? kInt32 : narrow <= kInt64 ? kFloat64 : kFloat32;
-  const DataType wide = e.spec().Lacks(exact, target) ? kFloat64 : exact;
-  if (narrow >= kFloat32 || e.spec().Lacks(wide, target))
-    throw Error(fmt::format("that release has no kernel for {}", Name(narrow)));
-  return Widened(e, narrow, wide);
+Pattern WiderDtype() {
+  const auto lacks_some = [](std::string_view /*name*/, const OpSpec* spec) {
+    return spec != nullptr && !spec->lacks.empty();
+  };
+  return {"wider-dtype",
+          {.test = lacks_some},
+          "computed in a wider dtype, for which the target has a kernel",
+          ThroughWiderDtype};
 }
 
 }  // namespace pir::transform

@@ -8,8 +8,8 @@
 
 #include <pirkit/ir/diagnostic.h>
 
-#include "transform/releases/remedies/integer.h"
-#include "transform/releases/remedies/remedy.h"
+#include "transform/engine/integer.h"
+#include "transform/releases/patterns.h"
 
 namespace pir::transform {
 namespace {
@@ -32,11 +32,11 @@ struct Bounds {
   Integer size;
 };
 
-bool Writes(const Expansion& e) { return e.spec().FindOperand("steps").has_value(); }
+bool Stores(const Rewriter& e) { return e.spec().FindOperand("steps").has_value(); }
 
 // Passes each axis for which `is_due` holds through `mend`.
 template <typename IsDue, typename Mend>
-Results MendBounds(Expansion& e, const Facts& facts, const IsDue& is_due, const Mend& mend) {
+Results MendBounds(Rewriter& e, const IsDue& is_due, const Mend& mend) {
   const Value x = e.Optional("x") ? e.Optional("x") : e.Optional("input");
   if (!x.type().is(TypeKind::kTensor)) return {};
   const std::vector<int64_t> axes = e.GetIntegers("axes");
@@ -49,15 +49,15 @@ Results MendBounds(Expansion& e, const Facts& facts, const IsDue& is_due, const 
   Integers math(e);
   const Value starts = e.Optional("starts");
   const Value ends = e.Optional("ends");
-  const Value steps = e.Optional(Writes(e) ? "steps" : "strides");
+  const Value steps = e.Optional(Stores(e) ? "steps" : "strides");
   const auto known_starts = math.KnownItems(starts, count);
   const auto known_ends = math.KnownItems(ends, count);
   const auto known_steps = steps ? math.KnownItems(steps, count) : std::vector<Known>(count, 1);
   std::vector<bool> due;
   for (size_t i = 0; i < count; ++i) {
-    due.push_back(
-        is_due(Outline{known_starts[i], known_ends[i], known_steps[i], facts.SureSize(x, axes[i]),
-                       std::ranges::count(dropped, axes[i]) != 0}));
+    due.push_back(is_due(Outline{known_starts[i], known_ends[i], known_steps[i],
+                                 e.ranges().SureSize(x, axes[i]),
+                                 std::ranges::count(dropped, axes[i]) != 0}));
   }
   if (std::ranges::count(due, true) == 0) return {};
 
@@ -68,7 +68,7 @@ Results MendBounds(Expansion& e, const Facts& facts, const IsDue& is_due, const 
     if (due[i]) {
       bounds.step = steps ? math.Item(steps, count, i) : Integer{1};
       bounds.size =
-          math.SizeOf(x, static_cast<int64_t>(AxisOf(x, axes[i])), facts.SureSize(x, axes[i]));
+          math.SizeOf(x, static_cast<int64_t>(AxisOf(x, axes[i])), e.ranges().SureSize(x, axes[i]));
       mend(math, bounds, std::ranges::count(dropped, axes[i]) != 0);
     }
     new_starts.push_back(bounds.start);
@@ -79,21 +79,21 @@ Results MendBounds(Expansion& e, const Facts& facts, const IsDue& is_due, const 
   e.SetOperand("ends", math.List(new_ends));
   if (e.spec().FindAttribute("infer_flags") != nullptr &&
       !(new_starts.back().known && new_ends.back().known))
-    e.Set("infer_flags", Attribute::IntArray(e.context(), std::vector<int64_t>(count, -1)));
+    e.Set("infer_flags", std::vector<int64_t>(count, -1));
   return {};
 }
 
 // Whether a known bound is never before the first element. An axis is taken to have one.
 bool IsWithin(Known bound, int64_t size) { return bound && *bound >= -std::max<int64_t>(size, 1); }
 
-Results ReadAsPaddle2(Expansion& e, const Facts& facts) {
-  const bool writes = Writes(e);
+Results ReadAsPaddle2(Rewriter& e) {
+  const bool writes = Stores(e);
   if (!writes && !e.Optional("strides")) return {};
   const auto is_due = [](const Outline& axis) {
     return axis.step.value_or(-1) < 0 &&
            (!IsWithin(axis.start, axis.size) || !IsWithin(axis.end, axis.size) || axis.end == -1);
   };
-  return MendBounds(e, facts, is_due, [&](Integers& math, Bounds& axis, bool /*is_dropped*/) {
+  return MendBounds(e, is_due, [&](Integers& math, Bounds& axis, bool /*is_dropped*/) {
     const auto from_first = [&](Integer bound) {
       return IsWithin(bound.known, 1) ? bound : math.Max(bound, math.Negate(axis.size));
     };
@@ -132,15 +132,15 @@ bool IsOrdered(const Outline& axis) {
   return start < 0 ? end >= kFar || (end < 0 && start <= end) : start == 1 && end >= 1;
 }
 
-Results ReadAsPython(Expansion& e, const Facts& facts) {
-  const bool writes = Writes(e);
+Results ReadAsPython(Rewriter& e) {
+  const bool writes = Stores(e);
   const auto is_due = [&](const Outline& axis) {
     // A computed index of -1 gives the bounds -1 and 0. Paddle 3 then writes nothing.
     if (axis.is_dropped)
       return writes && axis.start.value_or(-1) == -1 && axis.end.value_or(0) == 0;
     return axis.step.value_or(-1) < 0 || !IsOrdered(axis);
   };
-  return MendBounds(e, facts, is_due, [&](Integers& math, Bounds& axis, bool is_dropped) {
+  return MendBounds(e, is_due, [&](Integers& math, Bounds& axis, bool is_dropped) {
     if (is_dropped) {
       const Integer if_negative =
           math.IfLess(axis.end, {0}, axis.start, math.IfLess({0}, axis.end, axis.start, axis.size));
@@ -173,15 +173,15 @@ constexpr std::string_view kAsPaddle2 =
 constexpr std::string_view kAsPython =
     "its bounds are moved, to take the elements that Paddle 3 does";
 
-constexpr Remedy kSliceRemedies[] = {
-    {"backward-slice", Quirk::kOldSliceBounds, Side::kSource, kAsPaddle2, ReadAsPaddle2},
-    {"backward-store", Quirk::kOldStoreBounds, Side::kSource, kAsPaddle2, ReadAsPaddle2},
-    {"slice-bounds", Quirk::kOldSliceBounds, Side::kTarget, kAsPython, ReadAsPython},
-    {"store-bounds", Quirk::kOldStoreBounds, Side::kTarget, kAsPython, ReadAsPython},
-};
-
 }  // namespace
 
-std::span<const Remedy> SliceRemedies() { return kSliceRemedies; }
+Patterns SliceRemedies() {
+  return {
+      {"backward-slice", InSource(Quirk::kOldSliceBounds), kAsPaddle2, ReadAsPaddle2},
+      {"backward-store", InSource(Quirk::kOldStoreBounds), kAsPaddle2, ReadAsPaddle2},
+      {"slice-bounds", InTarget(Quirk::kOldSliceBounds), kAsPython, ReadAsPython},
+      {"store-bounds", InTarget(Quirk::kOldStoreBounds), kAsPython, ReadAsPython},
+  };
+}
 
 }  // namespace pir::transform

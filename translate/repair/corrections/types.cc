@@ -85,7 +85,8 @@ bool FalseResultType(Editor& r) {
 }
 
 bool IntegerFunction(Editor& r) {
-  return IsInteger(r.TypeOf(r.In("X"))) && Retype(r, r.Out("Out"), kFloat32);
+  const DataType dtype = r.TypeOf(r.In("X"));
+  return (dtype == kInt32 || dtype == kInt64) && Retype(r, r.Out("Out"), kFloat32);
 }
 
 // The kernel widens such a sum to int64 unless it is told otherwise.

@@ -1,11 +1,10 @@
-// What is known of each value without running the program.
+// Which numbers and sizes each value can have, as far as that is known without running the program.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
-#include <pirkit/ir/program.h>
-#include <pirkit/ir/spec_table.h>
+#include "ir/spec/program_specs.h"
 
 namespace pir::transform {
 
@@ -14,10 +13,10 @@ bool IsDeclaredEmpty(Type type);
 
 /// It lets a remedy leave alone the uses of an op that a quirk cannot touch. Of a value that was
 /// made later, nothing is known.
-class Facts {
+class Ranges {
  public:
   /// The program is scanned at the first question, which most programs never raise.
-  Facts(const Program& program, const SpecTable& specs) : program_(program), specs_(specs) {}
+  Ranges(const Program& program, const ProgramSpecs& specs) : program_(program), specs_(specs) {}
 
   bool MayBeNan(Value value) const;
   bool MayBeNegative(Value value) const { return !Of(value).is_never_negative; }
@@ -42,7 +41,7 @@ class Facts {
   Known OfResult(const Operation& op, size_t index, Known operands) const;
 
   const Program& program_;
-  const SpecTable& specs_;
+  const ProgramSpecs& specs_;
   mutable std::vector<Known> known_;
 };
 

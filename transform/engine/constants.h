@@ -8,7 +8,7 @@
 
 #include <pirkit/ir/builder.h>
 
-#include "ir/spec/op_spec.h"
+#include "ir/spec/program_specs.h"
 
 namespace pir::transform {
 
@@ -16,21 +16,13 @@ namespace pir::transform {
 /// way into the older release; throws if the value is out of range.
 Attribute Coerce(Context& context, Attribute attribute, AttrType type);
 
-/// The number or the integers that `value` always holds, or null if it is computed at run time.
-Attribute ConstantOf(Value value);
-
-/// Whether the op writes into this operand.
-bool IsWrite(const Use& use);
-/// It looks at only so many uses, and beyond them takes the value to be overwritten.
-bool IsOverwritten(Value value);
+bool HasOneElement(Type type);
 
 /// What a constant holds, unless an op may overwrite it. One number may stand for all elements.
-std::optional<std::vector<double>> NumbersIn(Value value);
-/// The same for a constant of one element.
-std::optional<double> NumberIn(Value value);
+std::optional<std::vector<double>> NumbersIn(const ProgramSpecs& specs, Value value);
 
 /// Also erases a list of constants, with its items.
-void EraseIfUnusedConstant(Value value);
+void EraseIfUnusedConstant(const ProgramSpecs& specs, Value value);
 
 /// `full` and `full_int_array`, as Paddle makes them for a mutable attribute.
 Value MakeScalar(Builder& builder, double number, DataType dtype, std::span<const int64_t> dims);

@@ -1,4 +1,4 @@
-#include "transform/releases/constants.h"
+#include "transform/engine/constants.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,6 +9,7 @@
 #include <pirkit/ir/text.h>
 
 #include "ir/base/dtypes.h"
+#include "ir/core/structure.h"
 
 namespace pir::transform {
 namespace {
@@ -104,37 +105,13 @@ Attribute Coerce(Context& context, Attribute attribute, AttrType type) {
   Misfit(attribute, type);
 }
 
-Attribute ConstantOf(Value value) {
-  const Operation* const op = value.defining_op();
-  if (op == nullptr) return {};
-  if (op->name() == "pd_op.full_int_array") return op->attribute("value");
-  const std::span<const int64_t> dims = value.type().dims();
-  const bool is_one_number = dims.empty() || (dims.size() == 1 && dims[0] == 1);
-  return op->name() == "pd_op.full" && is_one_number ? op->attribute("value") : Attribute();
+bool HasOneElement(Type type) {
+  return type && std::ranges::all_of(type.dims(), [](int64_t size) { return size == 1; });
 }
 
-bool IsWrite(const Use& use) {
-  const std::string_view user = use.owner()->name();
-  // A norm's in-place form writes its statistics, not its input.
-  return user.ends_with('_') && !user.ends_with("batch_norm_") &&
-         use.index() == (user == "pd_op.assign_out_" ? 1U : 0U);
-}
-
-bool IsOverwritten(Value value) {
-  constexpr int kMostUses = 64;
-  int uses = 0;
-  return std::any_of(value.uses().begin(), value.uses().end(),
-                     [&](const Use& use) { return ++uses > kMostUses || IsWrite(use); });
-}
-
-std::optional<std::vector<double>> NumbersIn(Value value) {
-  const Operation* const op = value.defining_op();
-  if (op == nullptr || IsOverwritten(value)) return std::nullopt;
-  Attribute held;
-  if (op->name() == "pd_op.full" || op->name() == "pd_op.full_int_array")
-    held = op->attribute("value");
-  if (op->name() == "pd_op.assign_value" || op->name() == "pd_op.assign_value_")
-    held = op->attribute("values");
+std::optional<std::vector<double>> NumbersIn(const ProgramSpecs& specs, Value value) {
+  const Attribute held = specs.ConstantOf(value);
+  if (!held || !value.type() || specs.IsOverwritten(value)) return std::nullopt;
   std::vector<double> numbers;
   for (const Attribute item : held.is(AttrKind::kArray) ? held.as_array() : std::span(&held, 1)) {
     if (!item.is_real()) return std::nullopt;
@@ -143,23 +120,15 @@ std::optional<std::vector<double>> NumbersIn(Value value) {
   return numbers;
 }
 
-std::optional<double> NumberIn(Value value) {
-  const auto numbers = NumbersIn(value);
-  const auto is_one = [](int64_t size) { return size == 1; };
-  if (!numbers || numbers->size() != 1 || !value.type() ||
-      !std::ranges::all_of(value.type().dims(), is_one))
-    return std::nullopt;
-  return numbers->front();
-}
-
-void EraseIfUnusedConstant(Value value) {
+void EraseIfUnusedConstant(const ProgramSpecs& specs, Value value) {
   Operation* const op = value.defining_op();
   if (op == nullptr || op->erased() || !op->use_empty()) return;
-  if (op->name() != "builtin.combine" && !ConstantOf(value)) return;
+  if (op->name() != structure::kCombine && (!specs.ConstantOf(value) || op->num_operands() > 0))
+    return;
   const std::vector<Value> items = op->operands();
   op->Erase();
   for (const Value item : items) {
-    if (ConstantOf(item)) EraseIfUnusedConstant(item);
+    if (specs.ConstantOf(item)) EraseIfUnusedConstant(specs, item);
   }
 }
 

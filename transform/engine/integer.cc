@@ -1,11 +1,11 @@
-#include "transform/releases/remedies/integer.h"
+#include "transform/engine/integer.h"
 
 #include <algorithm>
 
 #include <pirkit/ir/diagnostic.h>
 
-#include "transform/releases/algebra.h"
-#include "transform/releases/constants.h"
+#include "transform/engine/algebra.h"
+#include "transform/engine/constants.h"
 
 namespace pir::transform {
 namespace {
@@ -33,12 +33,12 @@ std::vector<Value> PartsOf(Value list, size_t count) {
 
 std::vector<std::optional<int64_t>> Integers::KnownItems(Value list, size_t count) const {
   std::vector<std::optional<int64_t>> items(count);
-  const auto numbers = NumbersIn(list);
+  const auto numbers = e_.NumbersIn(list);
   const std::vector<Value> parts = PartsOf(list, count);
   for (size_t i = 0; i < count; ++i) {
     if (numbers && numbers->size() == count) {
       items[i] = Bounded((*numbers)[i]);
-    } else if (const auto number = parts.empty() ? std::nullopt : NumberIn(parts[i])) {
+    } else if (const auto number = parts.empty() ? std::nullopt : e_.NumberIn(parts[i])) {
       items[i] = Bounded(*number);
     }
   }
@@ -83,29 +83,29 @@ Integer Integers::SizeOf(Value x, int64_t axis, int64_t declared) {
 
 Integer Integers::Add(Integer a, Integer b) {
   if (a.known && b.known) return {*a.known + *b.known};
-  return {{}, e_.Map("add", {Tensor(a), Tensor(b)})};
+  return {{}, e_.Emit("add", {Tensor(a), Tensor(b)})};
 }
 
 Integer Integers::Negate(Integer a) {
   if (a.known) return {-*a.known};
-  return {{}, e_.Map("subtract", {Tensor({0}), Tensor(a)})};
+  return {{}, e_.Emit("subtract", {Tensor({0}), Tensor(a)})};
 }
 
 Integer Integers::Min(Integer a, Integer b) {
   if (a.known && b.known) return {std::min(*a.known, *b.known)};
-  return {{}, e_.Map("minimum", {Tensor(a), Tensor(b)})};
+  return {{}, e_.Emit("minimum", {Tensor(a), Tensor(b)})};
 }
 
 Integer Integers::Max(Integer a, Integer b) {
   if (a.known && b.known) return {std::max(*a.known, *b.known)};
-  return {{}, e_.Map("maximum", {Tensor(a), Tensor(b)})};
+  return {{}, e_.Emit("maximum", {Tensor(a), Tensor(b)})};
 }
 
 Integer Integers::IfLess(Integer a, Integer b, Integer then, Integer otherwise) {
   if (a.known && b.known) return *a.known < *b.known ? then : otherwise;
   if (then == otherwise) return then;
-  const Value is_less = e_.Map("less_than", {Tensor(a), Tensor(b)}, DataType::kBool);
-  return {{}, e_.Map("where", {is_less, Tensor(then), Tensor(otherwise)})};
+  const Value is_less = e_.Emit("less_than", {Tensor(a), Tensor(b)});
+  return {{}, e_.Emit("where", {is_less, Tensor(then), Tensor(otherwise)})};
 }
 
 }  // namespace pir::transform

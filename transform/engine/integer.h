@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "transform/releases/expansion.h"
+#include "transform/engine/rewriter.h"
 
 namespace pir::transform {
 
@@ -22,7 +22,7 @@ inline constexpr int64_t kFar = INT32_MAX - 1;
 
 class Integers {
  public:
-  explicit Integers(Expansion& e) : e_(e) {}
+  explicit Integers(Rewriter& e) : e_(e) {}
 
   /// The items of an operand that holds `count` integers. One that has to be cut out of a tensor
   /// is not, until `Item` is asked for it.
@@ -41,7 +41,7 @@ class Integers {
  private:
   Value Tensor(Integer number);
 
-  Expansion& e_;
+  Rewriter& e_;
 };
 
 }  // namespace pir::transform

@@ -1,0 +1,101 @@
+#include "transform/engine/driver.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "ir/base/strings.h"
+
+namespace pir::transform {
+
+void RefuseExport(Log& log, const Operation& op, const Error& cause) {
+  log.Add(Severity::kError, "export", op,
+          fmt::format("{} cannot be written to .pdmodel: {}", Quote(op.name()),
+                      cause.diagnostics()[0].message));
+}
+
+void Driver::Apply(const Patterns& patterns) {
+  patterns_ = &patterns;
+  candidates_.clear();
+  for (Operation& op : *program_.block()) Visit(op, 0);
+}
+
+bool Driver::IsRoot(const Root& root, const Operation& op) const {
+  const OpSpec* const spec = specs_.Of(op);
+  if (root.quirk) {
+    if (spec == nullptr || spec->quirks.empty()) return false;
+    const bool in_source = spec->Has(*root.quirk, goal_.source);
+    const bool in_target = spec->Has(*root.quirk, goal_.target);
+    if (root.side == Root::Side::kFault) return in_target;
+    return in_source != in_target &&
+           root.side != (in_source ? Root::Side::kTarget : Root::Side::kSource);
+  }
+  if (root.test) return root.test(op.name(), spec);
+  return root.ops.empty() ||
+         (spec != nullptr && std::ranges::count(Split(root.ops, " "), spec->short_name()) != 0);
+}
+
+bool Driver::IsRefused(const Root& root, const Operation& op) const {
+  const auto defines = [&](const OpSpec* spec) {
+    return spec != nullptr && (root.mark.empty() || spec->FindAttribute(root.mark) != nullptr);
+  };
+  return defines(specs_.Of(op)) &&
+         (goal_.refuses ? goal_.refuses(op) : !defines(goal_.specs.Find(op.name(), goal_.target)));
+}
+
+// `depth` counts the replacements that led to the op.
+void Driver::Visit(Operation& op, int depth) {
+  for (size_t i = 0; i < op.num_regions(); ++i) {
+    for (Operation& inner : op.region(i).block()) Visit(inner, 0);
+  }
+  const auto [entry, is_new] = candidates_.try_emplace(op.op_name().id());
+  std::vector<const Pattern*>& candidates = entry->second;
+  for (size_t i = 0; is_new && i < patterns_->size(); ++i) {
+    if (IsRoot((*patterns_)[i].root, op)) candidates.push_back(&(*patterns_)[i]);
+  }
+  for (const Pattern* const pattern : candidates) {
+    if (op.erased() || finished_.contains(&op) || log_.HasFailed(op)) return;
+    if (!pattern->root.is_refused || IsRefused(pattern->root, op)) Try(*pattern, op, depth);
+  }
+}
+
+void Driver::Try(const Pattern& pattern, Operation& op, int depth) {
+  // With a user's specs and rules, replacements can go in a circle.
+  constexpr int kMaxDepth = 8;
+  const std::string_view release = Describe(goal_.target).name;
+  Rewriter e(op, goal_, specs_, ranges_);
+  try {
+    if (depth >= kMaxDepth) throw Error("its equivalent needs the op itself");
+    Results results = pattern.apply(e);
+    if (!results.empty() && pattern.root.side == Root::Side::kFault && !goal_.workarounds) {
+      e.Abandon();
+      e.Warn(fmt::format("{}; convert without --no-workarounds", pattern.harm));
+      results.clear();
+    }
+    if (!e.warning_.empty())
+      log_.Add(Severity::kWarning, pattern.name, op,
+               fmt::format("{} in Paddle {}: {}", op.name(), release, e.warning_));
+    if (results.empty() && !e.is_edited_) return;
+    if (!results.empty()) results = e.Replace(results);
+    const std::string_view change = e.note_.empty() ? pattern.change : e.note_;
+    log_.Add(Severity::kNote, pattern.name, op,
+             change.empty() ? "" : fmt::format("{}: {}", op.name(), change), pattern.harm);
+    for (size_t i = 0; i < results.size(); ++i) {
+      if (!results[i]) continue;
+      ranges_.Inherit(results[i], op.result(i));
+      if (replaced_ != nullptr) (*replaced_)[op.result(i)] = results[i];
+    }
+    e.EraseUnusedConstants();
+  } catch (const Error& error) {
+    e.Abandon();
+    if (goal_.refuses) return RefuseExport(log_, op, error);
+    return log_.Add(Severity::kError, pattern.name, op,
+                    fmt::format("{} cannot move to Paddle {}: {}", op.name(), release,
+                                error.diagnostics()[0].message));
+  }
+  if (e.finished_ != nullptr) finished_.insert(e.finished_);
+  for (size_t i = 0; pattern.root.is_refused && i < e.built_.size(); ++i)
+    Visit(*e.built_[i], depth + 1);
+}
+
+}  // namespace pir::transform
