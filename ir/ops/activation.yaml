@@ -135,6 +135,7 @@ ops:
   maxout:
     operands: x
     attributes: i32 groups, i32 axis=1
+    shape: maxout
   maxout_grad:
     forward: maxout
     operands: x, out, out_grad
@@ -307,6 +308,7 @@ ops:
   swiglu:
     operands: x, y?
     releases: 3.0..
+    shape: gated
   swiglu_grad:
     forward: swiglu
     operands: x, y?, out_grad

@@ -932,6 +932,7 @@ ops:
   searchsorted:
     operands: sorted_sequence, values
     attributes: bool out_int32=false, bool right=false
+    shape: search
   segment_pool:
     operands: x, segment_ids
     attributes: str pooltype=SUM (SUM|MEAN|MIN|MAX)

@@ -179,6 +179,7 @@ ops:
     attributes: intarray axis=[], bool keepdim=true, str mode=avg
     results: out, medians
     releases: 3.2..
+    shape: median as _ int64
   median_grad:
     forward: median
     operands: x, out, medians, out_grad
@@ -218,6 +219,7 @@ ops:
     operands: x
     attributes: intarray axis=[], bool keepdim=true, str mode=avg @3.0..
     results: out, medians
+    shape: median as _ int64
   nanmedian_grad:
     forward: nanmedian
     operands: x, out @3.2.., medians, out_grad
@@ -226,6 +228,7 @@ ops:
     operands: x
     attributes: intarray axis=[], dtype dtype=Undefined, bool keepdim=false
     releases: 3.3..
+    shape: sum as dtype
   nansum_grad:
     operands: x, out_grad
     attributes: intarray axis=[], bool keepdim=false, bool reduce_all=false
@@ -257,6 +260,7 @@ ops:
   reduce_as:
     operands: x, target
     releases: 3.0..
+    shape: sum_like
   reduce_as_grad:
     operands: x, target, out_grad
     results: x_grad

@@ -1,11 +1,13 @@
-// Ops whose results are shaped like their operands, and reductions.
+// The type rules of ops whose results are shaped like their operands, and ops that convert or
+// choose elements.
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <cstring>
 #include <vector>
 
-#include <fmt/format.h>
-
 #include "semantics/family.h"
+#include "semantics/kernels/elementwise.h"
 
 namespace pir::semantics::elementwise {
 namespace {
@@ -30,35 +32,13 @@ void Gradient(Query& op) {
     std::string_view name = op.spec().results[i].name;
     if (!name.ends_with(kSuffix)) continue;
     name.remove_suffix(kSuffix.size());
-    if (const std::optional<size_t> operand = op.spec().FindOperand(name))
-      op.SetLike(i, *operand);
+    if (const std::optional<size_t> operand = op.spec().FindOperand(name)) op.SetLike(i, *operand);
   }
 }
 
 void Copy(Query& op) {
   op.SetLike(0, 0);
   op.result().elements = op.ElementsOf(0);
-}
-
-void Scale(Query& op) {
-  Copy(op);
-  if (!op.result().elements) return;
-  const double scale = op.Real("scale");
-  const double bias = op.Real("bias");
-  // Releases differ in how they scale an integer by a fraction.
-  const bool exact =
-      IsFloat(op.Dtype(0)) || (scale == std::trunc(scale) && bias == std::trunc(bias));
-  const bool after = op.Flag("bias_after_scale");
-  for (double& x : *op.result().elements) {
-    x = !exact ? kUnknownElement : after ? x * scale + bias : (x + bias) * scale;
-  }
-}
-
-void Rounding(Query& op) {
-  Copy(op);
-  if (!op.result().elements) return;
-  const bool up = !op.arguments().empty() && op.arguments()[0] == "up";
-  for (double& x : *op.result().elements) x = up ? std::ceil(x) : std::floor(x);
 }
 
 // An op that works along one axis and keeps the shape.
@@ -79,109 +59,70 @@ void Broadcasting(Query& op) {
   op.Set(shape);
 }
 
-double Apply(std::string_view operation, double x, double y) {
-  if (std::isnan(x) || std::isnan(y)) return kUnknownElement;
-  if (operation == "add") return x + y;
-  if (operation == "subtract") return x - y;
-  if (operation == "multiply") return x * y;
-  if (operation == "maximum") return std::max(x, y);
-  if (operation == "minimum") return std::min(x, y);
-  // Releases differ in how they round a negative quotient.
-  if (x < 0 || y <= 0) return kUnknownElement;
-  if (operation == "divide") return x / y;
-  if (operation == "floor_divide") return std::floor(x / y);
-  return operation == "remainder" ? std::fmod(x, y) : kUnknownElement;
+// The float16 next to `x` on the side of zero. Past the largest one, it is infinity all the same.
+float TruncatedToHalf(float x) {
+  constexpr float kLargest = 65504;
+  constexpr int kDigits = 10;
+  constexpr int kLeastExponent = -14;
+  if (!std::isfinite(x) || x == 0) return x;
+  if (std::abs(x) > kLargest) return std::copysign(INFINITY, x);
+  const float step = std::ldexp(1.0F, std::max(std::ilogb(x), kLeastExponent) - kDigits);
+  return std::trunc(x / step) * step;
 }
 
-void Arithmetic(Query& op) {
-  op.result().dtype = CommonType(op.Dtype(0), op.Dtype(1));
-  const Sizes shape = Broadcast(op.Shape(0), op.Shape(1));
-  op.Set(shape);
-  if (op.arguments().empty() || shape.size() > 1) return;
-  const std::optional<Elements> x = op.ElementsOf(0);
-  const std::optional<Elements> y = op.ElementsOf(1);
-  if (!x || !y || x->empty() || y->empty()) return;
-  Elements& out = op.result().elements.emplace();
-  for (size_t i = 0; i < std::max(x->size(), y->size()); ++i) {
-    out.push_back(Apply(op.arguments()[0], (*x)[i % x->size()], (*y)[i % y->size()]));
-  }
+float TruncatedToBFloat(float x) {
+  return std::bit_cast<float>(std::bit_cast<uint32_t>(x) & 0xFFFF0000U);
 }
 
-Sizes Reduced(const Sizes& shape, const Sizes& axes, bool keep) {
-  if (std::ranges::any_of(axes, [](Size axis) { return !axis.known(); })) {
-    if (!keep && axes.size() > shape.size()) throw Undecided{};
-    return Sizes(keep ? shape.size() : shape.size() - axes.size());
-  }
-  std::vector<bool> reduced(std::max<size_t>(shape.size(), 1), axes.empty());
-  for (const Size axis : axes) reduced[Axis(axis, reduced.size())] = true;
-  Sizes out;
-  for (size_t i = 0; i < shape.size(); ++i) {
-    if (keep || !reduced[i]) out.push_back(reduced[i] ? 1 : shape[i]);
-  }
-  return out;
+void Cast(Call& op) {
+  const DataType dtype = op.Dtype("dtype");
+  if (dtype == DataType::kFloat16 && op.Has(Quirk::kTruncatesHalf))
+    return Map<float>(op, dtype, &TruncatedToHalf);
+  if (dtype == DataType::kBFloat16 && op.Has(Quirk::kTruncatesBFloat))
+    return Map<float>(op, dtype, &TruncatedToBFloat);
+  op.Set(op.Cast(op.Input(), dtype));
 }
 
-void Reduce(Query& op) {
-  const bool all = op.Flag("reduce_all") || op.Flag("flatten") || op.Flag("asvector");
-  const bool keep = op.Flag("keepdim") || op.Flag("keep_dim") || op.Flag("keepdims");
-  const Sizes axes = all ? Sizes() : op.Ints(op.OneOf({"axis", "dims"}));
-  const Sizes shape = Reduced(op.Shape(0), axes, keep);
-  for (size_t i = 0; i < op.num_results(); ++i) op.Set(i, shape);
-
-  if (op.arguments().empty() || !(Product(shape) == 1)) return;
-  const std::optional<Elements> all_elements = op.ElementsOf(0);
-  if (!all_elements || all_elements->empty()) return;
-  double total = all_elements->front();
-  for (size_t i = 1; i < all_elements->size(); ++i)
-    total = Apply(op.arguments()[0], total, (*all_elements)[i]);
-  op.result().elements = Elements{total};
+void Choose(Call& op, const Tensor& condition, const Tensor& if_true, const Tensor& if_false) {
+  const Dims shape = op.ResultShape();
+  const Array<const bool> chosen = op.As<bool>(op.Broadcasted(condition, shape));
+  WithNumbers<kAllNumbers>(op.ResultDtype(), [&]<typename T>(T /*sample*/) {
+    const Array<const T> x = op.As<T>(op.Broadcasted(if_true, shape));
+    const Array<const T> y = op.As<T>(op.Broadcasted(if_false, shape));
+    const Array<T> out = op.Unfilled<T>(shape);
+    for (int64_t i = 0; i < out.size(); ++i) out[i] = chosen[i] ? x[i] : y[i];
+    op.Set(out);
+  });
 }
 
-void Sum(Query& op) {
-  DataType& dtype = op.result().dtype;
-  if (dtype == DataType::kBool || dtype == DataType::kInt32) {
-    dtype = DataType::kInt64;
-  } else if (IsInteger(dtype) && dtype != DataType::kInt64) {
-    dtype = DataType::kUndefined;
-  }
-  Reduce(op);
+void MakeComplex(Call& op) {
+  op.Set(Zip<Complex>(op, RealsOf(op, 0), RealsOf(op, 1),
+                      [](double real, double imaginary) { return Complex(real, imaginary); }));
 }
 
-void ArgReduce(Query& op) {
-  op.result().dtype = DataType::kInt64;
-  Reduce(op);
-}
-
-void TopK(Query& op) {
-  Sizes shape = op.Shape(0);
-  if (!shape.empty()) {
-    Size& size = shape[Axis(op.Int("axis"), shape.size())];
-    const Size k = op.Int("k");
-    RequireAtLeast("k", {k}, 0);
-    if (k > size) Fail("V326", fmt::format("k is {}, but the axis has {}", Str(k), Str(size)));
-    size = k;
-  }
-  op.Set(0, shape);
-  op.Set(1, shape);
+void Conjugate(Call& op) {
+  if (!IsComplex(op.Input().dtype())) return op.Set(op.Input());
+  MapComplexes(op, [](Complex x) { return std::conj(x); });
 }
 
 constexpr TypeFunction kTypeRules[] = {
-    {"same", Same},
-    {"gradient", Gradient},
-    {"copy", Copy},
-    {"scale", Scale},
-    {"rounding", Rounding},
-    {"along", Along},
-    {"broadcast", Broadcasting},
-    {"arithmetic", Arithmetic},
-    {"reduce", Reduce},
-    {"sum", Sum},
-    {"arg_reduce", ArgReduce},
-    {"topk", TopK},
+    {"same", Same},   {"gradient", Gradient},      {"copy", Copy},
+    {"along", Along}, {"broadcast", Broadcasting},
+};
+
+constexpr Kernel kKernels[] = {
+    {"cast", Cast},
+    {"where", [](Call& op) { Choose(op, op.Input("condition"), op.Input("x"), op.Input("y")); }},
+    {"masked_fill",
+     [](Call& op) { Choose(op, op.Input("mask"), op.Input("value"), op.Input("x")); }},
+    {"complex", MakeComplex},
+    {"conj", Conjugate},
+    {"real", [](Call& op) { op.Set(op.Cast(op.Input(), op.ResultDtype())); }},
+    {"imag", [](Call& op) { MapComplexes(op, [](Complex x) { return Complex(x.imag()); }); }},
 };
 
 }  // namespace
 
-Family GetFamily() { return {kTypeRules, {}}; }
+Family GetFamily() { return {kTypeRules, kKernels}; }
 
 }  // namespace pir::semantics::elementwise

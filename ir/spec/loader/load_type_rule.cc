@@ -30,12 +30,17 @@ constexpr RuleUsage kRuleUsages[] = {
     {"broadcast", "OPERAND"},
     {"copy"},
     {"dims"},
+    {"gated"},
     {"gradient"},
+    {"maxout"},
+    {"median"},
     {"reduce", kOperations},
     {"rounding", "up down"},
     {"same", "OPERAND _"},
     {"scale"},
+    {"search"},
     {"sum"},
+    {"sum_like"},
     {"topk"},
 
     // Making tensors.

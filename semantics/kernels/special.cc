@@ -1,0 +1,48 @@
+#include "semantics/kernels/special.h"
+
+#include <cmath>
+#include <limits>
+#include <numbers>
+
+#include <unsupported/Eigen/SpecialFunctions>
+
+namespace pir::semantics {
+
+void ApplyCurve(Curve curve, std::span<float> elements) {
+  Eigen::Map<Eigen::ArrayXf> array(elements.data(), std::ssize(elements));
+  switch (curve) {
+    case Curve::kTanh: array = array.tanh(); break;
+    case Curve::kErf: array = array.erf(); break;
+    case Curve::kExp:
+      array = array.exp();
+      // Eigen stops at a subnormal number, even for minus infinity.
+      for (float& x : elements) x = x < std::numeric_limits<float>::min() ? 0 : x;
+  }
+}
+
+void ApplyCurve(Curve curve, std::span<double> elements) {
+  for (double& x : elements)
+    x = curve == Curve::kExp ? std::exp(x) : curve == Curve::kTanh ? std::tanh(x) : std::erf(x);
+}
+
+double InverseErf(double x) {
+  return std::isnan(x) ? x : Eigen::numext::ndtri((x + 1) / 2) / std::numbers::sqrt2;
+}
+
+double Digamma(double x) { return Eigen::numext::digamma(x); }
+
+double Polygamma(double order, double x) {
+  // Eigen would count up to 9 from any negative number, so those far out are refused as NaN.
+  constexpr double kLeast = -1e6;
+  if (x < kLeast && x != std::floor(x)) return std::numeric_limits<double>::quiet_NaN();
+  return (std::fmod(order, 2) == 0 ? -1 : 1) * std::tgamma(order + 1) *
+         Eigen::numext::zeta(order + 1, x);
+}
+
+double UpperGamma(double a, double x) {
+  return a <= 0 || x <= 0 ? 1 : Eigen::numext::igammac(a, x);
+}
+double ScaledBessel0(double x) { return Eigen::numext::bessel_i0e(x); }
+double ScaledBessel1(double x) { return Eigen::numext::bessel_i1e(x); }
+
+}  // namespace pir::semantics

@@ -1,0 +1,267 @@
+// Ops that put elements in order, or find some by their place in it.
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <functional>
+#include <limits>
+#include <utility>
+
+#include <fmt/format.h>
+#include <pirkit/ir/diagnostic.h>
+
+#include "semantics/family.h"
+#include "semantics/kernels/elementwise.h"
+#include "semantics/kernels/reducing.h"
+
+namespace pir::semantics::sorting {
+namespace {
+
+void InferArgReduce(Query& op) {
+  op.result().dtype = DataType::kInt64;
+  InferReduced(op);
+}
+
+void InferTopK(Query& op) {
+  Sizes shape = op.Shape(0);
+  if (!shape.empty()) {
+    Size& size = shape[Axis(op.Int("axis"), shape.size())];
+    const Size k = op.Int("k");
+    RequireAtLeast("k", {k}, 0);
+    if (k > size) Fail("V326", fmt::format("k is {}, but the axis has {}", Str(k), Str(size)));
+    size = k;
+  }
+  op.Set(0, shape);
+  op.Set(1, shape);
+}
+
+// The mean of the two middle elements comes with the places of both.
+void InferMedian(Query& op) {
+  InferReduced(op);
+  if (op.Text("mode") != "min") op.result(1).shape->push_back(2);
+}
+
+void InferSearch(Query& op) {
+  op.result().dtype = op.Flag("out_int32") ? DataType::kInt32 : DataType::kInt64;
+  op.Set(op.Shape(1));
+}
+
+constexpr int64_t kKeyOfNan = std::numeric_limits<int64_t>::max();
+
+// Integers that are in the same order as the elements, so that one sort serves all dtypes. NaN is
+// the largest.
+Array<const int64_t> KeysOf(const Memory& memory, const Tensor& x) {
+  if (IsComplex(x.dtype())) ThrowWrongDtype(x.dtype());
+  if (!IsFloat(x.dtype())) return memory.As<int64_t>(x);
+  const Array<int64_t> keys = memory.Unfilled<int64_t>(x.shape());
+  std::ranges::transform(memory.As<double>(x), keys.begin(), [](double number) {
+    const auto size = std::bit_cast<int64_t>(std::abs(number));
+    return std::isnan(number) ? kKeyOfNan : number < 0 ? -size : size;
+  });
+  return keys;
+}
+
+// An element's key and its place along the axis.
+using Entry = std::pair<int64_t, int64_t>;
+using Choice = absl::FunctionRef<void(std::span<Entry>)>;
+
+// `x` has three axes. For each line along the middle one, `choose` moves `count` entries to the
+// front.
+Array<int64_t> ChoosePlaces(const Memory& memory, const Tensor& x, int64_t count, Choice choose) {
+  const Array<const int64_t> keys = KeysOf(memory, x);
+  const Array<int64_t> places = memory.Unfilled<int64_t>({keys.dim(0), count, keys.dim(2)});
+  if (places.size() == 0) return places;
+  if (count > keys.dim(1))
+    throw Error(
+        fmt::format("it needs {} elements along the axis, which has {}", count, keys.dim(1)));
+  const Array<Entry> line = memory.Unfilled<Entry>({keys.dim(1)});
+  for (int64_t outer = 0; outer < keys.dim(0); ++outer) {
+    for (int64_t inner = 0; inner < keys.dim(2); ++inner) {
+      for (int64_t i = 0; i < line.size(); ++i) line[i] = {keys(outer, i, inner), i};
+      choose({line.begin(), line.end()});
+      for (int64_t i = 0; i < count; ++i) places(outer, i, inner) = line[i].second;
+    }
+  }
+  return places;
+}
+
+// Sets the two results: the elements that `choose` picks along the axis, and their places.
+void SetChosen(Call& op, int64_t count, Choice choose) {
+  const Dims shape = op.ResultShape();
+  const Tensor x =
+      op.Flag("flatten")
+          ? op.Input().Reshaped({1, op.Input().size(), 1})
+          : op.Input().Reshaped(AroundAxis(op.Input().shape(), op.Int(op.OneOf(kNamesOfAxes))));
+  const Array<int64_t> places = ChoosePlaces(op, x, count, choose);
+  const size_t width = ByteSize(x.dtype());
+  const std::shared_ptr<std::byte> chosen = op.Allocate(places.size() * width);
+  for (int64_t i = 0, inner = places.dim(2); i < places.size(); ++i) {
+    const int64_t from =
+        ((((i / (count * inner)) * x.shape()[1]) + places[i]) * inner) + (i % inner);
+    std::memcpy(chosen.get() + (i * width), x.bytes().data() + (from * width), width);
+  }
+  RequireSameCount(places.shape(), shape);
+  op.Set(Tensor(x.dtype(), shape, chosen));
+  op.Set(1, places.Reshaped(shape));
+}
+
+// The size of the first result along the axis.
+int64_t ResultLength(const Call& op) { return AroundAxis(op.ResultShape(), op.Int("axis"))[1]; }
+
+// Equal elements keep their order.
+void SortFront(std::span<Entry> line, int64_t count, bool is_descending = false) {
+  if (is_descending) {
+    for (Entry& entry : line) entry.first = ~entry.first;
+  }
+  std::ranges::nth_element(line, line.begin() + count);
+  std::ranges::sort(line.first(count));
+}
+
+void Sort(Call& op) {
+  const int64_t count = ResultLength(op);
+  const bool is_descending = op.Flag("descending") || op.Flag("largest");
+  SetChosen(op, count, [&](std::span<Entry> line) { SortFront(line, count, is_descending); });
+}
+
+void KthValue(Call& op) {
+  const int64_t k = op.Int("k");
+  SetChosen(op, 1, [&](std::span<Entry> line) {
+    if (k < 1 || k > std::ssize(line))
+      throw Error(fmt::format("k is {}, but the axis has {} elements", k, line.size()));
+    SortFront(line, k);
+    line[0] = line[k - 1];
+  });
+}
+
+// The last of the least of the most frequent elements.
+void Mode(Call& op) {
+  SetChosen(op, 1, [](std::span<Entry> line) {
+    SortFront(line, std::ssize(line));
+    size_t best = 0;
+    for (size_t i = 0, run = 0, longest = 0; i < line.size(); ++i) {
+      run = i > 0 && line[i].first == line[i - 1].first ? run + 1 : 1;
+      if (run > longest) best = i;
+      longest = std::max(longest, run);
+    }
+    line[0] = line[best];
+  });
+}
+
+// A NaN beats every number, and the later of two equal elements wins.
+template <typename Beats>
+void RunningExtreme(Call& op) {
+  const bool has_nan = IsFloat(op.Input().dtype());
+  const auto is_nan = [&](const Entry& entry) { return has_nan && entry.first == kKeyOfNan; };
+  SetChosen(op, ResultLength(op), [&](std::span<Entry> line) {
+    for (size_t i = 1; i < line.size(); ++i) {
+      if (!is_nan(line[i]) && (is_nan(line[i - 1]) || Beats()(line[i - 1].first, line[i].first)))
+        line[i] = line[i - 1];
+    }
+  });
+}
+
+// The first of equal elements wins, and NaN never does.
+template <typename Beats>
+void PlaceOfExtreme(Call& op) {
+  const Dims around = op.Flag("flatten") ? Dims{1, op.Input().size(), 1}
+                                         : AroundAxis(op.Input().shape(), op.Int("axis"));
+  const Array<int64_t> places = op.New<int64_t>(op.ResultShape());
+  if (places.size() == 0) return op.Set(places);
+  if (around[1] == 0) throw Error("it reduces an axis without elements");
+  RequireSameCount(places.shape(), {around[0], around[2]});
+  WithNumbers<kReals>(op.Input().dtype(), [&]<typename T>(T /*sample*/) {
+    const Array<const T> x = op.As<T>(0);
+    const int64_t width = around[2];
+    const Array<T> extremes = op.Unfilled<T>({width});
+    T* const best = extremes.begin();
+    const T* row = x.begin();
+    for (int64_t* place = places.begin(); place != places.end(); place += width) {
+      std::copy_n(row, width, best);
+      for (int64_t i = 0; i < around[1]; ++i, row += width) {
+        for (int64_t j = 0; j < width; ++j) {
+          if (!Beats()(row[j], best[j]) && (!std::isnan(best[j]) || std::isnan(row[j]))) continue;
+          best[j] = row[j];
+          place[j] = i;
+        }
+      }
+    }
+  });
+  op.Set(places);
+}
+
+// A row without numbers has the places -1. If NaN is not skipped, the first one is the median.
+template <bool kSkipsNan>
+void Median(Call& op) {
+  const bool takes_lower = op.Text("mode") == "min";
+  const Array<const double> rows = op.As<double>(RowsToReduce(op, op.Input(), KeptShape(op)));
+  const Array<const int64_t> order =
+      ChoosePlaces(op, rows.tensor().Reshaped({rows.dim(0), rows.dim(1), 1}), rows.dim(1),
+                   [](std::span<Entry> line) { SortFront(line, std::ssize(line)); });
+  const Array<double> medians = op.New<double>(op.ResultShape(), NAN);
+  const Array<int64_t> places = op.New<int64_t>({rows.dim(0), takes_lower ? 1 : 2}, -1);
+  for (int64_t row = 0; row < rows.dim(0); ++row) {
+    int64_t numbers = rows.dim(1);
+    while (numbers > 0 && std::isnan(rows(row, order(row, numbers - 1, 0)))) --numbers;
+    const bool is_nan = !kSkipsNan && numbers < rows.dim(1);
+    if (numbers == 0 && !is_nan) continue;
+    const int64_t lower = order(row, is_nan ? numbers : (numbers - 1) / 2, 0);
+    const int64_t upper = is_nan || takes_lower ? lower : order(row, numbers / 2, 0);
+    places(row, 0) = lower;
+    places(row, places.dim(1) - 1) = upper;
+    medians[row] = (rows(row, lower) / 2) + (rows(row, upper) / 2);
+  }
+  op.Set(medians);
+  op.Set(1, places.Reshaped(op.ResultShape(1)));
+}
+
+// One sequence serves all values, or each row has its own. Paddle puts all that is not finite at
+// the end.
+void SearchSorted(Call& op) {
+  const Dims& shape = op.Input(0).shape();
+  if (shape.empty()) ThrowWrongRank(shape, 1);
+  const DataType dtype = PromotedDtype(op);
+  const Array<const int64_t> sequences = KeysOf(op, op.Cast(op.Input(0), dtype));
+  const Array<const int64_t> keys = KeysOf(op, op.Cast(op.Input(1), dtype));
+  const Array<const double> values = op.As<double>(1);
+  if (shape.size() > 1 && (keys.rank() != sequences.rank() ||
+                           !std::equal(shape.begin(), shape.end() - 1, keys.shape().begin())))
+    throw Error(
+        fmt::format("the values {} do not suit the sequences {}", Str(keys.shape()), Str(shape)));
+  const bool is_right = op.Flag("right");
+  const Array<int64_t> places = op.Unfilled<int64_t>(keys.shape());
+  for (int64_t i = 0; i < keys.size(); ++i) {
+    const std::span sequence(
+        sequences.begin() + (shape.size() > 1 ? i / keys.dim(-1) * shape.back() : 0), shape.back());
+    const auto is_before = [&](int64_t key) {
+      return !std::isfinite(values[i]) || key < keys[i] || (is_right && key == keys[i]);
+    };
+    places[i] = std::ranges::partition_point(sequence, is_before) - sequence.begin();
+  }
+  op.Set(places);
+}
+
+constexpr TypeFunction kTypeRules[] = {
+    {"arg_reduce", InferArgReduce},
+    {"topk", InferTopK},
+    {"median", InferMedian},
+    {"search", InferSearch},
+};
+
+constexpr Kernel kKernels[] = {
+    {"argsort topk", Sort},
+    {"kthvalue", KthValue},
+    {"mode", Mode},
+    {"cummax", RunningExtreme<std::greater<>>},
+    {"cummin", RunningExtreme<std::less<>>},
+    {"argmax", PlaceOfExtreme<std::greater<>>},
+    {"argmin", PlaceOfExtreme<std::less<>>},
+    {"median", Median<false>},
+    {"nanmedian", Median<true>},
+    {"searchsorted", SearchSorted},
+};
+
+}  // namespace
+
+Family GetFamily() { return {kTypeRules, kKernels}; }
+
+}  // namespace pir::semantics::sorting
