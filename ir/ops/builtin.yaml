@@ -38,6 +38,7 @@ ops:
     traits: moves
   cf.has_elements:
     operands: any stack
+    shape: fixed 1 as bool
   cf.stack_create:
     results: any stack, any inlet, any outlet
   cf.tuple_pop:
@@ -69,6 +70,7 @@ ops:
   select_output:
     operands: mask, any x
     results: any out*
+    shape: copies
   while:
     operands: cond, any inputs*
     results: any out*

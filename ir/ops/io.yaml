@@ -3,6 +3,7 @@ ops:
     operands: x, y
     attributes: str fn_name, f64 rtol=1e-05, f64 atol=1e-08, bool equal_nan=false
     releases: 3.0..
+    shape: same x as bool
     effects: external
   data:
     attributes: str name, intarray shape, dtype dtype, place place
@@ -11,9 +12,11 @@ ops:
   decode_jpeg:
     operands: x
     attributes: str mode=unchanged, place place
+    shape: fixed ? ? ? as uint8
   disable_check_model_nan_inf:
     operands: x
     attributes: i32 flag=0
+    shape: same
     effects: hint
   disable_check_model_nan_inf_grad:
     operands: out_grad
@@ -22,6 +25,7 @@ ops:
   enable_check_model_nan_inf:
     operands: x
     attributes: i32 flag=1
+    shape: same
     effects: hint
   enable_check_model_nan_inf_grad:
     operands: out_grad
@@ -55,6 +59,7 @@ ops:
     attributes: i32 dst_place_type
     results: array out
     releases: 3.0..
+    shape: array
     effects: hint
   memcpy_h2d:
     operands: x
@@ -75,6 +80,7 @@ ops:
   read_file:
     attributes: str filename="", dtype dtype=uint8, place place=cpu
     releases: 3.0..
+    shape: fixed ? as uint8
     effects: external
   save_combine:
     operands: list x
@@ -91,6 +97,7 @@ ops:
     attributes: i32 dst_place_type
     results: list out
     releases: 3.0..
+    shape: same
     effects: hint
   tensorrt_engine:
     operands: list x

@@ -7,17 +7,20 @@ ops:
     traits: keeps-sign
   as_complex:
     operands: x
+    shape: dims x[...,2] -> [...] as complex
   as_complex_grad:
     forward: as_complex
     operands: out_grad
   as_real:
     operands: x
+    shape: dims x[...] -> [...,2] as real
   as_real_grad:
     forward: as_real
     operands: out_grad
   as_strided:
     operands: input
     attributes: i64[] dims=[], i64[] stride=[], i64 offset=0
+    shape: create
     effects: aliases out=input
   as_strided_grad:
     forward: as_strided
@@ -32,9 +35,11 @@ ops:
     operands: array x
     results: array out
     releases: 3.0..
+    shape: array
   assign_array_:
     operands: array x
     results: array out
+    shape: array
   assign_grad:
     forward: assign
     operands: out_grad
@@ -65,6 +70,7 @@ ops:
   broadcast_tensors:
     operands: list input
     results: list out
+    shape: broadcast_each
   broadcast_tensors_grad:
     forward: broadcast_tensors
     operands: list input, list out_grad
@@ -100,6 +106,7 @@ ops:
     effects: hint
   crop:
     operands: x, ints shape=[], ints offsets=[]
+    shape: crop
   crop_grad:
     forward: crop
     operands: x, out_grad, ints offsets=[]
@@ -107,10 +114,12 @@ ops:
   diag:
     operands: x
     attributes: i32 offset=0, f32 padding_value=0
+    shape: diag
     lacks: complex64 complex128 @..2.6
   diag_embed:
     operands: input
     attributes: i32 offset=0, i32 dim1=-2, i32 dim2=-1
+    shape: diag_embed
   diag_grad:
     operands: x, out_grad
     attributes: i32 offset=0
@@ -119,6 +128,7 @@ ops:
   diagonal:
     operands: x
     attributes: i32 offset=0, i32 axis1=0, i32 axis2=1
+    shape: diagonal
   diagonal_grad:
     forward: diagonal
     operands: x, out_grad
@@ -156,6 +166,7 @@ ops:
   eye:
     operands: scalar num_rows, scalar num_columns=-1
     attributes: dtype dtype=float32, place place
+    shape: eye as dtype
     lacks: complex64 complex128 @..2.6
   fill:
     operands: x, scalar value=0
@@ -290,6 +301,7 @@ ops:
     attributes: i64[] input_dims, i64[] input_strides, i64[] index_dims, i64[] index_stride,
       i64 slice_offset=0, bool accumulate=true, bool is_combined=false @3.2..
     releases: 3.1..
+    shape: create
     effects: hint is_combined
   index_elementwise_get_double_grad:
     forward: index_elementwise_get
@@ -386,6 +398,7 @@ ops:
   index_select_strided:
     operands: x
     attributes: i64 index, i32 axis=0
+    shape: drop_axis
     effects: aliases out=x
   index_select_strided_grad:
     forward: index_select_strided
@@ -398,6 +411,7 @@ ops:
     operands: x, ints shape=[]
     releases: 3.0..
     inplace: true
+    shape: reshape
   legacy_reshape_grad:
     forward: legacy_reshape
     operands: x, out_grad
@@ -451,6 +465,7 @@ ops:
     shape: gradient
   multiplex:
     operands: list inputs, index
+    shape: multiplex
   multiplex_grad:
     operands: list inputs, index, out_grad
     results: list inputs_grad
@@ -469,6 +484,7 @@ ops:
     operands: x
     attributes: i32 dst_layout
     releases: 3.0..
+    shape: same
   ones:
     attributes: intarray shape, dtype dtype=float32, place place=cpu
     shape: create as dtype
@@ -508,6 +524,7 @@ ops:
     operands: list x
     attributes: i32 start_index=0, i32 length=-1
     releases: 3.0..
+    shape: partial_concat
   partial_concat_grad:
     forward: partial_concat
     operands: list x, out_grad
@@ -535,6 +552,7 @@ ops:
     operands: scalar start, scalar end, scalar step
     attributes: dtype dtype=float64, place place=cpu
     releases: 3.2..
+    shape: arange inclusive as dtype
   repeat_interleave:
     operands: x
     attributes: i32 repeats=0, i32 axis=0, i64 output_size=-1 @3.2..
@@ -554,6 +572,7 @@ ops:
   repeat_interleave_with_tensor_index:
     operands: x, repeats
     attributes: i32 axis=0, i64 output_size=-1 @3.2..
+    shape: repeat
     quirks: patched-on-load @3.2..
     effects: hint output_size
   repeat_interleave_with_tensor_index_double_grad:
@@ -591,6 +610,7 @@ ops:
     operands: condition
     attributes: i64 total_true_num
     releases: 3.1..
+    shape: nonzero as int64
   reverse:
     operands: x, ints axis
     shape: same
@@ -631,6 +651,7 @@ ops:
     attributes: i64[] dims=[], i64[] stride=[], i64 offset=0
     releases: 3.0..
     inplace: true
+    shape: create
   set_value:
     operands: x, ints starts=[], ints ends=[], ints steps=[]
     attributes: i64[] axes, i64[] decrease_axes=[], i64[] none_axes=[], i64[] shape=[],
@@ -663,11 +684,14 @@ ops:
   shape64_sr:
     operands: input
     releases: 3.0..
+    shape: shape as int64
   shape_broadcast:
     operands: x, y
     releases: 3.0..
+    shape: dims x[m] y[n] -> [max(m,n)]
   shape_sr:
     operands: input
+    shape: shape as int32
   shard_index:
     operands: input
     attributes: i32 index_num, i32 nshards, i32 shard_id, i32 ignore_value=-1
@@ -677,6 +701,7 @@ ops:
     attributes: i32 startup_seed=0
     results: out, shuffle_idx, seed_out
     releases: 3.0..
+    shape: dims x[...] -> [...] [?] [1] as _ int64 seed
     effects: random
   shuffle_batch_grad:
     forward: shuffle_batch
@@ -693,9 +718,11 @@ ops:
     operands: array input, ints starts=[] @3.0.., ints ends=[] @3.0..
     attributes: intarray starts=[] @..2.6, intarray ends=[] @..2.6
     results: array out
+    shape: array
   slice_array_dense:
     operands: array input, ints starts=[] @3.0..
     attributes: intarray starts=[] @..2.6
+    shape: array
   slice_double_grad:
     forward: slice
     operands: grad_input_grad, ints starts=[], ints ends=[]
@@ -787,6 +814,7 @@ ops:
     operands: input
     attributes: i64 axis, i64 size, i64 step
     releases: ..2.6
+    shape: windows
     effects: aliases out=input
   tensor_unfold_grad:
     forward: tensor_unfold
@@ -808,6 +836,7 @@ ops:
   trans_layout:
     operands: x
     attributes: i32[] perm
+    shape: transpose
   trans_layout_grad:
     forward: trans_layout
     operands: x, out_grad
@@ -838,6 +867,7 @@ ops:
     shape: same out_grad
   tril_indices:
     attributes: i32 rows=0, i32 cols=0, i32 offset=0, dtype dtype=int64, place place
+    shape: triangle_indices as dtype
   triu:
     operands: x
     attributes: i32 diagonal=0
@@ -849,6 +879,7 @@ ops:
     shape: same out_grad
   triu_indices:
     attributes: i32 row=0, i32 col=0, i32 offset=0, dtype dtype=int64, place place
+    shape: triangle_indices upper as dtype
   unbind:
     operands: input
     attributes: i32 axis=0
@@ -863,6 +894,7 @@ ops:
     attributes: bool return_index=false, bool return_inverse=false, bool return_counts=false,
       i32[] axis=[], dtype dtype=int64, bool is_sorted=false
     results: out, indices, inverse, counts
+    shape: unique
     quirks: other-at-nan @..3.1
     traits: sized-by-data
   unique_consecutive:
@@ -870,6 +902,7 @@ ops:
     attributes: bool return_inverse=false, bool return_counts=false, i32[] axis=[],
       dtype dtype=float32
     results: out, index, counts
+    shape: unique
     traits: sized-by-data
   unsqueeze:
     operands: x, ints axis=[]
@@ -900,6 +933,7 @@ ops:
   view_dtype:
     operands: input
     attributes: dtype dtype
+    shape: view_dtype as dtype
     effects: aliases out=input
   view_dtype_grad:
     forward: view_dtype
@@ -909,6 +943,7 @@ ops:
     operands: input
     attributes: i64[] dims=[]
     releases: ..2.6, 3.3..
+    shape: reshape
     effects: aliases out=input
   view_shape_double_grad:
     forward: view_shape
@@ -924,6 +959,7 @@ ops:
     operands: input
     attributes: i64 begin_idx, i64 end_idx
     releases: 3.0..
+    shape: dims input[n,...] -> [end_idx-begin_idx,...]
     effects: aliases out=input
   where:
     operands: condition, x, y

@@ -162,6 +162,7 @@ ops:
     operands: x, weight
     attributes: i64 padding_idx=-1
     releases: 3.0..
+    shape: embedding
   embedding_with_scaled_gradient_grad:
     forward: embedding_with_scaled_gradient
     operands: x, weight, out_grad
@@ -284,6 +285,7 @@ ops:
       str table_class=none, str[] table_names=[], i32 trainer_id=0, i32 slot=0,
       bool grad_inplace=false, str[] epmap=[], i64[] height_sections=[]
     releases: 3.0..
+    shape: dims w[n,d] ids[...,1] -> [...,d]
   lookup_table_grad:
     forward: lookup_table
     operands: w, ids, out_grad
@@ -322,6 +324,7 @@ ops:
       str table_class=none, str[] table_names=[], i32 trainer_id=0, i32 slot=0,
       bool grad_inplace=false, str[] epmap=[], i64[] height_sections=[]
     releases: 3.0..
+    shape: dims w[n,d] ids[...,1] -> [...,d]
   lrn:
     operands: x
     attributes: i32 n=5, f32 k=2, f32 alpha=0.0001, f32 beta=0.75, str data_format=AnyLayout

@@ -89,6 +89,7 @@ ops:
   share_data_sr:
     operands: x
     releases: 3.0..
+    shape: same
     effects: aliases out=x
   tdm_child:
     operands: x, tree_info

@@ -109,6 +109,10 @@ Tensor ScalarOf(DataType dtype, double number) {
   return Tensor::Of(dtype, {}, std::span(&number, 1));
 }
 
+Tensor WithoutLeadingOnes(const Tensor& x) {
+  return x.Reshaped({std::ranges::find_if(x.shape(), [](int64_t size) { return size != 1; }), x.shape().end()});
+}
+
 Tensor TakeSlices(const Memory& memory, const Tensor& x, int64_t axis,
                   std::span<const int64_t> indices) {
   Dims shape = x.shape().empty() ? Dims{1} : x.shape();

@@ -52,6 +52,8 @@ class Canvas {
 
 /// `number` as a tensor of rank 0.
 Tensor ScalarOf(DataType dtype, double number);
+/// Values that are written somewhere may have more axes than the place, if those have size 1.
+Tensor WithoutLeadingOnes(const Tensor& x);
 /// An index that may count from the end, as one that counts from the front.
 inline int64_t Wrapped(int64_t index, int64_t size) {
   return Checked(index < 0 && index >= -size ? index + size : index, size);

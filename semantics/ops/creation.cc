@@ -1,5 +1,6 @@
 // Ops that make a tensor from settings, or from another's shape.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -15,7 +16,7 @@ namespace {
 
 // Legacy programs write -1 for a size that another input gives.
 Sizes ShapeSetting(const Query& op) {
-  Sizes shape = op.Ints("shape");
+  Sizes shape = op.Ints(op.OneOf({"shape", "dims", "input_dims"}));
   RequireAtLeast("shape", shape, kDynamic);
   for (Size& size : shape) {
     if (size == kDynamic) size = {};
@@ -58,12 +59,16 @@ void Fixed(Query& op) {
   op.Set(shape);
 }
 
+// With an argument, the range includes its end.
 void Arange(Query& op) {
+  const double start = op.Real("start");
   const double step = op.Real("step");
   if (step == 0) Fail("V327", "step is 0");
-  const double count = (op.Real("end") - op.Real("start")) / step;
-  // The count for a fractional step depends on the precision in which the kernel divides.
-  op.Set({step == std::trunc(step) && count >= 0 ? Size::OfReal(std::ceil(count)) : Size()});
+  const double end = op.Real("end");
+  const double steps = (end - start) / step;
+  // With fractions, the count depends on the dtype in which the kernel divides.
+  const bool is_exact = std::ranges::all_of(std::array{start, end, step}, [](double x) { return x == std::trunc(x); });
+  op.Set({is_exact && steps >= 0 ? Size::OfReal(op.arguments().empty() ? std::ceil(steps) : std::floor(steps) + 1) : Size()});
 }
 
 double ElementOf(Size size) {
@@ -71,7 +76,9 @@ double ElementOf(Size size) {
 }
 
 void ShapeOf(Query& op) {
-  const Sizes shape = op.Shape(0);
+  Sizes shape = op.Shape(0);
+  // SelectedRows hold only some of the rows that they declare.
+  if (op.TypeOf(0).is(TypeKind::kSelectedRows) && !shape.empty()) shape[0] = {};
   op.Set({std::ssize(shape)});
   Elements& elements = op.result().elements.emplace();
   for (const Size size : shape) elements.push_back(ElementOf(size));
@@ -122,6 +129,7 @@ void FillForBatch(Call& op) {
 }
 
 // Each element is the one before plus the step, so that rounding errors add up as in Paddle.
+template <bool kIncludesEnd>
 void CountUp(Call& op) {
   WithNumbers<kReals>(op.ResultDtype(), [&]<typename T>(T /*sample*/) {
     const auto setting = [&](std::string_view name) {
@@ -131,9 +139,8 @@ void CountUp(Call& op) {
     if (step == 0) throw Error("step is 0");
     T value = setting("start");
     const T span = setting("end") - value;
-    const Size count = Size::OfReal(
-        std::ceil(std::is_integral_v<T> ? static_cast<double>(span) / static_cast<double>(step)
-                                        : static_cast<double>(span / step)));
+    const double steps = std::is_integral_v<T> ? static_cast<double>(span) / static_cast<double>(step) : static_cast<double>(span / step);
+    const Size count = Size::OfReal(kIncludesEnd ? std::floor(steps) + 1 : std::ceil(steps));
     if (!count.known()) throw Error("its range is not a number");
     const Array<T> out = op.Unfilled<T>({std::max<int64_t>(count.value(), 0)});
     for (T& element : out) element = std::exchange(value, value + step);
@@ -167,18 +174,55 @@ void SequenceMask(Call& op) {
   op.Set(mask);
 }
 
+// The bounds take the result's dtype first. Each half is counted from its own end, which is exact.
+Array<double> EvenlySpaced(const Call& op) {
+  const auto bound = [&](Field field) { return op.As<double>(op.Cast(op.Input(field), op.ResultDtype()).Reshaped({}))[0]; };
+  const double start = bound("start");
+  const double stop = bound("stop");
+  const Array<double> out = op.New<double>(op.ResultShape(), start);
+  const int64_t count = out.size();
+  if (count == 1) return out;
+  const double step = (stop - start) / static_cast<double>(count - 1);
+  for (int64_t i = 0; i < count; ++i) out[i] = i < count / 2 ? start + (step * static_cast<double>(i)) : stop - (step * static_cast<double>(count - 1 - i));
+  return out;
+}
+
+void SpacedPowers(Call& op) {
+  const double base = op.As<double>(op.Cast(op.Input("base"), op.ResultDtype()).Reshaped({}))[0];
+  const Array<double> out = EvenlySpaced(op);
+  for (double& element : out) element = std::pow(base, element);
+  op.Set(out);
+}
+
+void ShardIndex(Call& op) {
+  const int64_t total = op.Int("index_num");
+  const int64_t shards = op.Int("nshards");
+  if (total <= 0 || shards <= 0) throw Error("index_num and nshards must be positive");
+  const int64_t own = Checked(op.Int("shard_id"), shards);
+  const int64_t size = ((total - 1) / shards) + 1;
+  const int64_t ignored = op.Int("ignore_value");
+  const Array<int64_t> out = op.Copy<int64_t>(op.Input());
+  for (int64_t& index : out) index = Checked(index, total) / size == own ? index % size : ignored;
+  op.Set(out);
+}
+
 constexpr Kernel kKernels[] = {
     {"full full_int_array assign_value", Constant},
     {"full_like full_with_tensor fill", FillWithValue},
     {"zeros zeros_like empty empty_like", FillWith<0>},
     {"ones ones_like", FillWith<1>},
     {"full_batch_size_like", FillForBatch},
-    {"arange", CountUp},
+    {"arange", CountUp<false>},
+{"range_v2", CountUp<true>},
     {"shape shape64", [](Call& op) { SetIntegers(op, op.Input().shape()); }},
     {"numel", [](Call& op) { SetIntegers(op, {op.Input().size()}); }},
     {"is_empty", [](Call& op) { SetIntegers(op, {op.Input().size() == 0 ? 1 : 0}); }},
     {"one_hot", OneHot},
     {"sequence_mask", SequenceMask},
+{"linspace", [](Call& op) { op.Set(EvenlySpaced(op)); }},
+{"logspace", SpacedPowers},
+{"shape_broadcast", [](Call& op) { SetIntegers(op, BroadcastShape(op.Ints("x"), op.Ints("y"))); }},
+{"shard_index", ShardIndex},
 };
 
 }  // namespace

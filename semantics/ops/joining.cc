@@ -143,25 +143,36 @@ void Meshgrid(Query& op) {
   op.SetList(0, std::vector<Sizes>(list.size(), shape));
 }
 
-// The result is one of the operands after the first.
-void Select(Query& op) {
-  op.result() = {};
-  Sizes shape = op.Shape(1);
-  const DataType dtype = op.Dtype(1);
-  for (size_t i = 2; i < op.num_operands(); ++i) {
-    const Sizes other = op.Shape(i);
-    if (op.Dtype(i) != dtype)
-      Fail("V311", fmt::format("the operands mix {} and {}", Name(dtype), Name(op.Dtype(i))));
-    if (other.size() != shape.size()) return;
-    for (size_t j = 0; j < shape.size(); ++j) shape[j] = shape[j] == other[j] ? shape[j] : Size();
-  }
-  op.result() = {{dtype, shape}};
+void BroadcastEach(Query& op) {
+  const std::vector<TensorType> list = op.List(0);
+  Sizes shape;
+  for (const TensorType& tensor : list) shape = Broadcast(shape, *tensor.shape);
+  op.SetList(0, std::vector<Sizes>(list.size(), shape));
 }
 
-constexpr TypeFunction kTypeRules[] = {
+void Multiplex(Query& op) {
+  Sizes shape = CommonShape(op, op.List(0), std::nullopt);
+  if (shape.empty()) Fail("V310", "inputs must have rank 1 or more");
+  shape[0] = op.Indices(1, 2, 2)[0];
+  op.Set(shape);
+}
+
+// A negative length takes all from `start_index` on.
+void PartialConcat(Query& op) {
+  const std::vector<TensorType> list = op.List(0);
+  const Sizes shape = CommonShape(op, list, std::nullopt);
+  if (shape.size() != 2) Fail("V310", "x must hold matrices");
+  const Size start = op.Int("start_index");
+  const Size left = start < 0 ? 0 - start : shape[1] - start;
+  const Size length = op.Int("length") < 0 ? left : op.Int("length");
+  if (length > left || left > shape[1]) Fail("V326", fmt::format("the columns that it takes lie outside a shape of {}", Str(shape)));
+  op.Set({shape[0], length * std::ssize(list)});
+}
+
+constexpr TypeFunction kTypeRules[] = {{"broadcast_each", BroadcastEach}, {"multiplex", Multiplex}, {"partial_concat", PartialConcat},
     {"combine", Combine}, {"unpack", Unpack},     {"concat", Concatenate},
     {"stack", Stack},     {"add_n", AddN},        {"split", Split},
-    {"unstack", Unstack}, {"meshgrid", Meshgrid}, {"select", Select},
+    {"unstack", Unstack}, {"meshgrid", Meshgrid},
 };
 
 void MakeVector(Call& op) {
@@ -252,16 +263,44 @@ void MakeGrids(Call& op) {
   op.Set(std::move(grids));
 }
 
+void StretchEach(Call& op) {
+  Dims shape;
+  for (const Tensor& x : op.Items()) shape = BroadcastShape(shape, x.shape());
+  std::vector<Tensor> out;
+  for (const Tensor& x : op.Items()) out.push_back(op.Broadcasted(x, shape));
+  op.Set(std::move(out));
+}
+
+// Row i of the result is row i of the tensor that index i names.
+void ChooseRows(Call& op) {
+  const std::vector<Tensor>& choices = op.Items();
+  const auto index = op.As<int64_t>("index");
+  const Dims shape = op.ResultShape();
+  const int64_t width = AroundAxis(shape, 0)[2];
+  Canvas out(op, choices[0].dtype(), shape);
+  for (int64_t i = 0; i < shape[0]; ++i) out.Copy(i * width, choices[Checked(index(i, 0), std::ssize(choices))], i * width, width);
+  op.Set(out.tensor());
+}
+
+void JoinColumns(Call& op) {
+  const int64_t length = op.ResultShape()[1] / std::ssize(op.Items());
+  const int64_t start = op.Int("start_index");
+  std::vector<Tensor> parts;
+  for (const Tensor& x : op.Items()) parts.push_back(Extract(op, x, View::Whole(x.shape()).Narrow(1, Wrapped(start, x.shape()[1]), length)));
+  op.Set(JoinAlong(op, parts, 1));
+}
+
 constexpr Kernel kKernels[] = {
     {"builtin.combine", MakeVector},
     {"builtin.slice builtin.split", TakeFromVector},
-    {"fetch assign assign_out", [](Call& op) { op.Set(op.Any()); }},
-    {"builtin.shadow_output builtin.set_parameter", [](Call&) {}},
     {"concat", Join},
     {"stack", [](Call& op) { op.Set(StackAlong(op, op.Items(), op.Int("axis"))); }},
     {"split split_with_num", CutApart},
     {"unstack unbind", TakeApart},
     {"meshgrid", MakeGrids},
+{"broadcast_tensors", StretchEach},
+{"multiplex", ChooseRows},
+{"partial_concat", JoinColumns},
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 // Ops that rearrange or repeat one tensor.
 #include <algorithm>
+#include <numeric>
+#include <utility>
 #include <vector>
 
 #include <fmt/format.h>
@@ -19,7 +21,7 @@ void SetView(Query& op, const Sizes& shape) {
 
 void Reshape(Query& op) {
   const Sizes input = op.Shape(0);
-  const Sizes wanted = op.Ints("shape");
+  const Sizes wanted = op.Ints(op.OneOf({"shape", "dims"}));
   RequireAtLeast("shape", wanted, -1);
   Sizes shape = wanted;
   // The sizes that are not copied, on each side. A copied one cancels even if it is unknown.
@@ -34,6 +36,8 @@ void Reshape(Query& op) {
       to.push_back(shape[i]);
     } else if (i < input.size() && input[i] == 0) {
       from[i] = 1;
+    } else if (i >= input.size() && HasZero(input)) {
+      to.push_back(0);
     } else if (HasZero(input)) {
       // Releases differ in whether 0 copies a size of an empty tensor.
       shape[i] = to.emplace_back();
@@ -47,6 +51,7 @@ void Reshape(Query& op) {
   }
   const Size have = Product(from);
   const Size need = Product(to);
+  if (rest == nullptr && HasZero(input) && HasZero(shape)) return SetView(op, shape);
   if (rest != nullptr ? have % need != 0 : have != need) {
     Fail("V322", fmt::format("{} cannot be reshaped to {}", op.Describe(0), Str(wanted)));
   }
@@ -147,7 +152,11 @@ void Tile(Query& op) {
 void Repeat(Query& op) {
   Sizes shape = op.Shape(0, 1);
   Size& size = shape[Axis(op.Int("axis"), shape.size())];
-  size = size * op.Int("repeats");
+  const Size before = std::exchange(size, {});
+  op.Set(shape);
+  const Sizes repeats = op.Ints("repeats");
+  RequireAtLeast("repeats", repeats, 0);
+  size = repeats.size() == 1 ? before * repeats[0] : std::reduce(repeats.begin(), repeats.end(), Size(0));
   op.Set(shape);
 }
 
@@ -157,6 +166,15 @@ constexpr TypeFunction kTypeRules[] = {
 };
 
 void KeepElements(Call& op) { op.Set(op.Input().Reshaped(op.ResultShape())); }
+
+void Rearrange(Call& op) {
+  const Dims& own = op.Input().shape();
+  const Dims wanted = op.Input().size() == 0 ? op.Ints(op.OneOf({"shape", "dims"})) : Dims();
+  for (size_t i = 0; i < std::min(own.size(), wanted.size()); ++i) {
+    if (wanted[i] == 0 && own[i] != 0) throw Error(fmt::format("releases differ in whether the shape {} copies a size of an empty tensor", Str(wanted)));
+  }
+  KeepElements(op);
+}
 
 void Permute(Call& op) { op.Set(op.Transposed(op.Input(), op.Ints("perm"))); }
 
@@ -221,8 +239,9 @@ void Roll(Call& op) {
 }
 
 constexpr Kernel kKernels[] = {
-    {"reshape flatten squeeze unsqueeze", KeepElements},
-    {"transpose", Permute},
+    {"flatten squeeze unsqueeze", KeepElements},
+{"reshape legacy_reshape view_shape", Rearrange},
+    {"transpose trans_layout", Permute},
     {"expand expand_as", Stretch},
     {"tile", RepeatWhole},
     {"repeat_interleave repeat_interleave_with_tensor_index", RepeatEach},

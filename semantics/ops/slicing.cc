@@ -108,7 +108,24 @@ void Slice(Query& op) {
     picked.push_back((*all)[Known(range.first + range.step * i)]);
 }
 
-constexpr TypeFunction kTypeRules[] = {{"slice", Slice}};
+// A size of -1 takes all from the offset on.
+void Crop(Query& op) {
+  const Sizes input = op.Shape(0);
+  op.Set(Sizes(input.size()));
+  Sizes shape = op.Ints("shape");
+  Sizes offsets = op.Ints("offsets");
+  if (offsets.empty()) offsets.resize(input.size(), 0);
+  RequireLength("shape", shape, {input.size()});
+  RequireLength("offsets", offsets, {input.size()});
+  RequireAtLeast("shape", shape, -1);
+  for (size_t i = 0; i < shape.size(); ++i) {
+    if (shape[i] == -1) shape[i] = input[i] - offsets[i];
+    if (offsets[i] + shape[i] > input[i]) Fail("V326", fmt::format("the part that it takes reaches past axis {} of {}", i, op.Describe(0)));
+  }
+  op.Set(shape);
+}
+
+constexpr TypeFunction kTypeRules[] = {{"crop", Crop}, {"slice", Slice}};
 
 View ViewOf(const Dims& shape, const std::vector<Cut>& cuts) {
   View view = View::Whole(shape);
@@ -141,17 +158,25 @@ void WriteSlice(Call& op) {
     view.shape.push_back(whole.shape[i]);
     view.strides.push_back(whole.strides[i]);
   }
-  const Tensor values = op.Cast(op.Setting("values"), x.dtype());
-  Dims shape = op.Has("shape") ? op.Ints("shape") : op.Input("values").shape();
-  while (!shape.empty() && shape[0] == 1) shape.erase(shape.begin());
+  Tensor values = op.Has("shape") ? op.Setting("values") : op.Input("values");
+  if (op.Has("shape") && values.size() != 1) values = values.Reshaped(op.Ints("shape"));
   Canvas out(op, x, x.shape());
-  out.Fill(view, values.Reshaped(shape));
+  out.Fill(view, WithoutLeadingOnes(op.Cast(values, x.dtype())));
   op.Set(out.tensor());
+}
+
+void ReadBox(Call& op) {
+  const Dims shape = op.ResultShape();
+  const Dims offsets = op.Ints("offsets");
+  View view = View::Whole(op.Input().shape());
+  for (size_t i = 0; i < shape.size(); ++i) view.Narrow(i, offsets.empty() ? 0 : Checked(offsets[i], op.Input().shape()[i] + 1), shape[i]);
+  op.Set(Extract(op, op.Input(), view));
 }
 
 constexpr Kernel kKernels[] = {
     {"slice strided_slice", ReadSlice},
     {"set_value set_value_with_tensor", WriteSlice},
+{"crop", ReadBox},
 };
 
 }  // namespace

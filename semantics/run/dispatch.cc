@@ -1,6 +1,7 @@
 #include "semantics/run/dispatch.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include <fmt/format.h>
 
@@ -9,17 +10,28 @@
 namespace pir::semantics {
 namespace {
 
-// The elements that a type rule may ask for: those of settings, and of other small tensors.
-std::optional<Elements> SmallElements(const Datum& datum, const Memory& memory) {
-  const std::span<const Tensor> parts =
-      datum.items ? std::span<const Tensor>(*datum.items) : std::span(&datum.tensor, 1);
+template <typename T>
+void AppendStored(const Tensor& x, Elements& all) {
+  for (size_t at = 0; at < x.bytes().size(); at += sizeof(T)) {
+    T element;
+    std::memcpy(&element, x.bytes().data() + at, sizeof(T));
+    all.push_back(static_cast<double>(element));
+  }
+}
+
+// The elements that a type rule may ask for, unless there are more than `most`. This runs for each
+// operand of each op, so the usual dtypes are read without making a tensor.
+std::optional<Elements> SmallElements(const Datum& datum, size_t most, const Memory& memory) {
+  const std::span<const Tensor> parts = datum.items ? std::span<const Tensor>(*datum.items) : std::span(&datum.tensor, 1);
   Elements all;
   for (const Tensor& part : parts) {
-    if (!part || all.size() + part.size() > kMaxLength ||
-        (IsFloat(part.dtype()) && part.dtype() < DataType::kFloat16))
-      return std::nullopt;
-    const Array<const double> elements = memory.As<double>(part);
-    all.insert(all.end(), elements.begin(), elements.end());
+    if (!part || all.size() + part.size() > most || (IsFloat(part.dtype()) && part.dtype() < DataType::kFloat16)) return std::nullopt;
+    switch (part.dtype()) {
+      case DataType::kInt32: AppendStored<int32_t>(part, all); break;
+      case DataType::kInt64: AppendStored<int64_t>(part, all); break;
+      case DataType::kFloat32: AppendStored<float>(part, all); break;
+      default: AppendStored<double>(memory.Cast(part, DataType::kFloat64), all);
+    }
   }
   return all;
 }
@@ -65,7 +77,7 @@ Type Dispatcher::TypeOf(const Datum& datum, ValueKind kind) {
   if (!datum.items) return of(datum.tensor);
   if (kind == ValueKind::kArray || kind == ValueKind::kAny)
     return Type::Shaped(context, {.kind = TypeKind::kTensorArray, .dtype = DataType::kUndefined});
-  std::vector<Type> parts;
+  absl::InlinedVector<Type, 6> parts;
   for (const Tensor& item : *datum.items) parts.push_back(of(item));
   return Type::Vector(context, parts);
 }
@@ -73,13 +85,14 @@ Type Dispatcher::TypeOf(const Datum& datum, ValueKind kind) {
 void Dispatcher::InferTypes(const OpView& view, std::span<const Type> declared,
                             std::span<Datum* const> operands, const Memory& memory) {
   const std::span<const ValueSpec> fields = view.spec().operands;
-  std::vector<KnownOperand> known(operands.size());
-  std::vector<std::optional<Elements>> elements(operands.size());
+  absl::InlinedVector<KnownOperand, 6> known(operands.size());
+  absl::InlinedVector<std::optional<Elements>, 6> elements(operands.size());
   for (size_t i = 0; i < operands.size() && !fields.empty(); ++i) {
     if (operands[i] == nullptr) continue;
     const ValueKind kind = fields[std::min(i, fields.size() - 1)].kind;
     known[i].type = TypeOf(*operands[i], kind);
-    if (kind != ValueKind::kArray) elements[i] = SmallElements(*operands[i], memory);
+    constexpr size_t kLongestSetting = 1 << 16;
+    if (kind != ValueKind::kArray) elements[i] = SmallElements(*operands[i], kind == ValueKind::kInts ? kLongestSetting : kMaxLength, memory);
     if (const auto& small = elements[i]) known[i].elements = *small;
   }
   if (const auto fault = ApplyTypeRule({view, known, declared}, inferred_))
@@ -90,7 +103,7 @@ std::vector<Datum> Dispatcher::Run(const Operation& op, const Prepared& prepared
                                    std::span<Datum* const> operands, Machine& machine) {
   const std::vector<Type> declared = op.result_types();
   InferTypes(prepared.view, declared, operands, machine.memory);
-  std::vector<Call::Result> results;
+  absl::InlinedVector<Call::Result, 2> results;
   for (size_t i = 0; i < declared.size(); ++i)
     results.push_back({&inferred_[i], declared[i], i == 0 || !op.result(i).use_empty()});
   Call call(prepared.view, machine, operands, results);
@@ -106,7 +119,9 @@ std::vector<Datum> Dispatcher::Run(const Operation& op, const Prepared& prepared
   for (Call::Result& result : results) {
     if (Tensor& tensor = result.datum.tensor) {
       RequireAgreement(data.size(), tensor, *result.inferred);
-      if (!prepared.view.spec().Has(Trait::kSequences)) InheritLod(tensor, operands);
+      const OpSpec& spec = prepared.view.spec();
+      const bool reads_array = !spec.operands.empty() && spec.operands[0].kind == ValueKind::kArray;
+      if (!spec.Has(Trait::kSequences) && !reads_array) InheritLod(tensor, operands);
     }
     data.push_back(std::move(result.datum));
   }

@@ -1,149 +1,85 @@
 #include "semantics/run/interpreter.h"
 
-#include <algorithm>
-#include <map>
 #include <utility>
 
 #include <absl/container/flat_hash_map.h>
 #include <fmt/format.h>
 
-#include "ir/core/structure.h"
-#include "ir/spec/program_specs.h"
-#include "semantics/run/dispatch.h"
+#include "semantics/run/plan.h"
+#include "semantics/run/variable.h"
 
 namespace pir::semantics {
 namespace {
 
-// A value's place. An op that writes in place gives its result the cell of its operand.
-using Cell = std::shared_ptr<Datum>;
+// What enters or leaves a region. None is null.
+using Passed = std::vector<std::shared_ptr<Datum>>;
 
-struct Step;
-using Steps = std::vector<Step>;
-
-struct Step {
-  enum class Kind : uint8_t { kKernel, kSource, kIf, kWhile, kInline, kYield };
-
-  const Operation* op;
-  Kind kind;
-  std::optional<Dispatcher::Prepared> prepared = {};
-  std::vector<Steps> regions = {};
-  /// The values of its block that no later op reads.
-  std::vector<Value> dying = {};
+// An `Error` that names its op already.
+struct Located : Error {
+  using Error::Error;
 };
 
-Step::Kind KindOf(const Operation& op, const ProgramSpecs& specs) {
-  using enum Step::Kind;
-  if (op.name() == structure::kIf && op.num_regions() == 2 && op.num_operands() > 0) return kIf;
-  if (op.name() == structure::kWhile && op.num_regions() == 1 && op.num_operands() > 0) return kWhile;
-  if (op.name() == structure::kLayer && op.num_regions() > 0) return kInline;
-  if (specs.Has(op, Effect::kTerminator)) return kYield;
-  const bool names_result = op.naming() == Naming::kParameter || op.naming() == Naming::kData || op.naming() == Naming::kFeed || op.naming() == Naming::kConstant;
-  return names_result && op.given_name() && op.num_results() == 1 ? kSource : kKernel;
-}
-
-bool IsTrue(const Datum& condition) {
+bool IsTrue(const Datum& condition, const Memory& memory) {
   if (condition.tensor.size() != 1) throw Error("its condition must have one element");
-  return condition.tensor.ToDoubles()[0] != 0;
+  return memory.As<bool>(condition.tensor)[0];
 }
 
-}  // namespace
+bool IsSame(const Tensor& a, const Tensor& b) { return a.elements() == b.elements() && a.dtype() == b.dtype() && a.shape() == b.shape(); }
 
-class Interpreter::State {
+// One run of a program.
+class Execution {
  public:
-  State(const Program& program, const SpecTable& specs, const InterpreterOptions& options)
-      : program_(program), specs_(program, specs), options_(options), machine_{Memory(options.max_memory), {}, options.threads},
-        last_readers_(program.context().value_count()), positions_(program.context().value_count()) {
-    top_ = Plan(*program.block(), 0);
-    std::vector<Diagnostic> faults;
-    for (const auto& [name, ops] : lacking_) {
-      faults.push_back({.message = fmt::format("pirkit cannot run {}{}: it has no kernel for it", name, ops.size() > 1 ? fmt::format(" ({} ops)", ops.size()) : ""), .location = ops[0]->location()});
-    }
-    if (!faults.empty()) throw Error(std::move(faults));
-  }
+  Execution(const Program& program, const InterpreterOptions& options, Dispatcher& dispatcher, Machine& machine,
+            const Interpreter::Source& source, const Interpreter::Observer& observer)
+      : program_(program), options_(options), dispatcher_(dispatcher), machine_(machine), source_(source), observer_(observer),
+        variables_(program.context().value_count()) {}
 
-  std::vector<Datum> Run(const Source& source, std::span<const Value> wanted, const Observer& observer) {
-    source_ = &source;
-    observer_ = &observer;
-    turns_ = 0;
-    machine_.random.seed(options_.seed);
-    cells_.assign(program_.context().value_count(), nullptr);
-    kept_.clear();
+  std::vector<Datum> Run(const Steps& steps, std::span<const Value> wanted) {
     for (const Value value : wanted) kept_[value.id()] = {};
-    for (const Value argument : program_.block()->kwargs()) Define(argument, {source(argument)});
-    RunSteps(top_);
+    for (const Value argument : program_.block()->kwargs()) Define(argument, std::make_shared<Variable>(Datum{source_(argument)}));
+    RunSteps(steps);
     std::vector<Datum> data;
     for (const Value value : wanted) data.push_back(kept_[value.id()]);
-    cells_.clear();
-    kept_.clear();
     return data;
   }
 
  private:
-  // An `Error` that names its op already.
-  struct Located : Error {
-    using Error::Error;
-  };
-
-  Steps Plan(const Block& block, size_t depth) {
-    if (depth > kMaxNesting) throw Error(fmt::format("regions nest more than {} deep", kMaxNesting));
-    Steps steps;
-    open_.push_back(0);
-    for (const Operation& op : block) {
-      if (depth == 0 && options_.is_needed && !options_.is_needed(op)) continue;
-      open_[depth] = steps.size();
-      steps.push_back(PlanOp(op, depth));
-    }
-    open_.pop_back();
-    for (const Step& step : steps) {
-      for (const Value result : step.op->results()) steps[last_readers_[result.id()]].dying.push_back(result);
-    }
-    return steps;
+  // Null for an absent operand.
+  Variable::Ptr Operand(const Operation& op, size_t index) const {
+    return index < op.num_operands() && op.operand(index) ? variables_[op.operand(index).id()] : nullptr;
   }
 
-  Step PlanOp(const Operation& op, size_t depth) {
-    Step step{&op, KindOf(op, specs_)};
-    for (const Value operand : op.operands()) {
-      const std::optional<Position> maker = operand ? positions_[operand.id()] : std::nullopt;
-      // A read inside a region counts as one by the op that holds it.
-      if (maker && maker->depth <= depth && maker->block == BlockAt(op, depth - maker->depth)) last_readers_[operand.id()] = open_[maker->depth];
+  Passed ReadOperands(const Operation& op) const {
+    Passed data(op.num_operands());
+    for (size_t i = 0; i < data.size(); ++i) {
+      const Variable::Ptr variable = Operand(op, i);
+      data[i] = variable ? variable->Read() : std::make_shared<Datum>();
     }
-    const size_t regions = step.kind == Step::Kind::kInline ? 1 : op.num_regions();
-    for (size_t i = 0; i < regions; ++i) step.regions.push_back(Plan(op.region(i).block(), depth + 1));
-    for (const Value result : op.results()) {
-      positions_[result.id()] = {op.parent(), depth};
-      last_readers_[result.id()] = open_[depth];
-    }
-    if (step.kind != Step::Kind::kKernel) return step;
-    if (const OpSpec* const spec = specs_.Of(op)) step.prepared = dispatcher_.Prepare(op, *spec, options_.meaning.value_or(specs_.release()));
-    if (!step.prepared || step.prepared->kernel == nullptr) lacking_[op.name()].push_back(&op);
-    return step;
+    return data;
   }
 
-  static const Block* BlockAt(const Operation& op, size_t levels_out) {
-    const Block* block = op.parent();
-    for (; levels_out > 0; --levels_out) block = block->parent_op()->parent();
-    return block;
+  void Define(Value value, Variable::Ptr variable) {
+    if (const auto kept = kept_.find(value.id()); kept != kept_.end()) kept->second = *variable->Read();
+    variables_[value.id()] = std::move(variable);
   }
 
-  Datum* Find(Value value) const { return value ? cells_[value.id()].get() : nullptr; }
-  Datum Read(Value value) const { return Find(value) != nullptr ? *Find(value) : Datum(); }
-
-  void Define(Value value, Datum datum) { Define(value, std::make_shared<Datum>(std::move(datum))); }
-  void Define(Value value, Cell cell) {
-    if (const auto kept = kept_.find(value.id()); kept != kept_.end()) kept->second = *cell;
-    cells_[value.id()] = std::move(cell);
+  void Free(std::span<const Value> values) {
+    for (const Value value : values) variables_[value.id()] = nullptr;
   }
 
   // Gives what the block yields.
-  std::vector<Datum> RunSteps(const Steps& steps) {
-    std::vector<Datum> yielded;
+  Passed RunSteps(const Steps& steps) {
+    Passed yielded;
     for (const Step& step : steps) {
       const Operation& op = *step.op;
       try {
-        if (step.kind == Step::Kind::kYield) {
-          for (const Value operand : op.operands()) yielded.push_back(Read(operand));
-        } else {
-          Finish(step, Compute(step));
+        switch (step.kind) {
+          case Step::Kind::kKernel: RunKernel(step); break;
+          case Step::Kind::kSource: Give(op, {std::make_shared<Datum>(Datum{source_(op.result(0))})}); break;
+          case Step::Kind::kIf: Give(op, RunSteps(step.regions[IsTrue(*ReadOperands(op)[0], machine_.memory) ? 0 : 1])); break;
+          case Step::Kind::kWhile: Give(op, Loop(step)); break;
+          case Step::Kind::kInline: Give(op, RunSteps(step.regions[0])); break;
+          case Step::Kind::kYield: yielded = ReadOperands(op); break;
         }
       } catch (const Located&) {
         throw;
@@ -151,85 +87,115 @@ class Interpreter::State {
         if (step.kind == Step::Kind::kSource) throw;
         throw Located(fmt::format("{}: {}", op.name(), error.diagnostics()[0].message), op.location());
       }
-      for (const Value value : step.dying) cells_[value.id()] = nullptr;
+      Free(step.dying);
     }
     return yielded;
   }
 
-  std::vector<Datum> Compute(const Step& step) {
-    const Operation& op = *step.op;
-    if (step.prepared) {
-      std::vector<Datum*> operands;
-      for (const Value operand : op.operands()) operands.push_back(Find(operand));
-      return dispatcher_.Run(op, *step.prepared, operands, machine_);
+  // Defines the results of an op that is no kernel. An empty branch leaves them without a value.
+  void Give(const Operation& op, Passed results) {
+    if (results.empty()) results.assign(op.num_results(), std::make_shared<Datum>());
+    if (results.size() != op.num_results()) throw Error(fmt::format("it gives {} values for {} results", results.size(), op.num_results()));
+    if (observer_) {
+      std::vector<Datum> seen;
+      for (const std::shared_ptr<Datum>& result : results) seen.push_back(*result);
+      observer_(op, seen);
     }
-    switch (step.kind) {
-      case Step::Kind::kSource: return {{(*source_)(op.result(0))}};
-      case Step::Kind::kIf: return RunSteps(step.regions[IsTrue(Read(op.operand(0))) ? 0 : 1]);
-      case Step::Kind::kWhile: return Loop(step);
-      default: return RunSteps(step.regions[0]);
-    }
+    for (size_t i = 0; i < results.size(); ++i) Define(op.result(i), std::make_shared<Variable>(std::move(results[i])));
   }
 
-  std::vector<Datum> Loop(const Step& step) {
+  Passed Loop(const Step& step) {
     const std::span<const Value> arguments = step.op->region(0).block().args();
     // The condition, and then the carried values.
-    std::vector<Datum> state;
-    for (const Value operand : step.op->operands()) state.push_back(Read(operand));
+    Passed state = ReadOperands(*step.op);
+    Free(step.consumed);
     while (true) {
       if (state.size() != arguments.size() + 1) throw Error("its body does not take and yield what it carries");
-      if (!IsTrue(state[0])) break;
+      if (!IsTrue(*state[0], machine_.memory)) break;
       if (++turns_ > options_.max_steps) throw Error(fmt::format("loops have taken more than {} steps; --max-steps raises the limit", options_.max_steps));
-      for (size_t i = 0; i < arguments.size(); ++i) Define(arguments[i], std::move(state[i + 1]));
+      for (size_t i = 0; i < arguments.size(); ++i) {
+        if (!arguments[i].use_empty()) Define(arguments[i], std::make_shared<Variable>(std::move(state[i + 1])));
+      }
+      state.clear();
       state = RunSteps(step.regions[0]);
     }
-    for (const Value argument : arguments) cells_[argument.id()] = nullptr;
     state.erase(state.begin());
     return state;
   }
 
-  // A kernel that has changed an array itself gives no result for it.
-  void Finish(const Step& step, std::vector<Datum> results) {
+  void RunKernel(const Step& step) {
     const Operation& op = *step.op;
-    results.resize(op.num_results());
-    if (*observer_) (*observer_)(op, results);
-    for (size_t i = 0; i < results.size(); ++i) {
-      const std::optional<size_t> updated = step.prepared ? step.prepared->view.spec().UpdatedBy(i) : std::nullopt;
-      const Value old = updated && *updated < op.num_operands() ? op.operand(*updated) : Value();
-      if (Find(old) == nullptr) {
-        Define(op.result(i), std::move(results[i]));
-        continue;
-      }
-      if (results[i]) *Find(old) = std::move(results[i]);
-      Define(op.result(i), cells_[old.id()]);
+    const OpSpec& spec = step.prepared->view.spec();
+    operands_.assign(op.num_operands(), nullptr);
+    for (size_t i = 0; i < operands_.size(); ++i) {
+      if (const Variable::Ptr variable = Operand(op, i)) operands_[i] = spec.Writes(i) ? &variable->Write() : variable->Read().get();
     }
+    std::vector<Datum> results = dispatcher_.Run(op, *step.prepared, operands_, machine_);
+    if (observer_) observer_(op, results);
+    for (size_t i = 0; i < results.size(); ++i) Define(op.result(i), Place(step, i, std::move(results[i])));
   }
 
-  struct Position {
-    const Block* block;
-    size_t depth;
-  };
+  // The variable for a result of a kernel.
+  Variable::Ptr Place(const Step& step, size_t index, Datum result) const {
+    const Operation& op = *step.op;
+    const std::optional<size_t> updated = step.prepared->view.spec().UpdatedBy(index);
+    if (Variable::Ptr old = updated ? Operand(op, *updated) : nullptr) {
+      // A kernel that has changed an array itself gives no result for it.
+      if (result) old->Write() = std::move(result);
+      return old;
+    }
+    Variable::Ptr first = Operand(op, 0);
+    if (step.sharing == Step::Sharing::kStack && index > 0) return variables_[op.result(0).id()];
+    if (step.sharing == Step::Sharing::kUnpacks && first) {
+      const Attribute start = op.attributes().Find("index");
+      return first->Part(index + (start.is_integer() ? static_cast<size_t>(start.as_int()) : 0));
+    }
+    const bool is_view = step.sharing == Step::Sharing::kMemory && first;
+    if (is_view && IsSame(result.tensor, first->Read()->tensor)) return first;
+    auto variable = std::make_shared<Variable>(std::move(result));
+    if (is_view) variable->Overlap(*first);
+    if (step.sharing == Step::Sharing::kPacks) {
+      std::vector<Variable::Ptr> parts(op.num_operands());
+      for (size_t i = 0; i < parts.size(); ++i) parts[i] = Operand(op, i);
+      variable->SetParts(std::move(parts));
+    }
+    return variable;
+  }
 
   const Program& program_;
-  ProgramSpecs specs_;
+  const InterpreterOptions& options_;
+  Dispatcher& dispatcher_;
+  Machine& machine_;
+  const Interpreter::Source& source_;
+  const Interpreter::Observer& observer_;
+
+  /// By the number of a value. Null before it is made, and after its last use.
+  std::vector<Variable::Ptr> variables_;
+  absl::flat_hash_map<uint32_t, Datum> kept_;
+  /// Of the kernel that is running.
+  std::vector<Datum*> operands_;
+  uint64_t turns_ = 0;
+};
+
+}  // namespace
+
+class Interpreter::State {
+ public:
+  State(const Program& program, const SpecTable& specs, const InterpreterOptions& options)
+      : program_(program), options_(options), machine_{Memory(options.max_memory), {}, options.threads},
+        steps_(Plan(program, specs, options, dispatcher_)) {}
+
+  std::vector<Datum> Run(const Source& source, std::span<const Value> wanted, const Observer& observer) {
+    machine_.random.seed(options_.seed);
+    return Execution(program_, options_, dispatcher_, machine_, source, observer).Run(steps_, wanted);
+  }
+
+ private:
+  const Program& program_;
   InterpreterOptions options_;
   Machine machine_;
   Dispatcher dispatcher_;
-  Steps top_;
-
-  // For planning. The lists are by the number of a value.
-  std::vector<size_t> last_readers_;
-  std::vector<std::optional<Position>> positions_;
-  /// For each depth, the step that is being planned.
-  std::vector<size_t> open_;
-  std::map<std::string_view, std::vector<const Operation*>> lacking_;
-
-  // For one run.
-  const Source* source_ = nullptr;
-  const Observer* observer_ = nullptr;
-  uint64_t turns_ = 0;
-  std::vector<Cell> cells_;
-  absl::flat_hash_map<uint32_t, Datum> kept_;
+  Steps steps_;
 };
 
 Interpreter::Interpreter(const Program& program, const SpecTable& specs, const InterpreterOptions& options)

@@ -1,0 +1,94 @@
+// Ops that drop the repeated elements or slices of a tensor.
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include <fmt/format.h>
+#include <pirkit/ir/diagnostic.h>
+
+#include "semantics/family.h"
+#include "semantics/kernels/moves.h"
+
+namespace pir::semantics::unique {
+namespace {
+
+// Each result after the first is a list, and there only if the op asks for it.
+void Unique(Query& op) {
+  Sizes shape = op.Shape(0);
+  const Sizes axes = op.Ints("axis");
+  RequireLength("axis", axes, {0, 1});
+  if (axes.empty()) shape = {Product(shape)};
+  const Size length = std::exchange(shape[axes.empty() ? 0 : Axis(axes[0], shape.size())], {});
+  op.Set(shape);
+  const size_t inverse = op.num_results() - 2;
+  if (op.Flag("return_index")) op.Set(1, {Size()});
+  if (op.Flag("return_inverse")) op.Set(inverse, {length});
+  if (op.Flag("return_counts")) op.Set(inverse + 1, {Size()});
+  const Attribute dtype = op.attribute("dtype");
+  for (size_t i = 1; i < op.num_results(); ++i) {
+    const bool is_named = op.result(i).shape && dtype.is(AttrKind::kDataType) && IsInteger(dtype.as_dtype());
+    op.result(i).dtype = is_named ? dtype.as_dtype() : DataType::kUndefined;
+  }
+}
+
+constexpr TypeFunction kTypeRules[] = {{"unique", Unique}};
+
+// For each slice along the axis, the number of its group of equal ones. Groups are numbered in
+// ascending order if `sorts`, and else they are runs of neighbours.
+template <typename T>
+Array<int64_t> Groups(const Call& op, const Array<const T>& slices, bool sorts) {
+  const int64_t width = slices.dim(1);
+  const auto slice = [&](int64_t i) { return std::span(slices.begin() + (i * width), width); };
+  const Array<int64_t> order = PlacesOf(op, View::Whole({slices.dim(0)}));
+  if (sorts) {
+    if (std::ranges::any_of(slices, [](T x) { return std::isnan(x); })) throw Error("its results are undefined for NaN");
+    std::ranges::sort(order, [&](int64_t a, int64_t b) { return std::ranges::lexicographical_compare(slice(a), slice(b)); });
+  }
+  const Array<int64_t> groups = op.New<int64_t>(order.shape());
+  for (int64_t i = 1; i < order.size(); ++i) groups[order[i]] = groups[order[i - 1]] + (std::ranges::equal(slice(order[i]), slice(order[i - 1])) ? 0 : 1);
+  return groups;
+}
+
+// Numbers the groups anew, in the order in which they first occur.
+void Renumber(const Call& op, const Array<int64_t>& groups) {
+  const Array<int64_t> numbers = op.New<int64_t>(groups.shape(), -1);
+  int64_t count = 0;
+  for (int64_t& group : groups) {
+    if (numbers[group] < 0) numbers[group] = count++;
+    group = numbers[group];
+  }
+}
+
+void DropRepeats(Call& op, bool sorts) {
+  const Dims axes = op.Ints("axis");
+  const Tensor x = axes.empty() ? op.Input().Reshaped({op.Input().size()}) : op.Input();
+  const int64_t axis = axes.empty() ? 0 : axes[0];
+  const Dims around = AroundAxis(x.shape(), axis);
+  const Tensor slices = op.Transposed(x.Reshaped(around), {1, 0, 2}).Reshaped({around[1], around[0] * around[2]});
+  const Array<int64_t> groups = IsFloat(x.dtype()) ? Groups(op, op.As<double>(slices), sorts) : Groups(op, op.As<int64_t>(slices), sorts);
+  if (sorts && !op.Flag("is_sorted")) Renumber(op, groups);
+  const int64_t count = groups.size() == 0 ? 0 : std::ranges::max(groups) + 1;
+  const Array<int64_t> firsts = op.Unfilled<int64_t>({count});
+  const Array<int64_t> counts = op.New<int64_t>({count});
+  for (int64_t i = 0; i < groups.size(); ++i) {
+    if (counts[groups[i]]++ == 0) firsts[groups[i]] = i;
+  }
+  op.Set(TakeSlices(op, x, axis, firsts));
+  const DataType dtype = op.Dtype("dtype") == DataType::kInt32 ? DataType::kInt32 : DataType::kInt64;
+  const size_t inverse = op.num_results() - 2;
+  if (op.Flag("return_index")) op.Set(1, op.Cast(firsts.tensor(), dtype));
+  if (op.Flag("return_inverse")) op.Set(inverse, op.Cast(groups.tensor(), dtype));
+  if (op.Flag("return_counts")) op.Set(inverse + 1, op.Cast(counts.tensor(), dtype));
+}
+
+constexpr Kernel kKernels[] = {
+    {"unique", [](Call& op) { DropRepeats(op, true); }},
+    {"unique_consecutive", [](Call& op) { DropRepeats(op, false); }},
+};
+
+}  // namespace
+
+Family GetFamily() { return {kTypeRules, kKernels}; }
+
+}  // namespace pir::semantics::unique
