@@ -7,34 +7,10 @@
 #include <fmt/format.h>
 #include <pirkit/ir/diagnostic.h>
 
+#include "semantics/tensor/strides.h"
+
 namespace pir::semantics {
 namespace {
-
-// Throws unless every element of a view that has some lies among `size`.
-void RequireInside(const View& view, int64_t size) {
-  if (view.strides.size() != view.shape.size()) ThrowWrongRank(view.shape, view.strides.size());
-  int64_t lowest = Checked(view.offset, size);
-  int64_t highest = lowest;
-  for (size_t i = 0; i < view.shape.size(); ++i) {
-    int64_t reach = 0;
-    if (__builtin_mul_overflow(view.shape[i] - 1, view.strides[i], &reach))
-      ThrowOutOfRange(view.strides[i], size);
-    int64_t& end = reach < 0 ? lowest : highest;
-    end = Checked(end + reach, size);
-  }
-}
-
-// Calls `move` with the width of an element as a constant, so that copying one is one instruction.
-template <typename Move>
-void WithWidth(int64_t width, const Move& move) {
-  switch (width) {
-    case 1: return move(std::integral_constant<int64_t, 1>());
-    case 2: return move(std::integral_constant<int64_t, 2>());
-    case 4: return move(std::integral_constant<int64_t, 4>());
-    case 8: return move(std::integral_constant<int64_t, 8>());
-    default: return move(width);
-  }
-}
 
 int64_t WidthOf(DataType dtype) { return static_cast<int64_t>(ByteSize(dtype)); }
 
@@ -89,7 +65,7 @@ void Canvas::Copy(int64_t to, const Tensor& x, int64_t from, int64_t count) {
 void Canvas::Fill(const View& view, const Tensor& values) {
   if (Count(view.shape) == 0) return;
   RequireDtypeOf(values);
-  RequireInside(view, tensor_.size());
+  RequireWithin(tensor_.size(), view.shape, view.strides, view.offset);
   WithWidth(width_, [&](auto width) {
     ForEachRun(view.shape, view.strides, BroadcastStrides(values.shape(), view.shape),
                [&](const Run& run) {

@@ -1,5 +1,8 @@
-// Moving elements by steps, whatever their dtype.
+#include "semantics/tensor/strides.h"
+
+#include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include <fmt/format.h>
 #include <pirkit/ir/diagnostic.h>
@@ -9,16 +12,72 @@
 namespace pir::semantics {
 namespace {
 
-template <size_t kWidth>
-void CopyRun(const Run& run, const std::byte* from, std::byte* to) {
-  from += run.offsets[0] * static_cast<int64_t>(kWidth);
-  to += run.first * static_cast<int64_t>(kWidth);
-  if (run.steps[0] == 1) return void(std::memcpy(to, from, run.count * kWidth));
-  for (int64_t i = 0; i < run.count; ++i)
-    std::memcpy(to + (i * kWidth), from + (i * run.steps[0] * static_cast<int64_t>(kWidth)), kWidth);
+template <typename Width>
+void CopyRuns(const std::byte* from, std::byte* to, const Dims& shape, const Dims& strides, Width width) {
+  ForEachRun(shape, strides, strides, [&](const Run& run) {
+    const std::byte* const source = from + (run.offsets[0] * width);
+    std::byte* const target = to + (run.first * width);
+    const int64_t count = run.count;
+    const int64_t step = run.steps[0] * width;
+    if (step == width) return void(std::memcpy(target, source, count * width));
+    for (int64_t i = 0; i < count; ++i) std::memcpy(target + (i * width), source + (i * step), width);
+  });
 }
 
+// The source is contiguous along `axis`, and the result along the last. Going through both in narrow
+// strips uses each line of the cache whole.
+template <typename Width>
+void CopyStrips(const std::byte* from, std::byte* to, Dims shape, const Dims& strides, size_t axis, Width width) {
+  constexpr int64_t kStrip = 16;
+  const Dims own = StridesOf(shape);
+  const int64_t rows = std::exchange(shape[axis], 1);
+  const int64_t columns = std::exchange(shape.back(), 1);
+  const int64_t row_step = own[axis] * width;
+  const int64_t column_step = strides.back() * width;
+  const auto copy_matrix = [=](const std::byte* source, std::byte* target) {
+    for (int64_t left = 0; left < columns; left += kStrip) {
+      const int64_t right = std::min(left + kStrip, columns);
+      for (int64_t row = 0; row < rows; ++row) {
+        for (int64_t column = left; column < right; ++column)
+          std::memcpy(target + (row * row_step) + (column * width), source + (row * width) + (column * column_step), width);
+      }
+    }
+  };
+  ForEachRun(shape, strides, own, [&](const Run& run) {
+    for (int64_t i = 0; i < run.count; ++i)
+      copy_matrix(from + ((run.offsets[0] + (i * run.steps[0])) * width), to + ((run.offsets[1] + (i * run.steps[1])) * width));
+  });
+}
+
+// Drops the axes of size 1, and merges those that follow each other in memory.
+std::pair<Dims, Dims> Simplified(const Dims& shape, const Dims& strides) {
+  Dims sizes;
+  Dims steps;
+  for (size_t i = 0; i < shape.size(); ++i) {
+    if (shape[i] == 1) continue;
+    if (steps.empty() || steps.back() != strides[i] * shape[i]) {
+      sizes.push_back(1);
+      steps.push_back(0);
+    }
+    sizes.back() *= shape[i];
+    steps.back() = strides[i];
+  }
+  return {sizes, steps};
+}
+
+template <typename Width>
+void CopyStrided(const std::byte* from, std::byte* to, const Dims& shape, const Dims& strides, Width width) {
+  if (Count(shape) == 1) return void(std::memcpy(to, from, width));
+  const auto [sizes, steps] = Simplified(shape, strides);
+  const size_t axis = std::ranges::find(steps, 1) - steps.begin();
+  if (axis + 1 < steps.size() && steps.back() > 1) return CopyStrips(from, to, sizes, steps, axis, width);
+  CopyRuns(from, to, sizes, steps, width);
+}
+
+}  // namespace
+
 void RequireWithin(int64_t size, const Dims& shape, const Dims& strides, int64_t offset) {
+  if (strides.size() != shape.size()) ThrowWrongRank(shape, strides.size());
   int64_t lowest = Checked(offset, size);
   int64_t highest = offset;
   for (size_t i = 0; i < shape.size(); ++i) {
@@ -28,8 +87,6 @@ void RequireWithin(int64_t size, const Dims& shape, const Dims& strides, int64_t
     end = Checked(end + reach, size);
   }
 }
-
-}  // namespace
 
 Dims BroadcastShape(const Dims& a, const Dims& b) {
   Dims shape = a.size() >= b.size() ? a : b;
@@ -82,9 +139,8 @@ Tensor Memory::Strided(const Tensor& x, const Dims& shape, const Dims& strides, 
   const std::shared_ptr<std::byte> out = Allocate(static_cast<uint64_t>(Count(shape)) * width);
   if (Count(shape) > 0) {
     RequireWithin(x.size(), shape, strides, offset);
-    const auto copy = width == 1 ? CopyRun<1> : width == 2 ? CopyRun<2> : width == 4 ? CopyRun<4> : width == 8 ? CopyRun<8> : CopyRun<16>;
     const std::byte* const first = x.bytes().data() + (offset * width);
-    ForEachRun(shape, strides, strides, [&](const Run& run) { copy(run, first, out.get()); });
+    WithWidth(static_cast<int64_t>(width), [&](auto bytes) { CopyStrided(first, out.get(), shape, strides, bytes); });
   }
   return {x.dtype(), shape, out};
 }
