@@ -35,4 +35,6 @@ if(BUILD_TESTING)
   add_test(NAME docs COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tests/docs_test.py
     ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
   add_subdirectory(tests/released)
+  pirkit_executable(pirkit-types types/main.cc)
+  target_link_libraries(pirkit-types PRIVATE pirkit_model)
 endif()

@@ -13,11 +13,11 @@
 #include <gtest/gtest.h>
 #include <pirkit/ir/builder.h>
 #include <pirkit/ir/text.h>
-#include <pirkit/transform/input_shapes.h>
 
 #include "ir/base/file.h"
 #include "ir/base/strings.h"
 #include "ir/spec/op_spec.h"
+#include "semantics/types/propagation.h"
 
 namespace pir {
 namespace {
@@ -125,7 +125,7 @@ TEST(Verify, ReachesTheBottomOfAnyNest) {
     inner = outer;
   }
   EXPECT_THAT(Broken(program), ElementsAre("V401", "V205"));
-  EXPECT_THROW(SetInputShapes(program, {}), Error);
+  EXPECT_THROW(semantics::Propagate(program, SpecTable::Builtin(), {}), Error);
 }
 
 // Makes ops that mostly have their spec's form, so that the type rules run, with absurd contents.
@@ -238,8 +238,7 @@ TEST(Verify, SurvivesAbsurdOps) {
       RandomOps ops(program, ++seed);
       for (int i = 0; i < (is_new ? 100 : 1); ++i) ops.Add(*spec);
       for (const std::string& rule : Broken(program)) seen.insert(rule);
-      // With no new shape there is no new contradiction, so this must not throw either.
-      SetInputShapes(program, {});
+      semantics::Propagate(program, SpecTable::Builtin(), {});
     }
   }
   // The ops reach the depths of the rules.

@@ -224,6 +224,11 @@ def verify(program: Program, *, strict: bool = False) -> list[pirkit._records.Di
     Every rule that the program breaks. `strict` reports warnings as errors.
     """
 
+def compare(first: Program, second: Program, *, weights: bool = False) -> pirkit._records.Difference:
+    """What `diff` finds, as data."""
+
+def info(path: str, options: LoadOptions) -> pirkit._records.ModelInfo: ...
+def ops(name: str, options: LoadOptions) -> pirkit._records.Catalog: ...
 def diff(first: Program, second: Program, *, weights: bool = False) -> str | None:
     """The first difference in structure, and with `weights` each one that differs; or None."""
 

@@ -133,8 +133,27 @@ def add_an_op(tree: Tree) -> None:
     require('"pd_op.star_relu"' in path.read_text(), "its case prints it")
 
 
+def add_a_newer_op(tree: Tree) -> None:
+    heading = "Adding an op that an older release lacks"
+    spec, pattern, case = code_blocks("contributing.md", heading)
+    with (tree.root / "ir/ops/math.yaml").open("a") as yaml:
+        yaml.write(spec)
+    table = r"^Patterns Decompositions\(\) \{\s*return \{\n"
+    edit(tree.root / "transform/releases/decompositions.cc", table, rf"\g<0>{pattern}")
+    path = tree.root / "golden/convert/rewrites/hypot.case"
+    path.write_text(case)
+    tree.build()
+    require(tree.run("pirkit-regen").returncode == 0 and not tree.failing(), "the newer op passes")
+    moved = path.read_text().split("--- output")[-1]
+    require("hypot" not in moved and '"pd_op.sqrt"' in moved, "its case has only older ops")
+    source = tree.root / "hypot.pir"
+    source.write_text(case.split("--- input model\n")[1])
+    done = tree.run("pirkit", "convert", str(source), "-o", str(source.with_suffix(".pdmodel")))
+    require(done.returncode == 0, "the same pattern serves .pdmodel")
+
+
 # They share one copy, and each leaves it with every case passing.
-WALK_THROUGHS = [change_an_op, add_an_op]
+WALK_THROUGHS = [change_an_op, add_an_op, add_a_newer_op]
 
 
 def main() -> None:

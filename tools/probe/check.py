@@ -16,6 +16,20 @@ def signature(op: dict[str, Any], part: str, from_paddle: bool) -> list[str]:
     return sorted(items) if part == "attributes" else items
 
 
+def effect_faults(spec: dict[str, Any], op: dict[str, Any]) -> list[str]:
+    """Paddle's tables leave some effects out, so a spec may state more than they do."""
+    fields = {field["name"] for part in PARTS for field in op[part]}
+    pairs = {**op["view"], **op["inplace"]}.items()
+    theirs = {f"updates {result}={x}" for result, x in pairs if {result, x} <= fields}
+    mine = {effect for effect in spec["effects"] if effect.startswith("updates ")}
+    faults = []
+    if theirs and mine != theirs:
+        faults.append(f"it has {sorted(mine)} in pirkit, {sorted(theirs)} in Paddle")
+    if op["side_effect"] and not spec["effects"]:
+        faults.append("it has a side effect in Paddle, and none in pirkit")
+    return faults
+
+
 def disagreements(facts: Facts, specs: list[dict[str, Any]]) -> list[str]:
     ours = {spec["name"].removeprefix("pd_op."): spec for spec in specs}
     found = [f"{name}: only Paddle has it" for name in sorted(facts["ops"].keys() - ours.keys())]
@@ -26,6 +40,7 @@ def disagreements(facts: Facts, specs: list[dict[str, Any]]) -> list[str]:
         if name not in facts["ops"]:
             found.append(f"{name}: only pirkit has it")
             continue
+        found += [f"{name}: {fault}" for fault in effect_faults(spec, facts["ops"][name])]
         for part in PARTS:
             mine, theirs = signature(spec, part, False), signature(facts["ops"][name], part, True)
             # Paddle declares these two for tensors, yet passes tensor arrays through them as well.

@@ -1,4 +1,5 @@
-"""Checks the includes: no layer reaches upward, and public headers need only each other."""
+"""Checks the layers: none reaches upward, public headers need only each other, and general passes
+name no op and no release."""
 
 import re
 import unittest
@@ -18,6 +19,19 @@ MAY_USE = {
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"][^>"]+[>"])', re.MULTILINE)
 # A C++ standard header has neither a folder nor an extension.
 STANDARD_OR_PUBLIC = re.compile(r"<([a-z_]+|pirkit/.+)>")
+
+# These ask the specs. The ops of structure have their names in one header.
+GENERAL_PASSES = ["analysis", "model", "semantics/types", "semantics/run", "transform/shapes"]
+GENERAL_PASSES += [f"transform/engine/{name}" for name in ("driver", "log", "ranges")]
+STRUCTURE = ROOT / "ir/core/structure.h"
+OP_NAME = re.compile(r'"(?:pd_op|builtin|cf|legacy)\.\w+"')
+RELEASE = re.compile(r"Release::k\d\w*")
+
+
+def particulars(source):
+    """The op names and release numbers in the code, comments aside."""
+    code = re.sub(r"//.*", "", source)
+    return OP_NAME.findall(code) + RELEASE.findall(code)
 
 
 def fault(file, include):
@@ -51,6 +65,21 @@ class Layers(unittest.TestCase):
         built = {path.parent.name for path in ROOT.glob("*/CMakeLists.txt")}
         self.assertLessEqual(set(LIBRARIES), built)
         self.assertLessEqual(built, set(MAY_USE))
+
+    def test_general_passes_name_no_op_and_no_release(self):
+        found = {}
+        for prefix in GENERAL_PASSES:
+            files = [*ROOT.glob(f"{prefix}.*"), *ROOT.glob(f"{prefix}/**/*.*")]
+            self.assertTrue(files, prefix)
+            for path in files:
+                if path.suffix in (".h", ".cc") and "tests" not in path.relative_to(ROOT).parts:
+                    found[str(path)] = particulars(path.read_text(encoding="utf-8"))
+        self.assertEqual({path: names for path, names in found.items() if names}, {})
+        self.assertLessEqual(len(particulars(STRUCTURE.read_text(encoding="utf-8"))), 20)
+
+    def test_particulars_are_found(self):
+        source = 'if (name == "pd_op.relu" && target < Release::k3_1) {}  // "pd_op.abs"'
+        self.assertEqual(particulars(source), ['"pd_op.relu"', "Release::k3_1"])
 
     def test_faults_are_found(self):
         for file, line in [

@@ -1,0 +1,33 @@
+from pathlib import Path
+
+import pytest
+
+import pirkit
+
+LINEAR = Path(__file__).parents[2] / "examples/linear.pdmodel"
+
+
+def test_info():
+    info = pirkit.info(LINEAR)
+    assert info.inputs == [("x", "float32", (-1, 4))]
+    assert [weight.shape for weight in info.parameters] == [(2,), (4, 2)]
+    assert info.ops["relu"] == 1
+    assert (info.releases["2.6"].runs, info.releases["3.3"].runs) == ("as-is", "after-conversion")
+    assert list(pirkit.info(LINEAR, target="3.0").releases) == ["3.0"]
+
+
+def test_compare():
+    first, second = pirkit.load(LINEAR), pirkit.load(LINEAR)
+    assert pirkit.compare(first, second, weights=True).same
+    second.rename({"x": "input"})
+    difference = pirkit.compare(first, second)
+    assert not difference.same
+    assert 'name:"input"' in difference.second_op
+
+
+def test_look_up_ops():
+    [op] = pirkit.look_up_ops("relu_", target="3.3").ops
+    assert (op.effects, op.type_rule, op.operands[0].name) == (["updates out=x"], "same", "x")
+    assert pirkit.look_up_ops("elementwise_add").rules[0].op == "pd_op.add"
+    with pytest.raises(pirkit.Error, match="no op or legacy type"):
+        pirkit.look_up_ops("rleu")
