@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <iterator>
+
 #include <fmt/format.h>
 #include <pirkit/model/convert.h>
 
@@ -30,11 +33,15 @@ std::vector<Diagnostic> Convert(const std::filesystem::path& input,
                                 const ConvertOptions& options) {
   const LoadOptions& load = options.load;
   LoadOptions loading = model::LoadOptionsFor(output, load);
+  const bool is_cut = !options.inputs.empty() || !options.outputs.empty();
+  const bool is_edited = is_cut || !options.renamings.empty() || !options.input_shapes.empty();
   // A legacy program that went by way of the default release would be rewritten twice.
-  if (options.input_shapes.empty() &&
+  if (!is_edited &&
       FormatOf(model::ResolveOutput(output, {}, load.target)) != Format::kLegacy)
     loading.target = load.target;
   Model model = LoadModel(input, loading);
+  if (is_cut) model = Extract(model, options.inputs, options.outputs);
+  if (!options.renamings.empty()) std::ranges::move(Rename(model, options.renamings), std::back_inserter(model.notes));
   if (!options.input_shapes.empty()) {
     try {
       model::FixInputShapes(model, options.input_shapes, load.definitions.specs());

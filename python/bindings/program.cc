@@ -18,6 +18,7 @@ namespace {
 using namespace nb::literals;
 using Strings = std::vector<std::string>;
 using Shapes = std::map<std::string, std::vector<int64_t>>;
+using NameMap = std::map<std::string, std::string>;
 using MaybeString = std::optional<std::string>;
 
 std::optional<Release> MaybeRelease(const MaybeString& name) {
@@ -44,6 +45,12 @@ std::vector<InputShape> ListShapes(const Shapes& shapes) {
   std::vector<InputShape> list;
   for (const auto& [name, dims] : shapes) list.push_back({name, dims});
   return list;
+}
+
+std::vector<Renaming> ListRenamings(const NameMap& names) {
+  std::vector<Renaming> renamings;
+  for (const auto& [from, to] : names) renamings.push_back({from, to});
+  return renamings;
 }
 
 // Lets Ctrl-C stop a long copy of weights.
@@ -75,13 +82,12 @@ ProgramRef ParseText(const std::string& text, const LoadOptions& options) {
 }
 
 nb::list ConvertFile(const std::string& input, const std::string& output,
-                     const LoadOptions& options, const Shapes& shapes, bool force,
-                     bool workarounds) {
+                     const LoadOptions& options, const Shapes& shapes, bool force, bool workarounds, const Strings& inputs, const Strings& outputs, const NameMap& names) {
   std::vector<Diagnostic> notes;
   {
     const nb::gil_scoped_release unlocked;
     notes =
-        Convert(input, output, {options, ListShapes(shapes), force, HeedInterrupt, workarounds});
+        Convert(input, output, {options, ListShapes(shapes), force, HeedInterrupt, workarounds, inputs, outputs, ListRenamings(names)});
   }
   return ToPython(notes);
 }
@@ -110,10 +116,8 @@ nb::list Names(const ProgramRef& self, const MaybeString& reference) {
   return names;
 }
 
-nb::list RenameAll(const ProgramRef& self, const std::map<std::string, std::string>& names) {
-  std::vector<Renaming> renamings;
-  for (const auto& [from, to] : names) renamings.push_back({from, to});
-  return ToPython(Rename(self.owner->model, renamings));
+nb::list RenameAll(const ProgramRef& self, const NameMap& names) {
+  return ToPython(Rename(self.owner->model, ListRenamings(names)));
 }
 
 void SetShapes(const ProgramRef& self, const Shapes& shapes) {
@@ -227,10 +231,9 @@ void BindProgram(nb::module_& module) {
   module.def("load", &Load, "source"_a, "options"_a, "legacy_only"_a)
       .def("parse", &ParseText, "text"_a, "options"_a)
       .def("convert", &ConvertFile, "source"_a, "output"_a, "options"_a, "shapes"_a, "force"_a,
-           "workarounds"_a,
-           nb::sig("def convert(source: str, output: str, options: LoadOptions, shapes: "
+           "workarounds"_a, "inputs"_a, "outputs"_a, "names"_a, nb::sig("def convert(source: str, output: str, options: LoadOptions, shapes: "
                    "collections.abc.Mapping[str, collections.abc.Sequence[int]], force: bool, "
-                   "workarounds: bool) -> "
+                   "workarounds: bool, inputs: collections.abc.Sequence[str], outputs: collections.abc.Sequence[str], names: collections.abc.Mapping[str, str]) -> "
                    "list[pirkit._records.Diagnostic]"))
       .def(
           "verify",

@@ -218,13 +218,18 @@ def convert(
     shapes: Mapping[str, Sequence[int]],
     force: bool,
     workarounds: bool,
+    inputs: Sequence[str],
+    outputs: Sequence[str],
+    names: Mapping[str, str],
 ) -> list[pirkit._records.Diagnostic]: ...
 def verify(program: Program, *, strict: bool = False) -> list[pirkit._records.Diagnostic]:
     """
     Every rule that the program breaks. `strict` reports warnings as errors.
     """
 
-def compare(first: Program, second: Program, *, weights: bool = False) -> pirkit._records.Difference:
+def compare(
+    first: Program, second: Program, *, weights: bool = False
+) -> pirkit._records.Difference:
     """What `diff` finds, as data."""
 
 def info(path: str, options: LoadOptions) -> pirkit._records.ModelInfo: ...

@@ -138,9 +138,12 @@ def convert(
     ops: Path | Sequence[Path] = (),
     force: bool = False,
     workarounds: bool = True,
+    inputs: Sequence[str] = (),
+    outputs: Sequence[str] = (),
+    rename: Mapping[str, str] | None = None,
 ) -> list[Diagnostic]:
-    """Do what `pirkit convert` does, and return its notes."""
+    """Do what `pirkit convert`, `extract` or `rename` does, and return its notes."""
     options = _options(target, ops, keep_unknown, like_paddle, params)
     shapes = input_shapes or {}
     paths = os.fsdecode(source), os.fsdecode(output)
-    return _core.convert(*paths, options, shapes, force, workarounds)
+    return _core.convert(*paths, options, shapes, force, workarounds, inputs, outputs, rename or {})

@@ -31,3 +31,10 @@ def test_look_up_ops():
     assert pirkit.look_up_ops("elementwise_add").rules[0].op == "pd_op.add"
     with pytest.raises(pirkit.Error, match="no op or legacy type"):
         pirkit.look_up_ops("rleu")
+
+
+def test_convert_cuts_and_renames(tmp_path):
+    output = tmp_path / "cut.json"
+    pirkit.convert(LINEAR, output, outputs=["%4"], rename={"x": "image"})
+    info = pirkit.info(output)
+    assert ([port.name for port in info.inputs], "pd_op.relu" in info.ops) == (["image"], False)

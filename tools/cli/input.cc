@@ -86,30 +86,20 @@ void OutputOptions::Declare(Command& command) {
                "Warns of faults in the target's Paddle, instead of steering round them");
 }
 
-void OutputOptions::Check(InputOptions& input) const {
+int OutputOptions::Convert(InputOptions& input, const std::string& file, ConvertOptions options) const {
   try {
     model::LoadOptionsFor(path_, input.options());
   } catch (const Error& error) {
     throw UsageError(error.diagnostics());
   }
-}
-
-Model OutputOptions::Load(InputOptions& input, const std::string& path) const {
-  Check(input);
-  return LoadModel(path, model::LoadOptionsFor(path_, input.options()));
-}
-
-void OutputOptions::Save(InputOptions& input, const Model& model) const {
-  const LoadOptions& loading = input.options();
-  const std::vector<Diagnostic> notes =
-      model::SaveWithAllNotes(model, path_,
-                              {.target = loading.target,
-                               .keep_unknown = loading.keep_unknown,
-                               .force = force_,
-                               .definitions = loading.definitions,
-                               .progress = TerminalProgress(),
-                               .workarounds = workarounds()});
+  options.load = input.options();
+  options.force = force_;
+  options.progress = TerminalProgress();
+  options.workarounds = !no_workarounds_;
+  const std::vector<Diagnostic> notes = pir::Convert(file, path_, options);
+  options.progress = {};  // Wipes its line.
   Report(notes);
+  return kSuccess;
 }
 
 std::string PrintModel(const Model& model, bool exact) {

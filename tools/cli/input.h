@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include <pirkit/model/model.h>
+#include <pirkit/model/convert.h>
 
 #include "tools/cli/command_line.h"
 
@@ -35,16 +35,9 @@ class OutputOptions {
  public:
   void Declare(Command& command);
 
-  const std::string& path() const { return path_; }
-  bool force() const { return force_; }
-  bool workarounds() const { return !no_workarounds_; }
-
-  /// Throws `UsageError` if the output's name gives no format, or one that `--target` cannot read.
-  void Check(InputOptions& input) const;
-  /// Checks that, and loads the model that is to be saved, in its own release.
-  Model Load(InputOptions& input, const std::string& path) const;
-  /// Saves the model for `--target`, and reports its notes and those of saving.
-  void Save(InputOptions& input, const Model& model) const;
+  /// Completes `options` from the command line, converts `file`, and reports the notes. Throws
+  /// `UsageError` if the output's name gives no format, or one that `--target` cannot read.
+  int Convert(InputOptions& input, const std::string& file, ConvertOptions options) const;
 
  private:
   std::string path_;

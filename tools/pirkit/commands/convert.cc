@@ -18,11 +18,7 @@ struct ConvertArguments {
 };
 
 int RunConvert(ConvertArguments& arguments) {
-  arguments.output.Check(arguments.input);
-  ConvertOptions options{.load = arguments.input.options(),
-                         .force = arguments.output.force(),
-                         .progress = TerminalProgress(),
-                         .workarounds = arguments.output.workarounds()};
+  ConvertOptions options;
   try {
     for (const std::string& text : arguments.shapes) {
       options.input_shapes.push_back(ParseInputShape(text));
@@ -30,10 +26,7 @@ int RunConvert(ConvertArguments& arguments) {
   } catch (const Error& error) {
     throw UsageError(error.diagnostics());
   }
-  const std::vector<Diagnostic> notes = Convert(arguments.file, arguments.output.path(), options);
-  options.progress = {};  // Wipes its line.
-  Report(notes);
-  return kSuccess;
+  return arguments.output.Convert(arguments.input, arguments.file, options);
 }
 
 }  // namespace

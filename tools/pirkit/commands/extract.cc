@@ -1,7 +1,5 @@
 #include <memory>
 
-#include <pirkit/model/edit.h>
-
 #include "ir/base/strings.h"
 #include "tools/cli/input.h"
 
@@ -28,11 +26,7 @@ std::vector<std::string> SplitLists(const std::vector<std::string>& lists,
 }
 
 int RunExtract(ExtractArguments& arguments) {
-  const std::vector<std::string> inputs = SplitLists(arguments.inputs, "--inputs");
-  const std::vector<std::string> outputs = SplitLists(arguments.outputs, "--outputs");
-  const Model model = arguments.output.Load(arguments.input, arguments.file);
-  arguments.output.Save(arguments.input, Extract(model, inputs, outputs));
-  return kSuccess;
+  return arguments.output.Convert(arguments.input, arguments.file, {.inputs = SplitLists(arguments.inputs, "--inputs"), .outputs = SplitLists(arguments.outputs, "--outputs")});
 }
 
 }  // namespace

@@ -1,8 +1,6 @@
 #include <algorithm>
 #include <memory>
 
-#include <pirkit/model/edit.h>
-
 #include "ir/base/strings.h"
 #include "tools/cli/input.h"
 
@@ -28,10 +26,7 @@ Renaming ParsePair(const std::string& pair) {
 int RunRename(RenameArguments& arguments) {
   std::vector<Renaming> renamings(arguments.pairs.size());
   std::ranges::transform(arguments.pairs, renamings.begin(), ParsePair);
-  Model model = arguments.output.Load(arguments.input, arguments.file);
-  std::ranges::move(Rename(model, renamings), std::back_inserter(model.notes));
-  arguments.output.Save(arguments.input, model);
-  return kSuccess;
+  return arguments.output.Convert(arguments.input, arguments.file, {.renamings = renamings});
 }
 
 }  // namespace

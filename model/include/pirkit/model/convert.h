@@ -4,10 +4,12 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include <pirkit/transform/input_shapes.h>
+#include <pirkit/analysis/rename.h>
 #include <pirkit/model/model.h>
 
 namespace pir {
@@ -26,9 +28,14 @@ struct ConvertOptions {
   /// Steers round faults of the target's Paddle that hit its own exports too. If false, they get a
   /// warning instead.
   bool workarounds = true;
+  /// If there are outputs, the model is first cut, as by `Extract`.
+  std::vector<std::string> inputs = {};
+  std::vector<std::string> outputs = {};
+  /// These come after the cut, and before `input_shapes`.
+  std::vector<Renaming> renamings = {};
 };
 
-/// All that `pirkit convert` does: loads `input` and saves it as `output`, with its weights.
+/// All that `pirkit convert`, `extract` and `rename` do: loads `input` and saves it as `output`, with its weights.
 /// Returns a note for each upgrade, correction and rewrite that it applied. Throws `Error`.
 std::vector<Diagnostic> Convert(const std::filesystem::path& input,
                                 const std::filesystem::path& output,
