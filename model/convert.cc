@@ -36,12 +36,12 @@ std::vector<Diagnostic> Convert(const std::filesystem::path& input,
   const bool is_cut = !options.inputs.empty() || !options.outputs.empty();
   const bool is_edited = is_cut || !options.renamings.empty() || !options.input_shapes.empty();
   // A legacy program that went by way of the default release would be rewritten twice.
-  if (!is_edited &&
-      FormatOf(model::ResolveOutput(output, {}, load.target)) != Format::kLegacy)
+  if (!is_edited && FormatOf(model::ResolveOutput(output, {}, load.target)) != Format::kLegacy)
     loading.target = load.target;
   Model model = LoadModel(input, loading);
   if (is_cut) model = Extract(model, options.inputs, options.outputs);
-  if (!options.renamings.empty()) std::ranges::move(Rename(model, options.renamings), std::back_inserter(model.notes));
+  if (!options.renamings.empty())
+    std::ranges::move(Rename(model, options.renamings), std::back_inserter(model.notes));
   if (!options.input_shapes.empty()) {
     try {
       model::FixInputShapes(model, options.input_shapes, load.definitions.specs());

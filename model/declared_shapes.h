@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include <pirkit/transform/input_shapes.h>
 #include <pirkit/model/model.h>
+#include <pirkit/transform/input_shapes.h>
 
 #include "translate/legacy/document.h"
 

@@ -8,11 +8,11 @@
 #include <fmt/ranges.h>
 
 #include "ir/base/strings.h"
-#include "translate/legacy/calibration.h"
-#include "translate/legacy/wire.h"
 #include "model/origin.h"
 #include "model/source_files.h"
 #include "model/weights.h"
+#include "translate/legacy/calibration.h"
+#include "translate/legacy/wire.h"
 
 namespace pir::model {
 namespace {

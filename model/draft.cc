@@ -5,9 +5,9 @@
 
 #include <pirkit/ir/builder.h>
 
+#include "ir/core/structure.h"
 #include "model/kept_legacy.h"
 #include "model/stored_types.h"
-#include "ir/core/structure.h"
 
 namespace pir::model {
 namespace {

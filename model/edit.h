@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include <pirkit/transform/input_shapes.h>
 #include <pirkit/model/edit.h>
+#include <pirkit/transform/input_shapes.h>
 
 namespace pir::model {
 

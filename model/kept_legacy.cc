@@ -9,15 +9,15 @@
 #include <pirkit/model/edit.h>
 
 #include "ir/base/strings.h"
-#include "translate/legacy/calibration.h"
-#include "translate/legacy/edits.h"
-#include "translate/legacy/wire.h"
+#include "ir/core/structure.h"
 #include "model/declared_shapes.h"
 #include "model/edit.h"
 #include "model/origin.h"
 #include "model/weights.h"
+#include "translate/legacy/calibration.h"
+#include "translate/legacy/edits.h"
+#include "translate/legacy/wire.h"
 #include "translate/repair/repair.h"
-#include "ir/core/structure.h"
 
 namespace pir::model {
 namespace {

@@ -8,11 +8,11 @@
 #include <pirkit/ir/text.h>
 
 #include "ir/base/file.h"
-#include "translate/legacy/wire.h"
 #include "model/files.h"
 #include "model/identify.h"
 #include "model/output_set.h"
 #include "model/weights.h"
+#include "translate/legacy/wire.h"
 
 namespace pir::model {
 namespace {

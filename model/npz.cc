@@ -25,7 +25,8 @@ using ZipArchive = std::unique_ptr<zip_t, decltype(&zip_discard)>;
 
 // It does not copy the bytes.
 ZipSource ZipSourceOf(std::string_view bytes) {
-  ZipSource source(zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr), zip_source_free);
+  ZipSource source(zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr),
+                   zip_source_free);
   if (!source) throw std::bad_alloc();
   return source;
 }
@@ -44,17 +45,21 @@ ZipArchive OpenZip(const ZipSource& source, int flags) {
 // It trusts no size that the archive states: memory grows only as bytes come, up to `most`.
 std::string ReadZipEntry(zip_t* archive, uint64_t index, uint64_t most) {
   constexpr size_t kStep = 1 << 16;
-  const auto refuse_size = [&] { throw Error("it unpacks to more than the limit on memory; --max-memory raises it"); };
+  const auto refuse_size = [&] {
+    throw Error("it unpacks to more than the limit on memory; --max-memory raises it");
+  };
   zip_stat_t stated;
   if (zip_stat_index(archive, index, 0, &stated) == 0 && stated.size > most) refuse_size();
-  const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> entry(zip_fopen_index(archive, index, 0), zip_fclose);
+  const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> entry(zip_fopen_index(archive, index, 0),
+                                                                 zip_fclose);
   if (!entry) throw Error(fmt::format("it cannot be unpacked: {}", zip_strerror(archive)));
   std::string bytes;
   for (zip_int64_t count = 1; count > 0;) {
     const size_t done = bytes.size();
     bytes.resize(done + kStep);
     count = zip_fread(entry.get(), bytes.data() + done, kStep);
-    if (count < 0) throw Error(fmt::format("it cannot be unpacked: {}", zip_file_strerror(entry.get())));
+    if (count < 0)
+      throw Error(fmt::format("it cannot be unpacked: {}", zip_file_strerror(entry.get())));
     bytes.resize(done + count);
     if (bytes.size() > most) refuse_size();
     if (bytes.size() > stated.size) throw Error("it is longer than the archive says");
@@ -65,7 +70,8 @@ std::string ReadZipEntry(zip_t* archive, uint64_t index, uint64_t most) {
 void AddZipEntry(zip_t* archive, const std::string& name, std::string_view bytes) {
   ZipSource source = ZipSourceOf(bytes);
   const zip_int64_t index = zip_file_add(archive, name.c_str(), source.get(), ZIP_FL_ENC_GUESS);
-  if (index < 0) throw Error(fmt::format("cannot store {}: {}", Quote(name), zip_strerror(archive)));
+  if (index < 0)
+    throw Error(fmt::format("cannot store {}: {}", Quote(name), zip_strerror(archive)));
   std::ignore = source.release();
   zip_set_file_compression(archive, index, ZIP_CM_STORE, 0);
   zip_file_set_mtime(archive, index, kArchiveTime, 0);
@@ -75,7 +81,9 @@ void AddZipEntry(zip_t* archive, const std::string& name, std::string_view bytes
 
 std::vector<NamedTensor> DecodeNpz(std::string_view bytes, uint64_t max_bytes) {
   if (!bytes.starts_with("PK")) {
-    throw Error(bytes.substr(0, 6).ends_with("NUMPY") ? "this is one .npy array, which has no name; give it as --feed NAME=FILE" : "this is no .npz archive, as numpy.savez writes one");
+    throw Error(bytes.substr(0, 6).ends_with("NUMPY")
+                    ? "this is one .npy array, which has no name; give it as --feed NAME=FILE"
+                    : "this is no .npz archive, as numpy.savez writes one");
   }
   const ZipArchive archive = OpenZip(ZipSourceOf(bytes), ZIP_RDONLY);
   std::vector<NamedTensor> arrays;
@@ -104,13 +112,16 @@ std::string EncodeNpz(std::span<const NamedTensor> arrays) {
   for (const NamedTensor& array : arrays) {
     std::string name = array.name;
     while (!taken.insert(name).second) name += fmt::format("@{}", entries.size());
-    AddZipEntry(archive.get(), name.append(kNpySuffix), entries.emplace_back(EncodeNpy(array.tensor)));
+    AddZipEntry(archive.get(), name.append(kNpySuffix),
+                entries.emplace_back(EncodeNpy(array.tensor)));
   }
-  if (zip_close(archive.get()) != 0) throw Error(fmt::format("cannot make the archive: {}", zip_strerror(archive.get())));
+  if (zip_close(archive.get()) != 0)
+    throw Error(fmt::format("cannot make the archive: {}", zip_strerror(archive.get())));
   std::ignore = archive.release();
   entries.clear();
   zip_stat_t written;
-  if (zip_source_stat(target.get(), &written) != 0 || zip_source_open(target.get()) != 0) throw std::bad_alloc();
+  if (zip_source_stat(target.get(), &written) != 0 || zip_source_open(target.get()) != 0)
+    throw std::bad_alloc();
   std::string bytes(written.size, '\0');
   zip_source_read(target.get(), bytes.data(), bytes.size());
   zip_source_close(target.get());

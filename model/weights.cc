@@ -10,10 +10,10 @@
 #include <fmt/format.h>
 
 #include "ir/base/strings.h"
-#include "translate/legacy/fields.h"
 #include "model/files.h"
 #include "model/identify.h"
 #include "model/source_files.h"
+#include "translate/legacy/fields.h"
 
 namespace pir::model {
 namespace {

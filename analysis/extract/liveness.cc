@@ -27,7 +27,8 @@ void WalkFrom(const Operation& op, const Visit& visit) {
 
 // For each value id, that of one value among those that may share its memory. A vector shares that
 // of its tensors only if it is written.
-std::vector<uint32_t> FindBuffers(const Program& program, const ProgramSpecs& specs, const std::vector<bool>& is_given) {
+std::vector<uint32_t> FindBuffers(const Program& program, const ProgramSpecs& specs,
+                                  const std::vector<bool>& is_given) {
   std::vector<uint32_t> buffers(is_given.size());
   std::iota(buffers.begin(), buffers.end(), 0);
   const auto root = [&](uint32_t id) {
@@ -41,10 +42,12 @@ std::vector<uint32_t> FindBuffers(const Program& program, const ProgramSpecs& sp
     const OpSpec* const spec = specs.Of(op);
     for (const Value result : op.results()) {
       if (op.result(0).type().is(TypeKind::kStack)) share(result, op.result(0));
-      if (spec == nullptr || (op.name() == structure::kCombine && !specs.IsOverwritten(result))) continue;
+      if (spec == nullptr || (op.name() == structure::kCombine && !specs.IsOverwritten(result)))
+        continue;
       for (size_t i = 0; i < op.num_operands(); ++i) {
         const bool is_part = op.operand(i).type().is(TypeKind::kVector) && !specs.Writes(op, i);
-        if (spec->Aliases(result.index(), i) && (!is_part || specs.IsOverwritten(op.operand(i)))) share(result, op.operand(i));
+        if (spec->Aliases(result.index(), i) && (!is_part || specs.IsOverwritten(op.operand(i))))
+          share(result, op.operand(i));
       }
     }
   });

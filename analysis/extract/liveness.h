@@ -17,7 +17,8 @@ class Liveness {
   };
 
   /// The `given` values need no computing.
-  Liveness(const Program& program, const ProgramSpecs& specs, std::span<const Value> given, std::span<const Demand> demands);
+  Liveness(const Program& program, const ProgramSpecs& specs, std::span<const Value> given,
+           std::span<const Demand> demands);
 
   /// The needed ops, in program order.
   const std::vector<const Operation*>& ops() const { return ops_; }

@@ -1,8 +1,8 @@
 // Regions and their terminators, `if`, `while`, vectors and stacks.
 #include <fmt/format.h>
 
-#include "ir/core/structure.h"
 #include "analysis/verify/checks.h"
+#include "ir/core/structure.h"
 
 namespace pir::verify {
 namespace {
@@ -13,7 +13,8 @@ void CheckCondition(const Operation& op, std::string_view what, Type type, Findi
   if (!type.is(TypeKind::kTensor) || type.dtype() != DataType::kBool) {
     findings.Add("V109", op,
                  fmt::format("{} must be a tensor of bool, but is {}", what, Describe(type)));
-  } else if (semantics::IsTensor(type) && semantics::Product(semantics::SizesOf(type.dims())) != 1) {
+  } else if (semantics::IsTensor(type) &&
+             semantics::Product(semantics::SizesOf(type.dims())) != 1) {
     findings.Add("V307", op,
                  fmt::format("{} must have one element, but is {}", what, Describe(type)));
   }
@@ -41,7 +42,7 @@ void CheckFlow(std::string_view rule, const Operation& op, End source, End targe
   if (SameSort(source.type, target.type)) {
     if (!semantics::IsTensor(source.type) || !semantics::IsTensor(target.type) ||
         !semantics::Conflict(semantics::SizesOf(source.type.dims()),
-                          semantics::SizesOf(target.type.dims()))) {
+                             semantics::SizesOf(target.type.dims()))) {
       return;
     }
     rule = "V306";
@@ -157,7 +158,8 @@ void CheckStackOp(const Operation& op, Findings& findings) {
   if (op.num_operands() == 0) return;
   if (name == structure::kPush) CheckEnd(op, op.operand(0), TypeKind::kInlet, "inlet", findings);
   if (name == structure::kPop) CheckEnd(op, op.operand(0), TypeKind::kOutlet, "outlet", findings);
-  if (name == structure::kHasElements) CheckEnd(op, op.operand(0), TypeKind::kStack, "stack", findings);
+  if (name == structure::kHasElements)
+    CheckEnd(op, op.operand(0), TypeKind::kStack, "stack", findings);
 }
 
 }  // namespace

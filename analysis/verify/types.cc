@@ -12,13 +12,15 @@ namespace {
 constexpr size_t kMaxRank = 9;
 
 // The rule that `declared` breaks and what the op gives instead, or nothing if they agree.
-std::optional<semantics::Contradiction> Compare(Type declared, const semantics::TensorType& inferred) {
+std::optional<semantics::Contradiction> Compare(Type declared,
+                                                const semantics::TensorType& inferred) {
   if (declared.is(TypeKind::kVector) && inferred.shape) return {{"V304", "a tensor"}};
   if (!semantics::IsTensor(declared)) return std::nullopt;
   if (inferred.dtype != DataType::kUndefined && inferred.dtype != declared.dtype()) {
     return {{"V301", std::string(Name(inferred.dtype))}};
   }
-  if (!inferred.shape || !semantics::Conflict(*inferred.shape, semantics::SizesOf(declared.dims()))) {
+  if (!inferred.shape ||
+      !semantics::Conflict(*inferred.shape, semantics::SizesOf(declared.dims()))) {
     return std::nullopt;
   }
   return {{inferred.shape->size() != declared.dims().size() ? "V302" : "V303",
@@ -32,7 +34,8 @@ void CheckResult(const Operation& op, size_t index, const semantics::ResultType&
   if (!declared) return;
   // Legacy programs declare a side result that inference does not produce without any shape.
   if (index > 0 && value.use_empty() && declared.is_shaped() && declared.dims().empty()) return;
-  const auto report = [&](std::string_view where, Type type, const semantics::Contradiction& fault) {
+  const auto report = [&](std::string_view where, Type type,
+                          const semantics::Contradiction& fault) {
     findings.Add(fault.rule, op,
                  fmt::format("{}result {} is declared as {}, but the op gives {}", where, index,
                              Describe(type), fault.message));

@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
-#include "ir/core/structure.h"
 #include "analysis/verify/checks.h"
+#include "ir/core/structure.h"
 
 namespace pir {
 namespace verify {
@@ -87,7 +87,8 @@ class Verifier {
 
   void Check(const Operation& op) {
     CheckUses(op);
-    if (inference_.specs().Has(op, Effect::kTerminator) && (op.next() != nullptr || frames_.size() == 1)) {
+    if (inference_.specs().Has(op, Effect::kTerminator) &&
+        (op.next() != nullptr || frames_.size() == 1)) {
       findings_.Add("V104", op, "it may only be the last op of a region");
     }
     for (size_t i = 0; i < op.num_results(); ++i) CheckDeclaredType(op, op.result(i), findings_);

@@ -25,12 +25,17 @@ using PatternNames = std::set<std::string>;
 using Tensors = std::vector<NamedTensor>;
 
 PatternNames PatternsInTheSource() {
-  const std::regex definition(R"re((?:Editing\(|\{)\s*"([a-z0-9-]+)",\s*(?:Refused|In[A-Z]|Fault|Ops|Taking|\{))re");
+  const std::regex definition(
+      R"re((?:Editing\(|\{)\s*"([a-z0-9-]+)",\s*(?:Refused|In[A-Z]|Fault|Ops|Taking|\{))re");
   PatternNames names;
-  for (const auto& file : std::filesystem::recursive_directory_iterator(PIRKIT_SOURCE_DIR "/transform")) {
-    if (file.path().extension() != ".cc" || file.path().parent_path().filename() == "tests") continue;
+  for (const auto& file :
+       std::filesystem::recursive_directory_iterator(PIRKIT_SOURCE_DIR "/transform")) {
+    if (file.path().extension() != ".cc" || file.path().parent_path().filename() == "tests")
+      continue;
     const std::string text = ReadFile(file.path());
-    for (std::sregex_iterator match(text.begin(), text.end(), definition), end; match != end; ++match) names.insert((*match)[1]);
+    for (std::sregex_iterator match(text.begin(), text.end(), definition), end; match != end;
+         ++match)
+      names.insert((*match)[1]);
   }
   return names;
 }
@@ -43,9 +48,11 @@ Tensors WithEdge(Tensors feeds, Edge edge) {
     Tensor& tensor = feeds[feed].tensor;
     std::vector<double> values = tensor.ToDoubles();
     for (size_t i = 0; i < values.size(); ++i) {
-      if (edge == Edge::kHalves && IsFloat(tensor.dtype())) values[i] = (static_cast<double>((i + feed) % 7) - 3) / 2;
+      if (edge == Edge::kHalves && IsFloat(tensor.dtype()))
+        values[i] = (static_cast<double>((i + feed) % 7) - 3) / 2;
       if (edge == Edge::kNegative && IsInteger(tensor.dtype())) values[i] = -1 - values[i];
-      if (edge == Edge::kNan && IsFloat(tensor.dtype()) && i % 3 == feed % 3) values[i] = std::nan("");
+      if (edge == Edge::kNan && IsFloat(tensor.dtype()) && i % 3 == feed % 3)
+        values[i] = std::nan("");
     }
     tensor = Tensor::Of(tensor.dtype(), tensor.shape(), values);
   }
@@ -57,7 +64,10 @@ void ExpectSame(const Tensors& before, const Tensors& after) {
   for (size_t i = 0; i < before.size(); ++i) {
     EXPECT_EQ(Name(before[i].tensor.dtype()), Name(after[i].tensor.dtype()));
     EXPECT_EQ(before[i].tensor.shape(), after[i].tensor.shape());
-    EXPECT_THAT(after[i].tensor.ToDoubles(), testing::Pointwise(testing::NanSensitiveDoubleNear(1e-4), before[i].tensor.ToDoubles())) << before[i].name;
+    EXPECT_THAT(
+        after[i].tensor.ToDoubles(),
+        testing::Pointwise(testing::NanSensitiveDoubleNear(1e-4), before[i].tensor.ToDoubles()))
+        << before[i].name;
   }
 }
 
@@ -67,19 +77,32 @@ class Patterns : public ScratchTest {
     SCOPED_TRACE(test.name);
     const Request& request = test.request;
     const bool is_export = request.kind == "export";
-    LoadOptions options{.keep_unknown = request.Has("keep-unknown"), .like_paddle = request.Has("like-paddle")};
-    if (const Field* const ops = FindField(request.inputs, "ops")) options.definitions.LoadText(ops->bytes, "ops");
+    LoadOptions options{.keep_unknown = request.Has("keep-unknown"),
+                        .like_paddle = request.Has("like-paddle")};
+    if (const Field* const ops = FindField(request.inputs, "ops"))
+      options.definitions.LoadText(ops->bytes, "ops");
     const Model before = Load("before", request.inputs[0].bytes, request.inputs, options);
     const Fields answer = FindKind(request.kind)->run(request).outputs;
-    const Model after = Load("after", is_export ? legacy::Write(legacy::ParseText(answer[0].bytes)) : answer[0].bytes, answer, options);
+    const Model after = Load(
+        "after", is_export ? legacy::Write(legacy::ParseText(answer[0].bytes)) : answer[0].bytes,
+        answer, options);
 
     options.target = request.release;
     const Model moved = LoadModelFromBytes(request.inputs[0].bytes, options);
-    const model::Encoding encoding = model::Encode(moved.program, after.format, {.target = request.release, .keep_unknown = true, .definitions = options.definitions, .workarounds = is_export || request.Has("workarounds")});
+    const model::Encoding encoding =
+        model::Encode(moved.program, after.format,
+                      {.target = request.release,
+                       .keep_unknown = true,
+                       .definitions = options.definitions,
+                       .workarounds = is_export || request.Has("workarounds")});
     std::vector<Diagnostic> done = moved.notes;
-    for (const transform::Log::Entry& entry : encoding.log.entries()) done.push_back(entry.diagnostic);
-    if (!request.Option("input-shape").empty()) done.push_back({Severity::kNote, {}, {}, {}, "input-shapes"});
-    if (before.weights.tensors.size() == after.weights.tensors.size() && !std::ranges::equal(before.weights.tensors, after.weights.tensors, {}, &Weight::dtype, &Weight::dtype))
+    for (const transform::Log::Entry& entry : encoding.log.entries())
+      done.push_back(entry.diagnostic);
+    if (!request.Option("input-shape").empty())
+      done.push_back({Severity::kNote, {}, {}, {}, "input-shapes"});
+    if (before.weights.tensors.size() == after.weights.tensors.size() &&
+        !std::ranges::equal(before.weights.tensors, after.weights.tensors, {}, &Weight::dtype,
+                            &Weight::dtype))
       done.push_back({Severity::kNote, {}, {}, {}, "stored-dtype"});
 
     const bool is_warned = std::ranges::count(done, Severity::kWarning, &Diagnostic::severity) != 0;
@@ -94,14 +117,17 @@ class Patterns : public ScratchTest {
   PatternNames warned;
 
  private:
-  Model Load(const std::string& name, const std::string& bytes, const Fields& fields, LoadOptions options) {
-    if (const Field* const params = FindField(fields, "params")) WriteFile(options.params = folder / name, params->bytes);
+  Model Load(const std::string& name, const std::string& bytes, const Fields& fields,
+             LoadOptions options) {
+    if (const Field* const params = FindField(fields, "params"))
+      WriteFile(options.params = folder / name, params->bytes);
     return LoadModelFromBytes(bytes, options);
   }
 
   // Whether the original ran on some feeds. A warning excuses the edges.
   static bool Compare(const Model& before, const Model& after, bool is_warned) {
-    const RunOptions options{.random_weights = before.weights.source.empty(), .threads = 1, .max_steps = 1000};
+    const RunOptions options{
+        .random_weights = before.weights.source.empty(), .threads = 1, .max_steps = 1000};
     bool has_run = false;
     for (const Edge edge : {Edge::kNone, Edge::kHalves, Edge::kNegative, Edge::kNan}) {
       SCOPED_TRACE(static_cast<int>(edge));
@@ -123,12 +149,15 @@ class Patterns : public ScratchTest {
 };
 
 TEST_F(Patterns, EachKeepsWhatAProgramComputes) {
-  for (const Case& test : LoadSuite(PIRKIT_SOURCE_DIR "/golden", std::vector<std::string>{"convert", "export"}).cases) {
+  for (const Case& test :
+       LoadSuite(PIRKIT_SOURCE_DIR "/golden", std::vector<std::string>{"convert", "export"})
+           .cases) {
     if (!test.IsInvalid()) Follow(test);
   }
   const PatternNames all = PatternsInTheSource();
   EXPECT_GT(all.size(), 90U);
-  for (const std::string& name : all) EXPECT_TRUE(run.contains(name) || warned.contains(name)) << "no case runs " << name;
+  for (const std::string& name : all)
+    EXPECT_TRUE(run.contains(name) || warned.contains(name)) << "no case runs " << name;
 }
 
 }  // namespace

@@ -14,7 +14,8 @@ enum class Effect : uint8_t {
   kHint,        ///< It only steers the runtime. Its first result, if any, is its first operand.
   kExternal,    ///< It reads or changes something outside the program: a file, a peer, a log.
 };
-inline constexpr std::string_view kEffectNames[] = {"constant", "random", "terminator", "hint", "external"};
+inline constexpr std::string_view kEffectNames[] = {"constant", "random", "terminator", "hint",
+                                                    "external"};
 
 enum class Trait : uint8_t {
   kMoves,        ///< Its results hold only elements of its first operand.
@@ -23,7 +24,8 @@ enum class Trait : uint8_t {
   kSizedByData,  ///< The values of its operands decide how many rows it gives.
   kSequences,    ///< It reads the sequence offsets of an operand.
 };
-inline constexpr std::string_view kTraitNames[] = {"moves", "keeps-sign", "counts", "sized-by-data", "sequences"};
+inline constexpr std::string_view kTraitNames[] = {"moves", "keeps-sign", "counts", "sized-by-data",
+                                                   "sequences"};
 
 template <typename Word>
 struct WordSet {

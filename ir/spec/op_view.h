@@ -11,7 +11,8 @@ namespace pir {
 class OpView {
  public:
   /// `release` is the one whose kernels say what the op means.
-  OpView(const OpSpec& spec, AttributeSet attributes, Release release) : spec_(&spec), attributes_(attributes), release_(release) {}
+  OpView(const OpSpec& spec, AttributeSet attributes, Release release)
+      : spec_(&spec), attributes_(attributes), release_(release) {}
 
   const OpSpec& spec() const { return *spec_; }
   AttributeSet attributes() const { return attributes_; }

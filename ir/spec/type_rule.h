@@ -1,4 +1,5 @@
-// A spec's `shape` key, taken apart. docs/rules.md describes the rules, and semantics/ applies them.
+// A spec's `shape` key, taken apart. docs/rules.md describes the rules, and semantics/ applies
+// them.
 #pragma once
 
 #include <cstdint>

@@ -82,12 +82,14 @@ ProgramRef ParseText(const std::string& text, const LoadOptions& options) {
 }
 
 nb::list ConvertFile(const std::string& input, const std::string& output,
-                     const LoadOptions& options, const Shapes& shapes, bool force, bool workarounds, const Strings& inputs, const Strings& outputs, const NameMap& names) {
+                     const LoadOptions& options, const Shapes& shapes, bool force, bool workarounds,
+                     const Strings& inputs, const Strings& outputs, const NameMap& names) {
   std::vector<Diagnostic> notes;
   {
     const nb::gil_scoped_release unlocked;
-    notes =
-        Convert(input, output, {options, ListShapes(shapes), force, HeedInterrupt, workarounds, inputs, outputs, ListRenamings(names)});
+    notes = Convert(input, output,
+                    {options, ListShapes(shapes), force, HeedInterrupt, workarounds, inputs,
+                     outputs, ListRenamings(names)});
   }
   return ToPython(notes);
 }
@@ -231,9 +233,11 @@ void BindProgram(nb::module_& module) {
   module.def("load", &Load, "source"_a, "options"_a, "legacy_only"_a)
       .def("parse", &ParseText, "text"_a, "options"_a)
       .def("convert", &ConvertFile, "source"_a, "output"_a, "options"_a, "shapes"_a, "force"_a,
-           "workarounds"_a, "inputs"_a, "outputs"_a, "names"_a, nb::sig("def convert(source: str, output: str, options: LoadOptions, shapes: "
+           "workarounds"_a, "inputs"_a, "outputs"_a, "names"_a,
+           nb::sig("def convert(source: str, output: str, options: LoadOptions, shapes: "
                    "collections.abc.Mapping[str, collections.abc.Sequence[int]], force: bool, "
-                   "workarounds: bool, inputs: collections.abc.Sequence[str], outputs: collections.abc.Sequence[str], names: collections.abc.Mapping[str, str]) -> "
+                   "workarounds: bool, inputs: collections.abc.Sequence[str], outputs: "
+                   "collections.abc.Sequence[str], names: collections.abc.Mapping[str, str]) -> "
                    "list[pirkit._records.Diagnostic]"))
       .def(
           "verify",

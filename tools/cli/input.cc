@@ -86,7 +86,8 @@ void OutputOptions::Declare(Command& command) {
                "Warns of faults in the target's Paddle, instead of steering round them");
 }
 
-int OutputOptions::Convert(InputOptions& input, const std::string& file, ConvertOptions options) const {
+int OutputOptions::Convert(InputOptions& input, const std::string& file,
+                           ConvertOptions options) const {
   try {
     model::LoadOptionsFor(path_, input.options());
   } catch (const Error& error) {

@@ -10,7 +10,8 @@
 
 namespace pir::cli {
 
-/// `--feeds`, `--feed`, `--input-shape`, `--outputs`, `--seed`, `--random-weights`, `--threads` and the limits.
+/// `--feeds`, `--feed`, `--input-shape`, `--outputs`, `--seed`, `--random-weights`, `--threads` and
+/// the limits.
 class RunningOptions {
  public:
   void Declare(Command& command);

@@ -30,11 +30,13 @@ struct Census {
     model.program.block()->Walk([&](const Operation& op) {
       if (inference.Infer(op) || op.num_results() == 0) return;
       const semantics::ResultType& first = inference.results()[0];
-      if (first.list || (first.shape && first.dtype != DataType::kUndefined)) decided.emplace(inference.specs().Of(op)->short_name());
+      if (first.list || (first.shape && first.dtype != DataType::kUndefined))
+        decided.emplace(inference.specs().Of(op)->short_name());
     });
     for (const Diagnostic& finding : Verify(model.program)) {
       if (finding.rule.starts_with("V3"))
-        contradicted.emplace(finding.message.substr(0, finding.message.find(':')), model.file.string() + ": " + finding.message);
+        contradicted.emplace(finding.message.substr(0, finding.message.find(':')),
+                             model.file.string() + ": " + finding.message);
     }
   }
 };
@@ -43,7 +45,8 @@ int Compare(std::span<char*> arguments) {
   if (arguments.size() < 4) throw Error("usage: pirkit-types KNOWN.txt LEAST_OPS FOLDER...");
   Census census;
   for (const char* const folder : arguments.subspan(3)) {
-    for (const std::filesystem::path& file : std::filesystem::recursive_directory_iterator(folder)) {
+    for (const std::filesystem::path& file :
+         std::filesystem::recursive_directory_iterator(folder)) {
       if (file.extension() != ".pdmodel" && file.filename() != "model.json") continue;
       try {
         census.Add(LoadModel(file, {.keep_unknown = true, .find_weights = false}));
@@ -54,10 +57,17 @@ int Compare(std::span<char*> arguments) {
   }
   const std::string known = ReadFile(arguments[1]);
   const size_t contradicted = census.contradicted.size();
-  for (const std::string_view line : Split(known, "\n")) census.contradicted.erase(std::string(line.substr(0, line.find(' '))));
+  for (const std::string_view line : Split(known, "\n"))
+    census.contradicted.erase(std::string(line.substr(0, line.find(' '))));
   for (const auto& [op, message] : census.contradicted) fmt::print("{}\n", message);
-  fmt::print("{} programs: the rules of {} ops give a type, {} contradict Paddle, and {} of those are unexplained\n", census.programs, census.decided.size(), contradicted, census.contradicted.size());
-  return census.contradicted.empty() && census.decided.size() >= ParseNumber<size_t>(arguments[2]).value_or(SIZE_MAX) ? 0 : 1;
+  fmt::print(
+      "{} programs: the rules of {} ops give a type, {} contradict Paddle, and {} of those are "
+      "unexplained\n",
+      census.programs, census.decided.size(), contradicted, census.contradicted.size());
+  return census.contradicted.empty() &&
+                 census.decided.size() >= ParseNumber<size_t>(arguments[2]).value_or(SIZE_MAX)
+             ? 0
+             : 1;
 }
 
 }  // namespace

@@ -44,8 +44,7 @@ Attribute FromNumber(Context& context, legacy::AttrKind kind, const Number& numb
     case AttrType::kF32: return Attribute::Float32(context, static_cast<float>(number.real));
     case AttrType::kF64: return Attribute::Float64(context, number.real);
     case AttrType::kDataType:
-      return Attribute::Of(context,
-                           DataTypeOfCode(number.integer).value_or(DataType::kUndefined));
+      return Attribute::Of(context, DataTypeOfCode(number.integer).value_or(DataType::kUndefined));
     case AttrType::kPlace: {
       const auto device = static_cast<Device>(number.integer);
       const bool is_device =

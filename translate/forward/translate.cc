@@ -185,7 +185,8 @@ ParamMap MapVariables(Translator& translator, const ValueMap& replaced) {
   return map;
 }
 
-Translation TranslateProgram(std::string_view bytes, const TranslateOptions& options, bool with_remedies) {
+Translation TranslateProgram(std::string_view bytes, const TranslateOptions& options,
+                             bool with_remedies) {
   legacy::Program source = legacy::Read(bytes);
   Translation translation{Program(options.target)};
   repair::Before(source, options, translation.notes);
@@ -201,7 +202,9 @@ Translation TranslateProgram(std::string_view bytes, const TranslateOptions& opt
   ValueMap replaced;
   if (with_remedies) {
     transform::Log log;
-    KeepMeaning(translation.program, {transform::kLegacyMeaning, options.target, options.definitions.specs()}, log, &replaced);
+    KeepMeaning(translation.program,
+                {transform::kLegacyMeaning, options.target, options.definitions.specs()}, log,
+                &replaced);
     for (Diagnostic& note : log.Report()) translation.notes.push_back(std::move(note));
     NoteCalibration(source, translation.notes);
   }
@@ -216,7 +219,8 @@ Translation TranslateAsWritten(std::string_view bytes, const TranslateOptions& o
 }
 
 bool IsAboutRemedy(const Diagnostic& note) {
-  return note.rule != kCalibrationNote && std::ranges::find(repair::All(), note.rule, &repair::Info::name) == repair::All().end();
+  return note.rule != kCalibrationNote &&
+         std::ranges::find(repair::All(), note.rule, &repair::Info::name) == repair::All().end();
 }
 
 }  // namespace forward

@@ -12,7 +12,6 @@
 namespace pir::legacy {
 namespace {
 
-
 std::span<const Name> ArgsOf(const std::pmr::vector<Slot>& slots, std::string_view name) {
   for (const Slot& slot : slots) {
     if (slot.name == name) return slot.args;

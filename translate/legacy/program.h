@@ -15,9 +15,9 @@
 #include <pirkit/ir/location.h>
 
 #include "ir/base/arena.h"
+#include "ir/base/dtypes.h"
 #include "ir/base/hash.h"
 #include "ir/base/memory.h"
-#include "ir/base/dtypes.h"
 #include "translate/legacy/attribute.h"
 
 namespace pir::legacy {
@@ -42,8 +42,6 @@ enum class VarKind : uint8_t {
   kSparseCoo = 30,
   kSparseCsr = 31,
 };
-
-
 
 /// Stands in a slot for a variable that is left out.
 inline constexpr std::string_view kEmptyName = "@EMPTY@";

@@ -29,20 +29,24 @@ TEST(Effects, OfBuiltInOps) {
   EXPECT_THAT(EffectsOf("pd_op.relu_"), ElementsAre("updates out=x"));
   EXPECT_THAT(EffectsOf("pd_op.where_"), ElementsAre("updates out=x"));
   EXPECT_THAT(EffectsOf("pd_op.batch_norm"), IsEmpty());
-  EXPECT_THAT(EffectsOf("pd_op.batch_norm_"), ElementsAre("updates mean_out=mean", "updates variance_out=variance"));
+  EXPECT_THAT(EffectsOf("pd_op.batch_norm_"),
+              ElementsAre("updates mean_out=mean", "updates variance_out=variance"));
   EXPECT_THAT(EffectsOf("pd_op.dropout_"), ElementsAre("updates out=x", "random"));
   EXPECT_THAT(EffectsOf("pd_op.full"), ElementsAre("constant value"));
   EXPECT_THAT(EffectsOf("cf.tuple_push"), ElementsAre("writes inlet"));
 }
 
 TEST(Effects, OfAUsersOpFollowItsNameUnlessStated) {
-  const auto of = [](const std::string& name, const std::string& keys) { return EffectsOf(name, WithOp(name, "operands: 'a, b', " + keys)); };
+  const auto of = [](const std::string& name, const std::string& keys) {
+    return EffectsOf(name, WithOp(name, "operands: 'a, b', " + keys));
+  };
   EXPECT_THAT(of("my.op", ""), IsEmpty());
   EXPECT_THAT(of("my.op_", ""), ElementsAre("updates out=a"));
   EXPECT_THAT(of("my.op_", "results: b_out"), ElementsAre("updates b_out=b", "writes a"));
   EXPECT_THAT(of("my.op_", "effects: ''"), IsEmpty());
   EXPECT_THAT(of("my.op_", "effects: updates out=b"), ElementsAre("updates out=b"));
-  EXPECT_THAT(of("my.op", "effects: 'aliases out=a, writes b, hint'"), ElementsAre("aliases out=a", "writes b", "hint"));
+  EXPECT_THAT(of("my.op", "effects: 'aliases out=a, writes b, hint'"),
+              ElementsAre("aliases out=a", "writes b", "hint"));
 }
 
 TEST(MeaningKeys, RefuseWhatNamesNothing) {
@@ -66,17 +70,27 @@ TEST(MeaningKeys, RefuseWhatNamesNothing) {
            {"renamed: k", "write 'old=new'"},
            {"renamed: j=k", "no field 'j'"}}) {
     const std::string all = "operands: x, attributes: i32 k, " + keys;
-    EXPECT_THAT([&] { WithOp("my.op", all); }, testing::ThrowsMessage<Error>(testing::AllOf(HasSubstr("my.yaml:2:"), HasSubstr(message)))) << keys;
+    EXPECT_THAT([&] { WithOp("my.op", all); }, testing::ThrowsMessage<Error>(testing::AllOf(
+                                                   HasSubstr("my.yaml:2:"), HasSubstr(message))))
+        << keys;
   }
 }
 
 TEST(TypeRuleDims, SpellsShapesOut) {
-  const Definitions definitions = WithOp("my.op", "operands: 'x, y', attributes: i32 k, results: 'a, b', shape: 'dims x[...,m,n] y[...,n] -> _ [...,min(m,n)*(k+1)-2,?] as _ int64'");
+  const Definitions definitions =
+      WithOp("my.op",
+             "operands: 'x, y', attributes: i32 k, results: 'a, b', shape: 'dims x[...,m,n] "
+             "y[...,n] -> _ [...,min(m,n)*(k+1)-2,?] as _ int64'");
   const auto broken = [&](const std::string& y, const std::string& b) {
-    const std::string text = "{\n(%0) = \"pd_op.feed\" () {col:0,name:\"x\"} : () -> tensor<5x1x4x3xf32>\n(%1) = \"pd_op.feed\" () {col:1,name:\"y\"} : () -> tensor<" + y +
-        ">\n(%2, %3) = \"my.op\" (%0, %1) {k:2} : (tensor<5x1x4x3xf32>, tensor<" + y + ">) -> tensor<1xf32>, tensor<" + b + ">\n}";
+    const std::string text =
+        "{\n(%0) = \"pd_op.feed\" () {col:0,name:\"x\"} : () -> tensor<5x1x4x3xf32>\n(%1) = "
+        "\"pd_op.feed\" () {col:1,name:\"y\"} : () -> tensor<" +
+        y + ">\n(%2, %3) = \"my.op\" (%0, %1) {k:2} : (tensor<5x1x4x3xf32>, tensor<" + y +
+        ">) -> tensor<1xf32>, tensor<" + b + ">\n}";
     std::vector<std::string> rules;
-    for (const Diagnostic& finding : Verify(Parse(text, {.specs = &definitions.specs()}), {&definitions.specs()})) rules.push_back(finding.rule);
+    for (const Diagnostic& finding :
+         Verify(Parse(text, {.specs = &definitions.specs()}), {&definitions.specs()}))
+      rules.push_back(finding.rule);
     return rules;
   };
   EXPECT_THAT(broken("6x3xf32", "5x6x7x9xi64"), IsEmpty());
@@ -87,9 +101,11 @@ TEST(TypeRuleDims, SpellsShapesOut) {
 }
 
 TEST(MeaningKeys, CarryAFieldAcrossReleases) {
-  const auto moved = [](const std::string& attributes, const std::string& keys, const std::string& given) {
+  const auto moved = [](const std::string& attributes, const std::string& keys,
+                        const std::string& given) {
     const Definitions definitions = WithOp("my.op", "attributes: '" + attributes + "', " + keys);
-    Program program = Parse("{\n(%0) = \"my.op\" () {" + given + "} : () -> tensor<1xf32>\n}", {.specs = &definitions.specs()});
+    Program program = Parse("{\n(%0) = \"my.op\" () {" + given + "} : () -> tensor<1xf32>\n}",
+                            {.specs = &definitions.specs()});
     Retarget(program, Release::k3_0, {.specs = &definitions.specs()});
     return Print(program);
   };
@@ -112,7 +128,8 @@ bool IsKept(const std::string& name, const Definitions& definitions = {}) {
     (%4) = "pd_op.fetch" (%3) {col:0,name:"y"} : (tensor<2xf32>) -> tensor<2xf32>
   })");
   const std::string outputs[] = {"y"};
-  return Print(Extract(NameTable(program), {}, outputs, definitions.specs()).program).find(name) != std::string::npos;
+  return Print(Extract(NameTable(program), {}, outputs, definitions.specs()).program).find(name) !=
+         std::string::npos;
 }
 
 TEST(Effects, DecideWhatACutKeeps) {
@@ -133,7 +150,9 @@ TEST(Effects, KeepAnOptimisersUpdateOfAnyOperand) {
     (%6) = "pd_op.fetch" (%1) {col:0,name:"written"} : (tensor<1xf32>) -> tensor<1xf32>
     (%7) = "pd_op.fetch" (%2) {col:1,name:"read"} : (tensor<1xf32>) -> tensor<1xf32>
   })");
-  const auto cut = [&](const std::string& output) { return Print(Extract(NameTable(program), {}, {&output, 1}).program); };
+  const auto cut = [&](const std::string& output) {
+    return Print(Extract(NameTable(program), {}, {&output, 1}).program);
+  };
   EXPECT_THAT(cut("written"), HasSubstr("adagrad_"));
   EXPECT_THAT(cut("read"), testing::Not(HasSubstr("adagrad_")));
 }

@@ -24,10 +24,12 @@ class Meaning {
     bool is_update;
   };
 
-  void ReadEffect(std::string_view item, const yaml::Text& where, const FieldNames& fields, Arena& arena);
+  void ReadEffect(std::string_view item, const yaml::Text& where, const FieldNames& fields,
+                  Arena& arena);
 
   bool has_in_place_form_;
-  /// Whether a name that ends in an underscore means that the first result updates the first operand.
+  /// Whether a name that ends in an underscore means that the first result updates the first
+  /// operand.
   bool updates_first_ = true;
   bool is_unstated_ = false;
   Effects effects_;

@@ -153,7 +153,8 @@ FieldNames NamesIn(std::span<const OpSpec> forms) {
   FieldNames names;
   for (const OpSpec& form : forms) {
     for (const ValueSpec& operand : form.operands) names.operands.push_back(operand.name);
-    for (const AttributeSpec& attribute : form.attributes) names.attributes.push_back(attribute.name);
+    for (const AttributeSpec& attribute : form.attributes)
+      names.attributes.push_back(attribute.name);
     for (const ValueSpec& result : form.results) names.results.push_back(result.name);
   }
   return names;
@@ -209,8 +210,8 @@ class Loader {
   }
 
   // Neighbouring releases that agree share one spec.
-  void AddForms(const std::vector<OpSpec>& forms, std::string_view name, ReleaseSet releases, const Meaning& meaning,
-                std::vector<OpSpec>& specs) {
+  void AddForms(const std::vector<OpSpec>& forms, std::string_view name, ReleaseSet releases,
+                const Meaning& meaning, std::vector<OpSpec>& specs) {
     bool is_present = false;
     for (const ReleaseInfo& info : AllReleases()) {
       const bool follows = std::exchange(is_present, releases.contains(info.release));

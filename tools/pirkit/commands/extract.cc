@@ -26,7 +26,9 @@ std::vector<std::string> SplitLists(const std::vector<std::string>& lists,
 }
 
 int RunExtract(ExtractArguments& arguments) {
-  return arguments.output.Convert(arguments.input, arguments.file, {.inputs = SplitLists(arguments.inputs, "--inputs"), .outputs = SplitLists(arguments.outputs, "--outputs")});
+  return arguments.output.Convert(arguments.input, arguments.file,
+                                  {.inputs = SplitLists(arguments.inputs, "--inputs"),
+                                   .outputs = SplitLists(arguments.outputs, "--outputs")});
 }
 
 }  // namespace

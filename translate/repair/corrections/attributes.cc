@@ -35,8 +35,7 @@ bool ConstantText(Editor& r) {
   if (text.empty() || r.MaybeIn("ValueTensor")) return false;
   const double real = LeadingNumber(text);
   const double stored = r.op().GetReal("value", 0);
-  const DataType dtype =
-      DataTypeOfCode(r.op().GetInt("dtype", 5)).value_or(DataType::kFloat32);
+  const DataType dtype = DataTypeOfCode(r.op().GetInt("dtype", 5)).value_or(DataType::kFloat32);
   const bool is_wide = dtype == DataType::kFloat64 || dtype == DataType::kInt32 ||
                        dtype == DataType::kInt64 || dtype == DataType::kComplex128;
   const double needed = is_wide ? real : static_cast<float>(real);

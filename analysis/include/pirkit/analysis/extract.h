@@ -29,6 +29,7 @@ struct Extraction {
 /// outputs need an input of the program that `inputs` lacks. An op without a spec may write
 /// its operands, so it is kept if a later op reads one.
 Extraction Extract(const NameTable& names, std::span<const std::string> inputs,
-                   std::span<const std::string> outputs, const SpecTable& specs = SpecTable::Builtin());
+                   std::span<const std::string> outputs,
+                   const SpecTable& specs = SpecTable::Builtin());
 
 }  // namespace pir
