@@ -15,6 +15,7 @@ ops:
       i32 nranks=0
     results: softmax, loss
     releases: 3.0..
+    shape: same logits
     effects: external
   c_softmax_with_multi_label_cross_entropy_grad:
     forward: c_softmax_with_multi_label_cross_entropy
@@ -26,6 +27,7 @@ ops:
     attributes: i64 num_experts, bool use_group, i64 moe_k, f32 clip_min
     results: l_aux_loss, seqlen_float, ce
     releases: 3.1..
+    shape: dims gate_prob[n,experts] -> [] [] [experts]
   cal_aux_loss_grad:
     operands: gate_prob, seqlen_float, ce, l_aux_loss_grad
     attributes: i64 num_experts, bool use_group, i64 moe_k
@@ -43,6 +45,7 @@ ops:
     operands: label, softmax, loss_grad
     results: input_grad
     releases: 3.2..
+    shape: same softmax as bfloat16
   cross_entropy_with_softmax_grad:
     forward: cross_entropy_with_softmax
     operands: label, softmax, loss_grad
@@ -63,6 +66,7 @@ ops:
     operands: x, label, w, bias?, path?, code?
     attributes: i32 num_classes=2, bool is_sparse=false
     results: out, pre_out, w_out
+    shape: dims x[n,features] -> [n,1]
   hsigmoid_loss_grad:
     forward: hsigmoid_loss
     operands: x, w, label, path?, code?, bias?, pre_out, out_grad
@@ -81,6 +85,7 @@ ops:
     attributes: i32 reduction=1
     releases: 3.0..
     inplace: true
+    shape: loss
   identity_loss_grad:
     forward: identity_loss
     operands: x, out_grad
@@ -91,6 +96,7 @@ ops:
   kldiv_loss:
     operands: x, label
     attributes: str reduction=mean (none|mean|sum|batchmean), bool log_target=false @3.0..
+    shape: loss
   kldiv_loss_grad:
     forward: kldiv_loss
     operands: x, label, out_grad
@@ -110,6 +116,7 @@ ops:
     attributes: bool return_softmax=false, i32 ring_id=0, i32 rank=0, i32 nranks=1, f32 margin1=1,
       f32 margin2=0.5, f32 margin3=0, f32 scale=64
     results: softmax, loss
+    shape: dims logits[...,classes] -> [...,classes] [...,1]
   margin_cross_entropy_grad:
     forward: margin_cross_entropy
     operands: logits, label, softmax, loss_grad
@@ -125,6 +132,7 @@ ops:
       bool is_test=false
     results: cost, sample_logits, sample_labels
     releases: 3.0..
+    shape: dims input[n,features] -> [n,1]
     effects: random
   nce_grad:
     forward: nce
@@ -146,6 +154,7 @@ ops:
     operands: input, label, weight?
     attributes: i64 ignore_index=-100, str reduction=mean (none|mean|sum)
     results: out, total_weight
+    shape: loss label
   nll_loss_grad:
     forward: nll_loss
     operands: input, label, weight?, total_weight, out_grad
@@ -168,6 +177,7 @@ ops:
     operands: logits, label, logits_length?, labels_length?
     attributes: i32 blank=0, bool norm_by_times=false
     results: loss, warpctcgrad
+    shape: fixed ? 1
   warpctc_grad:
     forward: warpctc
     operands: logits, logits_length?, warpctcgrad, loss_grad
@@ -177,6 +187,7 @@ ops:
     operands: input, label, input_lengths, label_lengths
     attributes: i32 blank=0, f32 fastemit_lambda=0
     results: loss, warprnntgrad
+    shape: dims input[n,steps,symbols,classes] -> [n]
   warprnnt_grad:
     forward: warprnnt
     operands: input, input_lengths, warprnntgrad, loss_grad

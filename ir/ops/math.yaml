@@ -82,6 +82,7 @@ ops:
     lacks: bool int32 int64 @..2.6
   angle:
     operands: x
+    shape: same x as real
     quirks: other-at-nan @..3.0
   angle_grad:
     forward: angle
@@ -150,9 +151,11 @@ ops:
     effects: random
   bincount:
     operands: x, weights?, scalar minlength=0
+    shape: fixed ? as float
   binomial:
     operands: count, prob
     releases: 3.0..
+    shape: same count as int64
     effects: random
   bitwise_and:
     operands: x, y
@@ -476,6 +479,7 @@ ops:
     operands: input, weight? @3.0..
     attributes: i64 bins=100, i32 min=0 @..2.6, i32 max=0 @..2.6, f32 min=0 @3.0..,
       f32 max=0 @3.0.., bool density=false @3.0..
+    shape: histogram
     quirks: refuses-empty @..3.0
   i0:
     operands: x
@@ -521,6 +525,7 @@ ops:
     operands: x
     attributes: i64 low, i64 high, i64 dtype
     releases: 3.1..
+    shape: fixed ? as float
   isclose:
     operands: x, y, scalar rtol=1e-05, scalar atol=1e-08
     attributes: bool equal_nan=false
@@ -531,18 +536,21 @@ ops:
     lacks: complex64 complex128 @..2.6
   isfinite_sr:
     operands: x
+    shape: same x as bool
   isinf:
     operands: x
     shape: same x as bool
     lacks: uint8 int8 int16 complex64 complex128 @..2.6
   isinf_sr:
     operands: x
+    shape: same x as bool
   isnan:
     operands: x
     shape: same x as bool
     lacks: complex64 complex128 @..2.6
   isnan_sr:
     operands: x
+    shape: same x as bool
   lerp:
     operands: x, y, weight
     inplace: true
@@ -670,6 +678,7 @@ ops:
   multinomial:
     operands: x, scalar num_samples=1
     attributes: bool replacement=false
+    shape: dims x[...,classes] -> [...,num_samples] as int64
     effects: random
   multiply:
     operands: x, y
@@ -692,6 +701,7 @@ ops:
   multiply_sr:
     operands: x, y
     inplace: true
+    shape: same
   multiply_triple_grad:
     operands: x, y, fwd_grad_out, fwd_grad_grad_x?, fwd_grad_grad_y?, grad_x_grad?, grad_y_grad?,
       grad_grad_out_grad?
@@ -720,6 +730,7 @@ ops:
     operands: list x
     attributes: i32 start_index=0, i32 length=-1
     releases: 3.0..
+    shape: partial_sum
   partial_sum_grad:
     forward: partial_sum
     operands: list x, out_grad
@@ -797,6 +808,7 @@ ops:
     results: list out_grad_out
     releases: 3.0
     inplace: true
+    shape: same out_grad_in
     effects: updates out_grad_out=out_grad_in, external
   push_dense:
     operands: list ids
@@ -810,6 +822,7 @@ ops:
     results: list out_grad_grad
     releases: 3.0
     inplace: true
+    shape: same out_grad
     effects: updates out_grad_grad=out_grad, external
   push_sparse_v2:
     operands: list ids, list w, list out_grad_in
@@ -818,6 +831,7 @@ ops:
     results: list out_grad_out
     releases: 3.0
     inplace: true
+    shape: same out_grad_in
     effects: updates out_grad_out=out_grad_in, external
   randint:
     operands: ints shape=[]
@@ -829,6 +843,7 @@ ops:
     attributes: i64 from, i64 to
     releases: 3.3..
     inplace: true
+    shape: same
     effects: random
   random_grad:
     forward: random
@@ -929,6 +944,7 @@ ops:
     operands: x, scalar scale=1.0
     attributes: f32 bias=0 @..2.6, number bias=0.0 @3.0.., bool bias_after_scale=true
     inplace: true
+    shape: same
   searchsorted:
     operands: sorted_sequence, values
     attributes: bool out_int32=false, bool right=false
@@ -1012,6 +1028,7 @@ ops:
   sqrt_sr:
     operands: x
     inplace: true
+    shape: same
   square:
     operands: x
     inplace: 3.0..
@@ -1032,6 +1049,7 @@ ops:
   square_sr:
     operands: x
     inplace: 3.0..
+    shape: same
   standard_gamma:
     operands: x
     releases: 3.0..
@@ -1074,6 +1092,7 @@ ops:
     operands: x, ps, threshold?, topp_seed? @3.0..
     attributes: i32 seed=-1 @..3.2, i64 seed=-1 @3.3.., i32 k=0 @3.0.., str mode=truncate @3.0..
     results: out, ids, topk_scores @3.0.., topk_ids @3.0..
+    shape: dims x[n,classes] -> [n,1] [n,1] as _ int64
     quirks: patched-on-load @3.3
     effects: random
   topk:
@@ -1133,4 +1152,5 @@ ops:
     attributes: i32[] shape, i32 input_dim_idx=0, i32 output_dim_idx=0, f32 min=-1, f32 max=1,
       i32 seed=0, i32 diag_num=0, i32 diag_step=0, f32 diag_val=1, dtype dtype=float32
     releases: 3.0..
+    shape: batch_size_like as dtype
     effects: random

@@ -15,6 +15,7 @@ ops:
     operands: param, grad, moment, learning_rate, master_param?
     attributes: f32 epsilon=1e-06, bool multi_precision=false
     results: param_out, moment_out, master_param_out
+    shape: same param moment
     effects: updates param moment master_param
   adam_:
     operands: param, grad, learning_rate, moment1, moment2, moment2_max? @3.0.., beta1_pow,
@@ -34,6 +35,7 @@ ops:
       bool multi_precision=false, bool use_global_beta_pow=false, bool amsgrad=false @3.0..
     results: param_out, moment1_out, moment2_out, moment2_max_out @3.0.., beta1_pow_out,
       beta2_pow_out, master_param_out
+    shape: same param moment1 moment2
     effects: updates param moment1 moment2 moment2_max beta1_pow beta2_pow master_param
   adamax_:
     operands: param, grad, learning_rate, moment, inf_norm, beta1_pow, master_param?
@@ -57,6 +59,7 @@ ops:
     attributes: bool multi_precision=false
     results: param_out, d_out, y_out, master_param_out
     releases: 3.0..
+    shape: same param d y
     effects: updates param d y master_param
   average_accumulates_:
     operands: param, in_sum_1, in_sum_2, in_sum_3, in_num_accumulates, in_old_num_accumulates,
@@ -65,6 +68,7 @@ ops:
       i64 min_average_window=10000
     results: out_sum_1, out_sum_2, out_sum_3, out_num_accumulates, out_old_num_accumulates,
       out_num_updates
+    shape: same in_sum_1 in_sum_2 in_sum_3 in_num_accumulates in_old_num_accumulates in_num_updates
     effects: updates out_sum_1=in_sum_1 out_sum_2=in_sum_2 out_sum_3=in_sum_3
       out_num_accumulates=in_num_accumulates out_old_num_accumulates=in_old_num_accumulates
       out_num_updates=in_num_updates
@@ -79,6 +83,7 @@ ops:
   clip_by_norm_sr:
     operands: x
     attributes: f32 max_norm
+    shape: same
   decayed_adagrad:
     operands: param, grad, moment, learning_rate
     attributes: f32 decay=0.95, f32 epsilon=1e-06
@@ -88,10 +93,12 @@ ops:
     operands: x, current_step
     attributes: f32 max_norm, f32 rampup_begin_step=-1
     releases: 3.0..
+    shape: same
   dgc_clip_by_norm_sr:
     operands: x, current_step
     attributes: f32 max_norm, f32 rampup_begin_step=-1
     releases: 3.0..
+    shape: same
   dgc_momentum:
     operands: param, grad, velocity, learning_rate, master_param?, current_step_tensor,
       nranks_tensor
@@ -100,6 +107,7 @@ ops:
       f32 rampup_begin_step=-1
     results: param_out, velocity_out, master_param_out, grad_out
     releases: 3.0..
+    shape: same param velocity
   dpsgd:
     operands: param, grad, learning_rate
     attributes: f32 clip=10, f32 batch_size=16, f32 sigma=1, i32 seed=0
@@ -111,11 +119,13 @@ ops:
     attributes: f32 l1=0, f32 l2=0, f32 lr_power=-0.5
     results: param_out, squared_accum_out, linear_accum_out
     releases: 3.0..
+    shape: same param squared_accumulator linear_accumulator
   ftrl_sr:
     operands: param, squared_accumulator, linear_accumulator, grad, learning_rate
     attributes: f32 l1=0, f32 l2=0, f32 lr_power=-0.5
     results: param_out, squared_accum_out, linear_accum_out
     releases: 3.0..
+    shape: same param squared_accumulator linear_accumulator
   fused_adam_:
     operands: list params, list grads, learning_rate, list moments1, list moments2,
       list moments2_max? @3.0.., list beta1_pows, list beta2_pows, list master_params?, skip_update?
@@ -124,6 +134,7 @@ ops:
       bool use_global_beta_pow=false, bool amsgrad=false @3.0..
     results: list params_out, list moments1_out, list moments2_out, list moments2_max_out @3.0..,
       list beta1_pows_out, list beta2_pows_out, list master_params_out
+    shape: same params moments1 moments2
     effects: updates params moments1 moments2 moments2_max beta1_pows beta2_pows master_params
   lamb_:
     operands: param, grad, learning_rate, moment1, moment2, beta1_pow, beta2_pow, master_param?,
@@ -139,6 +150,7 @@ ops:
     attributes: f32 weight_decay, f32 beta1=0.9, f32 beta2=0.999, f32 epsilon=1e-06,
       bool always_adapt=false, bool multi_precision=false
     results: param_out, moment1_out, moment2_out, beta1_pow_out, beta2_pow_out, master_param_outs
+    shape: same param moment1 moment2
     effects: updates param moment1 moment2 beta1_pow beta2_pow master_param_outs=master_param
   lars_momentum_:
     operands: list param, list grad, list velocity, list learning_rate, list master_param?
@@ -177,6 +189,7 @@ ops:
     attributes: f32 mu, bool use_nesterov=false, str regularization_method="",
       f32 regularization_coeff=0, bool multi_precision=false, f32 rescale_grad=1
     results: param_out, velocity_out, master_param_out
+    shape: same param velocity
     effects: updates param velocity master_param
   nadam_:
     operands: param, grad, learning_rate, momentum_decay_pow, beta2_pow, mu_product, moment1,
@@ -186,6 +199,7 @@ ops:
     results: param_out, momentum_decay_pow_out, beta2_pow_out, mu_product_out, moment1_out,
       moment2_out, master_param_out
     releases: 3.0..
+    shape: same param momentum_decay_pow beta2_pow mu_product moment1 moment2
     effects: updates param momentum_decay_pow beta2_pow mu_product moment1 moment2 master_param
   radam_:
     operands: param, grad, learning_rate, beta1_pow, beta2_pow, rho, moment1, moment2, master_param?
@@ -193,6 +207,7 @@ ops:
     results: param_out, beta1_pow_out, beta2_pow_out, rho_out, moment1_out, moment2_out,
       master_param_out
     releases: 3.0..
+    shape: same param beta1_pow beta2_pow rho moment1 moment2
     effects: updates param beta1_pow beta2_pow rho moment1 moment2 master_param
   rmsprop_:
     operands: param, mean_square, grad, moment, learning_rate, mean_grad?, master_param?
@@ -206,12 +221,14 @@ ops:
     attributes: f32 epsilon=1e-10, f32 decay=0.9, f32 momentum=0, bool centered=false,
       bool multi_precision=false
     results: param_out, moment_out, mean_square_out, mean_grad_out, master_param_outs
+    shape: same param moment mean_square
     effects: updates param moment mean_square mean_grad master_param_outs=master_param
   rprop_:
     operands: param, grad, prev, learning_rate, master_param?, learning_rate_range, etas
     attributes: bool multi_precision=false
     results: param_out, prev_out, learning_rate_out, master_param_out
     releases: 3.0..
+    shape: same param prev learning_rate
     effects: updates param prev learning_rate master_param
   sgd_:
     operands: param, learning_rate, grad, master_param?
@@ -223,17 +240,20 @@ ops:
     operands: param, learning_rate, grad, master_param?
     attributes: bool multi_precision=false
     results: param_out, master_param_out
+    shape: same param
     effects: updates param master_param
   sgd_sparse_param_sparse_grad_:
     operands: param, learning_rate, grad, master_param?
     attributes: bool multi_precision=false
     results: param_out, master_param_out
+    shape: same param
     effects: updates param master_param
   sparse_momentum:
     operands: param, grad, velocity, index, learning_rate, master_param?, scalar axis=0
     attributes: f32 mu, bool use_nesterov=false, str regularization_method="",
       f32 regularization_coeff=0, bool multi_precision=false, f32 rescale_grad=1
     results: param_out, velocity_out, master_param_out
+    shape: same param velocity
   update_loss_scaling_:
     operands: list x, found_infinite, prev_loss_scaling, in_good_steps, in_bad_steps,
       scalar stop_update=false

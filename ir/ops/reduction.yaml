@@ -147,6 +147,7 @@ ops:
     attributes: number dim, bool keepdim=false, bool flatten=false
     results: values, indices
     releases: 3.2..
+    shape: reduce as _ int64
   max_with_index_grad:
     operands: x, values, indices, values_grad
     attributes: number dim, bool keepdim=false
@@ -200,6 +201,7 @@ ops:
     attributes: number dim, bool keepdim=false, bool flatten=false
     results: values, indices
     releases: 3.2..
+    shape: reduce as _ int64
   min_with_index_grad:
     operands: x, values, indices, values_grad
     attributes: number dim, bool keepdim=false
@@ -311,3 +313,4 @@ ops:
     operands: x
     attributes: i64[] axis=[], bool keepdim=false
     releases: 3.0..
+    shape: reduce

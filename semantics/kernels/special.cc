@@ -32,11 +32,12 @@ double InverseErf(double x) {
 double Digamma(double x) { return Eigen::numext::digamma(x); }
 
 double Polygamma(double order, double x) {
-  // Eigen would count up to 9 from any negative number, so those far out are refused as NaN.
-  constexpr double kLeast = -1e6;
-  if (x < kLeast && x != std::floor(x)) return std::numeric_limits<double>::quiet_NaN();
-  return (std::fmod(order, 2) == 0 ? -1 : 1) * std::tgamma(order + 1) *
-         Eigen::numext::zeta(order + 1, x);
+  // Eigen counts up from a negative number, which from far out would never end.
+  constexpr double kLeast = -1e5;
+  const double factor = (std::fmod(order, 2) == 0 ? -1 : 1) * std::tgamma(order + 1);
+  if (x <= 0 && x == std::floor(x)) return factor * std::numeric_limits<double>::infinity();
+  // What lies past the bound adds next to nothing, so the function repeats there.
+  return factor * Eigen::numext::zeta(order + 1, x < kLeast ? kLeast + x - std::floor(x) : x);
 }
 
 double UpperGamma(double a, double x) {

@@ -104,6 +104,14 @@ T Clamped(T x, double least, double most) {
   return std::min(std::max(x, static_cast<T>(least)), static_cast<T>(most));
 }
 
+void HardSwish(Call& op) {
+  if (!IsComplex(op.Input().dtype()))
+    return MapFloats(op, [](auto x) { return Clamped(x + 3, 0, 6) * x / 6; });
+  MapComplexes(op, [](Complex x) {
+    return (x.real() < -3 ? 0 : x.real() > 3 ? 6 : x + 3.0) * x / 6.0;
+  });
+}
+
 void HardSigmoid(Call& op) {
   MapFloats(op, [slope = op.Real("slope"), offset = op.Real("offset")]<typename T>(T x) {
     return Clamped((x * static_cast<T>(slope)) + static_cast<T>(offset), 0, 1);
@@ -248,8 +256,7 @@ constexpr Kernel kKernels[] = {
     // As in Paddle, relu makes 0 of NaN.
     {"relu", [](Call& op) { MapFloats(op, [](auto x) { return x > 0 ? x : 0; }); }},
     {"relu6", [](Call& op) { MapFloats(op, [](auto x) { return Clamped(x, 0, 6); }); }},
-    {"hardswish",
-     [](Call& op) { MapFloats(op, [](auto x) { return Clamped(x + 3, 0, 6) * x / 6; }); }},
+    {"hardswish", HardSwish},
     {"hardsigmoid", HardSigmoid},
     {"hardtanh", HardTanh},
     {"leaky_relu", LeakyRelu},

@@ -160,6 +160,16 @@ void RunningExtreme(Call& op) {
   });
 }
 
+// The first of equal elements wins, and the first NaN beats every number.
+template <typename Beats>
+void ExtremeWithPlace(Call& op) {
+  const bool has_nan = IsFloat(op.Input().dtype());
+  SetChosen(op, 1, [&](std::span<Entry> line) {
+    const auto nan = has_nan ? std::ranges::find(line, kKeyOfNan, &Entry::first) : line.end();
+    line[0] = nan != line.end() ? *nan : std::ranges::min(line, Beats(), &Entry::first);
+  });
+}
+
 // The first of equal elements wins, and NaN never does.
 template <typename Beats>
 void PlaceOfExtreme(Call& op) {
@@ -253,6 +263,8 @@ constexpr Kernel kKernels[] = {
     {"mode", Mode},
     {"cummax", RunningExtreme<std::greater<>>},
     {"cummin", RunningExtreme<std::less<>>},
+    {"max_with_index", ExtremeWithPlace<std::greater<>>},
+    {"min_with_index", ExtremeWithPlace<std::less<>>},
     {"argmax", PlaceOfExtreme<std::greater<>>},
     {"argmin", PlaceOfExtreme<std::less<>>},
     {"median", Median<false>},
