@@ -15,19 +15,6 @@
 namespace pir::model {
 namespace {
 
-[[noreturn]] void RefuseFeedName(std::string_view name, std::span<const Input> inputs) {
-  constexpr size_t kMostListed = 8;
-  std::vector<std::string_view> names;
-  std::vector<std::string> listed;
-  for (const Input& input : inputs) {
-    names.push_back(input.name);
-    if (listed.size() <= kMostListed) listed.push_back(listed.size() < kMostListed ? Quote(input.name) : "...");
-  }
-  std::string hint = DidYouMean(name, names);
-  if (hint.empty()) hint = inputs.empty() ? "; it has none" : fmt::format("; it takes {}", fmt::join(listed, ", "));
-  throw Error(fmt::format("the feed {} is no input of the model{}", Quote(name), hint));
-}
-
 Lod OffsetsOf(const NamedTensor& feed) {
   if (!IsInteger(feed.tensor.dtype()) || feed.tensor.shape().size() != 1) {
     throw Error(fmt::format("the feed {} is {}, but sequence offsets are one row of integers", Quote(feed.name), TypeText(feed.tensor)));
@@ -49,7 +36,7 @@ void RequireValidOffsets(const Input& input, const Tensor& tensor) {
 
 Tensor FittedFeed(const Input& input, const Tensor& feed) {
   const Type type = input.value.type();
-  if (!type.is(TypeKind::kTensor)) throw Error(fmt::format("the input {} is no dense tensor, so it cannot be fed", Quote(input.name)));
+  RequireDense(input);
   Tensor tensor = FromNumpyDtype(feed, type.dtype());
   const auto fits = [](int64_t size, int64_t declared) { return size == declared || declared < 0; };
   if (tensor.dtype() != type.dtype() || !std::ranges::equal(tensor.shape(), type.dims(), fits)) {
@@ -61,6 +48,23 @@ Tensor FittedFeed(const Input& input, const Tensor& feed) {
 }  // namespace
 
 std::string TypeText(DataType dtype, std::span<const int64_t> dims) { return fmt::format("{}[{}]", Name(dtype), fmt::join(dims, ",")); }
+
+void RefuseFeedName(std::string_view name, std::span<const Input> inputs) {
+  constexpr size_t kMostListed = 8;
+  std::vector<std::string_view> names;
+  std::vector<std::string> listed;
+  for (const Input& input : inputs) {
+    names.push_back(input.name);
+    if (listed.size() <= kMostListed) listed.push_back(listed.size() < kMostListed ? Quote(input.name) : "...");
+  }
+  std::string hint = DidYouMean(name, names);
+  if (hint.empty()) hint = inputs.empty() ? "; it has none" : fmt::format("; it takes {}", fmt::join(listed, ", "));
+  throw Error(fmt::format("the model has no input {} to feed{}", Quote(name), hint));
+}
+
+void RequireDense(const Input& input) {
+  if (!input.value.type().is(TypeKind::kTensor)) throw Error(fmt::format("the input {} is no dense tensor, so it cannot be fed", Quote(input.name)));
+}
 
 std::vector<Tensor> BindFeeds(std::span<const Input> inputs, std::span<const NamedTensor> feeds) {
   absl::flat_hash_set<std::string_view> names;

@@ -24,6 +24,9 @@ struct Input {
 std::string TypeText(DataType dtype, std::span<const int64_t> dims);
 inline std::string TypeText(const Tensor& tensor) { return TypeText(tensor.dtype(), tensor.shape()); }
 
+[[noreturn]] void RefuseFeedName(std::string_view name, std::span<const Input> inputs);
+void RequireDense(const Input& input);
+
 /// For each input its tensor, with its offsets; none for one that is neither fed nor needed. Throws
 /// an `Error` that names the feed.
 std::vector<Tensor> BindFeeds(std::span<const Input> inputs, std::span<const NamedTensor> feeds);

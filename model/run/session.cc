@@ -10,21 +10,20 @@
 #include "analysis/extract/liveness.h"
 #include "ir/base/strings.h"
 #include "model/origin.h"
+#include "model/run/seeded_feeds.h"
+#include "model/run/seeded_weights.h"
 #include "model/weights.h"
 
 namespace pir {
 namespace model {
 namespace {
 
-bool GivesWeight(const Operation& op) {
-  const bool is_named = op.naming() == Naming::kParameter || op.naming() == Naming::kConstant;
-  return op.num_results() == 1 && op.given_name() && (is_named || IsStored(op));
-}
-
 // Paddle's quantisers declare float32 and store int8. A bool's byte may be any in a damaged file.
-Tensor AsDeclared(const Tensor& stored, DataType declared) {
-  const Tensor numbers = stored.dtype() == DataType::kBool ? Tensor(DataType::kUInt8, stored.shape(), stored.elements()) : stored;
-  return numbers.dtype() == declared ? numbers : semantics::Memory().Cast(numbers, declared);
+Tensor AsDeclared(const Tensor& stored, Type declared) {
+  const semantics::Memory memory;
+  if (stored.dtype() == DataType::kBool) return memory.Cast({DataType::kUInt8, stored.shape(), stored.elements()}, DataType::kBool);
+  const bool is_quantised = stored.dtype() == DataType::kInt8 && declared && declared.dtype() == DataType::kFloat32;
+  return is_quantised ? memory.Cast(stored, DataType::kFloat32) : stored;
 }
 
 // A list of tensors is given as one, with a new first axis, as NumPy would make it.
@@ -46,6 +45,11 @@ Tensor AsOneTensor(const std::string& name, const semantics::Datum& datum) {
 }
 
 }  // namespace
+
+bool GivesWeight(const Operation& op) {
+  const bool is_named = op.naming() == Naming::kParameter || op.naming() == Naming::kConstant;
+  return op.num_results() == 1 && op.given_name() && (is_named || IsStored(op));
+}
 
 Session::Session(const Model& model, RunOptions options) try
     : model_(model), options_(std::move(options)),
@@ -86,11 +90,10 @@ void Session::FindNeeded() {
   std::vector<Liveness::Demand> demands;
   for (const NamedValue& output : outputs_) demands.push_back({output.value, output.value.defining_op()});
   const Liveness liveness(program(), specs_, {}, demands);
-  ops_ = liveness.ops();
-  for (const Operation* const op : ops_) places_.emplace(op, places_.size());
+  needed_.insert(liveness.ops().begin(), liveness.ops().end());
   const auto is_needed = [&](const Operation* op) {
     while (op->parent() != program().block()) op = op->parent()->parent_op();
-    return places_.contains(op);
+    return needed_.contains(op);
   };
   program().block()->Walk([&](const Operation& op) {
     if (GivesWeight(op) && is_needed(&op)) parameters_.push_back(&op);
@@ -105,7 +108,7 @@ void Session::Reseed(uint64_t seed) {
   const int processors = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
   interpreter_ = std::make_unique<semantics::Interpreter>(program(), specs_.table(),
       semantics::InterpreterOptions{.meaning = form_.meaning, .seed = seed, .threads = options_.threads > 0 ? options_.threads : processors,
-       .max_memory = options_.max_memory, .max_steps = options_.max_steps, .is_needed = [this](const Operation& op) { return places_.contains(&op); }});
+       .max_memory = options_.max_memory, .max_steps = options_.max_steps, .is_needed = [this](const Operation& op) { return needed_.contains(&op); }});
 }
 
 void Session::MapWeights() {
@@ -114,7 +117,7 @@ void Session::MapWeights() {
   for (const Operation* const op : parameters_) wanted.push_back({std::string(op->given_name().value_or("")), ""});
   const std::vector<size_t> matches = MatchWeights(model_.weights, wanted);
   const std::vector<Tensor>& stored = mapped_.emplace(model_.weights).tensors();
-  for (size_t i = 0; i < wanted.size(); ++i) weights_[wanted[i].name] = AsDeclared(stored[matches[i]], model_.weights.tensors[matches[i]].dtype);
+  for (size_t i = 0; i < wanted.size(); ++i) weights_[wanted[i].name] = AsDeclared(stored[matches[i]], parameters_[i]->result(0).type());
 }
 
 // A kernel copies a weight that its file does not align. For many runs, one lasting copy is cheaper.
@@ -122,33 +125,45 @@ void Session::AlignWeights() {
   for (auto& [name, tensor] : weights_) tensor = semantics::Memory().Cast(tensor, tensor.dtype());
 }
 
-std::vector<Tensor> Session::Prepare(std::span<const NamedTensor> feeds) try {
+Outcome Session::Compute(std::span<const NamedTensor> feeds) try {
+  Outcome outcome;
+  if (!feeds.empty()) outcome.inputs = Bind(feeds);
+  if (weights_.empty()) SeedWeights(*this);
+  if (feeds.empty()) return RunOnSeededFeeds(*this, [&](std::span<const Tensor> inputs) { return Run(inputs); });
+  outcome.outputs = Run(outcome.inputs);
+  return outcome;
+} catch (const Error& error) {
+  throw error.InFile(model_.file.string());
+}
+
+std::vector<Tensor> Session::Bind(std::span<const NamedTensor> feeds) const try {
   return BindFeeds(inputs_, feeds);
 } catch (const Error& error) {
   throw error.InFile(model_.file.string());
 }
 
-std::vector<NamedTensor> Session::Run(std::span<const Tensor> inputs, const Observer& observer) {
+std::vector<NamedTensor> Session::Run(std::span<const Tensor> inputs, const Observer& observer) try {
   if (mapped_) mapped_->RefuseChanges();
   if (++runs_ == 2) AlignWeights();
-  absl::flat_hash_map<uint32_t, const Tensor*> tensors;
-  for (size_t i = 0; i < inputs_.size(); ++i) tensors[inputs_[i].value.id()] = &inputs[i];
-  for (const Operation* const op : parameters_) tensors[op->result(0).id()] = &weights_.at(std::string(op->given_name().value_or("")));
-  return Run([&](Value value) { return *tensors.at(value.id()); }, observer);
-}
-
-std::vector<NamedTensor> Session::Run(const semantics::Interpreter::Source& source, const Observer& observer) try {
+  absl::flat_hash_map<uint32_t, Tensor> given;
+  for (size_t i = 0; i < inputs_.size(); ++i) given[inputs_[i].value.id()] = inputs[i];
+  for (const Operation* const op : parameters_) given[op->result(0).id()] = weights_.at(std::string(op->given_name().value_or("")));
+  const auto source = [&](Value value) { return given[value.id()]; };
   std::vector<Value> wanted;
   for (const NamedValue& output : outputs_) wanted.push_back(output.value);
   size_t done = 0;
-  const Observer with_progress = [&](const Operation& op, std::span<const semantics::Datum> results) {
+  const Observer with_progress = [&](const Operation& op, std::span<semantics::Datum> results) {
     if (observer) observer(op, results);
     if (op.parent() == program().block()) ++done;
-    options_.progress(done, ops_.size());
+    options_.progress(done, needed_.size());
   };
   const std::vector<semantics::Datum> data = interpreter_->Run(source, wanted, options_.progress ? with_progress : observer);
   std::vector<NamedTensor> results;
   for (size_t i = 0; i < data.size(); ++i) results.push_back({outputs_[i].name, AsOneTensor(outputs_[i].name, data[i])});
+  // An output may be a weight itself, and must not change with its file.
+  for (NamedTensor& result : results) {
+    if (mapped_ && mapped_->Holds(result.tensor)) result.tensor = Tensor(result.tensor.dtype(), result.tensor.shape(), result.tensor.bytes());
+  }
   return results;
 } catch (const Error& error) {
   throw error.InFile(model_.file.string());
@@ -161,10 +176,10 @@ Runner::Runner(Runner&& other) noexcept = default;
 Runner& Runner::operator=(Runner&& other) noexcept = default;
 Runner::~Runner() = default;
 
-std::vector<NamedTensor> Runner::SeededFeeds() { return model::FeedsOf(session_->inputs(), session_->Prepare({})); }
+std::vector<NamedTensor> Runner::SeededFeeds() { return model::FeedsOf(session_->inputs(), session_->Compute({}).inputs); }
 
 std::vector<NamedTensor> Runner::Run(std::span<const NamedTensor> feeds) {
-  return session_->Run(session_->Prepare(feeds));
+  return session_->Compute(feeds).outputs;
 }
 
 std::vector<NamedTensor> Run(const Model& model, std::span<const NamedTensor> feeds, const RunOptions& options) {

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 #include <pirkit/analysis/name_table.h>
 #include <pirkit/model/run.h>
 
@@ -20,12 +20,22 @@
 
 namespace pir::model {
 
+/// One tensor for each input of a model, and what it gives for them.
+struct Outcome {
+  std::vector<Tensor> inputs;
+  std::vector<NamedTensor> outputs = {};
+};
+
+bool GivesWeight(const Operation& op);
+
 class Session {
  public:
   using Observer = semantics::Interpreter::Observer;
   using TensorsByName = std::map<std::string, Tensor, std::less<>>;
 
   Session(const Model& model, RunOptions options);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
 
   const Model& model() const { return model_; }
   const RunOptions& options() const { return options_; }
@@ -34,25 +44,23 @@ class Session {
   Release meaning() const { return form_.meaning; }
   const ProgramSpecs& specs() const { return specs_; }
   const NameTable& names() const { return names_; }
-  /// Those of the top block that the outputs need.
-  const std::vector<const Operation*>& ops() const { return ops_; }
   const std::vector<Input>& inputs() const { return inputs_; }
   /// The ops that give the needed weights.
   const std::vector<const Operation*>& parameters() const { return parameters_; }
   const std::vector<NamedValue>& outputs() const { return outputs_; }
 
-  /// Empty until the first run, if they are seeded.
+  /// Seeded ones are made when they are first needed.
   const TensorsByName& weights() const { return weights_; }
-  void set_weights(TensorsByName weights) { weights_ = std::move(weights); }
+  TensorsByName& weights() { return weights_; }
+  void AddInputShape(InputShape shape) { options_.input_shapes.push_back(std::move(shape)); }
   /// Gives random ops other draws.
   void Reseed(uint64_t seed);
 
-  /// One tensor for each input: from the feeds, or seeded if there are none. It also seeds the
-  /// weights, if that is asked for and not yet done.
-  std::vector<Tensor> Prepare(std::span<const NamedTensor> feeds);
+  /// Runs on the feeds, or on seeded ones if there are none.
+  Outcome Compute(std::span<const NamedTensor> feeds);
+  /// Its two steps, for given feeds and weights that are there.
+  std::vector<Tensor> Bind(std::span<const NamedTensor> feeds) const;
   std::vector<NamedTensor> Run(std::span<const Tensor> inputs, const Observer& observer = {});
-  /// Likewise with a source of the caller's for inputs and weights.
-  std::vector<NamedTensor> Run(const semantics::Interpreter::Source& source, const Observer& observer);
 
  private:
   const Model& running() const { return form_.as_written ? *form_.as_written : model_; }
@@ -67,9 +75,8 @@ class Session {
   ProgramSpecs specs_;
   NameTable names_;
   std::vector<NamedValue> outputs_;
-  std::vector<const Operation*> ops_;
-  /// By op, its place in `ops_`.
-  absl::flat_hash_map<const Operation*, size_t> places_;
+  /// The ops of the top block that the outputs need.
+  absl::flat_hash_set<const Operation*> needed_;
   std::vector<Input> inputs_;
   std::vector<const Operation*> parameters_;
   std::optional<MappedWeights> mapped_;

@@ -1,0 +1,259 @@
+#include "model/run/seeded_feeds.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "ir/base/dtypes.h"
+#include "ir/base/strings.h"
+#include "model/run/destinations.h"
+#include "model/run/draws.h"
+
+namespace pir::model {
+namespace {
+
+using semantics::Array;
+using semantics::Dims;
+
+// The sizes for free axes: the first, the channels of an image, and any other.
+struct FreeSizes {
+  int64_t batch;
+  int64_t channels;
+  int64_t other;
+};
+
+// For elements whose use does not say what they must be.
+enum class Flavour : uint8_t {
+  kMixed,     // Floats of either sign, and integers 0 or 1.
+  kPositive,  // Floats between 0 and 1, and integers 1: for roots, logarithms and divisors.
+  kZero,      // The same floats, and integers 0: for an index into one element.
+};
+
+constexpr int64_t kSequenceRows = 6;
+constexpr int64_t kSequences = 2;
+
+size_t LodLevels(const Input& input) {
+  return input.value.type().is(TypeKind::kTensor) && !input.value.type().dims().empty() ? input.value.type().desc().lod.size() : 0;
+}
+
+bool IsFinite(std::span<const NamedTensor> outputs) {
+  return std::ranges::all_of(outputs, [](const NamedTensor& output) {
+    return std::ranges::all_of(semantics::Memory().As<double>(output.tensor), [](double x) { return std::isfinite(x); });
+  });
+}
+
+class FeedSeeder {
+ public:
+  explicit FeedSeeder(const Session& session) : session_(session), inputs_(session.inputs()) {
+    for (const Input& input : inputs_) {
+      const Type type = input.value.type();
+      declared_.push_back(type.is(TypeKind::kTensor) ? Dims(type.dims().begin(), type.dims().end()) : Dims());
+      destinations_.push_back(DestinationsOf(input.value, session.specs()));
+    }
+    for (const InputShape& shape : session.options().input_shapes) Impose(shape);
+  }
+
+  // The likeliest first: common sizes of images, and then those that the program itself mentions.
+  std::vector<std::vector<Dims>> CandidateShapes() const {
+    const int64_t batch = LikelyBatch();
+    std::vector<FreeSizes> choices;
+    for (const int64_t side : {64, 224, 32, 28, 640, 8, 2, 1}) choices.push_back({batch, 3, side});
+    choices.push_back({2, 3, 64});
+    for (const int64_t size : MentionedSizes()) choices.insert(choices.end(), {{batch, size, 64}, {batch, size, size}, {size, size, size}});
+    std::vector<std::vector<Dims>> candidates;
+    for (const FreeSizes& sizes : choices) {
+      std::vector<Dims> shapes = ShapesWith(sizes);
+      if (std::ranges::find(candidates, shapes) == candidates.end()) candidates.push_back(std::move(shapes));
+    }
+    return candidates;
+  }
+
+  // Type rules find most misfits, in far less time than a run.
+  bool PassesTypeRules(std::span<const Dims> shapes) const try {
+    std::vector<InputShape> named;
+    for (size_t i = 0; i < inputs_.size(); ++i) {
+      if (shapes[i] != declared_[i]) named.push_back({inputs_[i].name, shapes[i]});
+    }
+    Program copy = session_.program().Clone();
+    SetInputShapes(copy, named, session_.specs().table());
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+
+  std::vector<Tensor> Make(std::span<const Dims> shapes, Flavour flavour) const {
+    const semantics::Memory memory(session_.options().max_memory);
+    std::vector<Tensor> tensors(inputs_.size());
+    for (size_t i = 0; i < inputs_.size(); ++i) try {
+      if (!inputs_[i].is_needed && !inputs_[i].value.type().is(TypeKind::kTensor)) continue;
+      RequireDense(inputs_[i]);
+      const Array<double> elements = memory.Unfilled<double>(shapes[i]);
+      const Dims& main = *std::ranges::max_element(shapes, {}, [](const Dims& shape) { return std::pair(shape.size() == 4, semantics::Count(shape)); });
+      Fill(elements, i, main, flavour);
+      tensors[i] = memory.Cast(elements.tensor(), inputs_[i].value.type().dtype());
+      tensors[i].set_lod(Offsets(LodLevels(inputs_[i]), shapes[i]));
+    } catch (const Error& error) {
+      throw Error(fmt::format("cannot seed the feed {}: {}", Quote(inputs_[i].name), error.diagnostics()[0].message));
+    }
+    return tensors;
+  }
+
+ private:
+  void Impose(const InputShape& shape) {
+    const auto input = std::ranges::find(inputs_, shape.name, &Input::name);
+    if (input == inputs_.end()) RefuseFeedName(shape.name, inputs_);
+    Dims& declared = declared_[input - inputs_.begin()];
+    if (!std::ranges::equal(shape.dims, declared, [](int64_t a, int64_t b) { return a == b || a < 0 || b < 0; })) {
+      throw Error(fmt::format("the input {} has the shape {}, so it cannot take {}", Quote(shape.name), semantics::Str(declared), semantics::Str(shape.dims)));
+    }
+    for (size_t i = 0; i < declared.size(); ++i) declared[i] = std::max(declared[i], shape.dims[i]);
+  }
+
+  int64_t LikelyBatch() const {
+    if (std::ranges::any_of(inputs_, LodLevels)) return kSequences;
+    const auto fixed = std::ranges::find_if(declared_, [](const Dims& dims) { return dims.size() > 1 && dims[0] > 0; });
+    return fixed != declared_.end() ? (*fixed)[0] : 1;
+  }
+
+  // Those of the other operands of the ops that read the inputs.
+  std::vector<int64_t> MentionedSizes() const {
+    constexpr size_t kMostSizes = 8;
+    std::vector<int64_t> sizes;
+    const auto add = [&](Value value) {
+      if (!value.type().is(TypeKind::kTensor)) return;
+      for (const int64_t size : value.type().dims()) {
+        if (size > 0 && size <= 4096 && sizes.size() < kMostSizes && std::ranges::find(sizes, size) == sizes.end()) sizes.push_back(size);
+      }
+    };
+    for (const std::vector<Destination>& destinations : destinations_) {
+      for (const Destination& destination : destinations) std::ranges::for_each(destination.op->operands(), add);
+    }
+    return sizes;
+  }
+
+  std::vector<Dims> ShapesWith(const FreeSizes& sizes) const {
+    std::vector<Dims> shapes = declared_;
+    for (size_t i = 0; i < shapes.size(); ++i) {
+      Dims& shape = shapes[i];
+      if (!shape.empty() && shape[0] < 0) shape[0] = LodLevels(inputs_[i]) > 0 ? kSequenceRows : sizes.batch;
+      if (shape.size() >= 4 && shape[1] < 0 && (shape.back() < 0 || shape.back() > 4)) shape[1] = sizes.channels;
+      std::ranges::replace_if(shape, [](int64_t size) { return size < 0; }, sizes.other);
+    }
+    return shapes;
+  }
+
+  // Two sequences of different lengths.
+  static Lod Offsets(size_t levels, const Dims& shape) {
+    Lod lod(levels);
+    uint64_t count = levels > 0 ? shape[0] : 0;
+    for (auto level = lod.rbegin(); level != lod.rend(); ++level) {
+      *level = {0, count};
+      if (count > 1) level->insert(level->begin() + 1, (count + 1) / 3);
+      count = level->size() - 1;
+    }
+    return lod;
+  }
+
+  // `main` is the shape of the image, or else of the largest input.
+  void Fill(const Array<double>& x, size_t input, const Dims& main, Flavour flavour) const {
+    const auto is_used_as = [&](auto role) { return std::ranges::any_of(destinations_[input], role); };
+    Draws draws(session_.options().seed, inputs_[input].name);
+    const DataType dtype = inputs_[input].value.type().dtype();
+    const bool is_beside_image = main.size() == 4 && x.rank() == 2 && x.dim(1) >= 2 && x.dim(1) <= 3;
+    const auto is_image_size = [](const Destination& use) {
+      return use.field.starts_with("im_") || use.field == "img_size" || (use.field == "x" && use.spec->short_name() == "divide");
+    };
+    if (is_beside_image && is_used_as(is_image_size)) {
+      const int64_t height_width_scale[] = {main[2], main[3], 1};
+      for (int64_t i = 0; i < x.size(); ++i) x[i] = static_cast<double>(height_width_scale[i % x.dim(1)]);
+    } else if (!IsFloat(dtype) && !IsComplex(dtype)) {
+      FillIntegers(x, input, main, flavour, draws);
+    } else if (is_beside_image || is_used_as([](const Destination& use) { return use.IsDivisor(); })) {
+      std::ranges::generate(x, [&] { return draws.Between(0.8F, 1.25F); });
+    } else {
+      std::ranges::generate(x, [&] { return flavour == Flavour::kMixed ? draws.Bell() : draws.Between(0.1F, 0.9F); });
+      if (flavour == Flavour::kMixed && x.rank() == 4) AddPatches(x, draws);
+    }
+  }
+
+  void FillIntegers(const Array<double>& x, size_t input, const Dims& main, Flavour flavour, Draws& draws) const {
+    std::optional<int64_t> bound;
+    bool is_length = false;
+    for (const Destination& use : destinations_[input]) {
+      is_length |= use.field.find("length") != std::string_view::npos;
+      const Type table = use.Table().type();
+      if (table.is(TypeKind::kTensor) && !table.dims().empty() && table.dims()[0] > 0) bound = std::min(bound.value_or(INT32_MAX), table.dims()[0]);
+    }
+    if (is_length && main.size() > 1 && flavour == Flavour::kMixed) {
+      std::ranges::fill(x, static_cast<double>(main[1]));
+    } else if (flavour == Flavour::kZero || (!bound && (flavour == Flavour::kPositive || x.size() == 1))) {
+      std::ranges::fill(x, flavour == Flavour::kZero ? 0 : 1);
+    } else {
+      // Bytes that are no ids are pixels.
+      const int64_t otherwise = inputs_[input].value.type().dtype() == DataType::kUInt8 ? 256 : 2;
+      std::ranges::generate(x, [&] { return static_cast<double>(draws.Below(bound.value_or(otherwise))); });
+    }
+  }
+
+  // Pooling averages pure noise away, so a coarse pattern lies under it.
+  static void AddPatches(const Array<double>& x, Draws& draws) {
+    constexpr int64_t kGrid = 4;
+    const int64_t height = x.dim(2);
+    const int64_t width = x.dim(3);
+    std::array<double, kGrid * kGrid> patches{};
+    for (int64_t i = 0; i < x.size(); ++i) {
+      if (i % (height * width) == 0) std::ranges::generate(patches, [&] { return draws.Bell(); });
+      x[i] = (x[i] / 2) + patches[(i / width % height * kGrid / height * kGrid) + (i % width * kGrid / width)];
+    }
+  }
+
+  const Session& session_;
+  std::span<const Input> inputs_;
+  // These two are by input.
+  std::vector<Dims> declared_;
+  std::vector<std::vector<Destination>> destinations_;
+};
+
+Error OnSeededFeeds(const Error& error, std::span<const Input> inputs, std::span<const Tensor> tensors) {
+  std::vector<Diagnostic> diagnostics = error.diagnostics();
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (tensors[i]) diagnostics[0].notes.push_back(fmt::format("the feed {} was seeded as {}", Quote(inputs[i].name), TypeText(tensors[i])));
+  }
+  diagnostics[0].notes.emplace_back("--input-shape gives other sizes, and --feeds other values");
+  return Error(std::move(diagnostics));
+}
+
+}  // namespace
+
+Outcome RunOnSeededFeeds(const Session& session, TrialRun run) {
+  constexpr int kMostFailures = 12;
+  const FeedSeeder seeder(session);
+  if (session.inputs().empty()) return {{}, run({})};
+  std::vector<Error> failures;
+  for (const std::vector<Dims>& shapes : seeder.CandidateShapes()) {
+    if (failures.size() >= kMostFailures) break;
+    if (!failures.empty() && !seeder.PassesTypeRules(shapes)) continue;
+    std::optional<Outcome> not_finite;
+    for (const Flavour flavour : {Flavour::kMixed, Flavour::kPositive, Flavour::kZero}) {
+      Outcome outcome{seeder.Make(shapes, flavour)};
+      try {
+        outcome.outputs = run(outcome.inputs);
+        if (IsFinite(outcome.outputs)) return outcome;
+        if (not_finite) break;
+        not_finite = std::move(outcome);
+      } catch (const Error& error) {
+        // The message of a limit names its option. Other feeds would only run into it again.
+        if (failures.empty() && !not_finite && error.diagnostics()[0].message.find("--max-") != std::string::npos) throw;
+        failures.push_back(OnSeededFeeds(error, session.inputs(), outcome.inputs));
+        if (!seeder.PassesTypeRules(shapes)) break;
+      }
+    }
+    if (not_finite) return *std::move(not_finite);
+  }
+  throw Error(failures.front());
+}
+
+}  // namespace pir::model

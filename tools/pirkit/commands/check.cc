@@ -1,0 +1,50 @@
+#include <memory>
+
+#include <pirkit/model/check.h>
+
+#include "tools/cli/input.h"
+#include "tools/cli/running.h"
+
+namespace pir::cli {
+namespace {
+
+struct CheckArguments {
+  std::string files[2];
+  bool json = false;
+  InputOptions input;
+  RunningOptions running;
+};
+
+CheckReport CheckModels(CheckArguments& arguments) {
+  if (arguments.files[0] == "-" && arguments.files[1] == "-") throw UsageError("only one model can come from standard input");
+  const RunOptions options = arguments.running.options();
+  const Model a = arguments.input.Load(arguments.files[0]);
+  const Model b = arguments.input.Load(arguments.files[1]);
+  return Check(a, b, arguments.running.ReadFeeds(), options);
+}
+
+int RunCheck(CheckArguments& arguments) {
+  const CheckReport report = CheckModels(arguments);
+  WriteOut(arguments.json ? report.ToJson() : report.ToString());
+  return report.agreement == Agreement::kDifferent ? kFailure : kSuccess;
+}
+
+}  // namespace
+
+void DeclareCheck(Command& pirkit) {
+  const auto arguments = std::make_shared<CheckArguments>();
+  Command command = pirkit.Subcommand("check", "Runs two models, and finds where they part");
+  command.Option("A", "", arguments->files[0], "A program, a model's folder, or -", Need::kRequired);
+  command.Option("B", "", arguments->files[1], "The model to compare it with", Need::kRequired);
+  arguments->running.Declare(command);
+  command.Flag("--json", arguments->json, "Prints the report as JSON");
+  arguments->input.DeclareWithWeights(command);
+  command.Footer(
+      "Exits with 1 if they differ by more than rounding.\n\n"
+      "Examples:\n"
+      "  pirkit check export/ legacy/\n"
+      "  pirkit check inference.pdmodel inference.json --feeds feeds.npz");
+  command.Action([arguments] { return RunCheck(*arguments); });
+}
+
+}  // namespace pir::cli
