@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "model/check/draft_check.h"
 #include "model/companions.h"
 #include "model/config_check.h"
 #include "model/draft.h"
@@ -58,10 +59,11 @@ class Saver {
 
   bool is_kept() const { return draft_.is_kept; }
 
-  std::vector<Diagnostic> Save() {
+  std::vector<Diagnostic> Save(const Model* original = nullptr) {
     RefuseInput(path_);
     if (!draft_.plan.empty()) SettleWeights();
     notes_ = std::move(draft_.encoding.notes);
+    if (original != nullptr) std::ranges::move(CheckDraft(*original, draft_, path_), std::back_inserter(notes_));
     const NewFolders folders(path_);
     OutputSet outputs;
     outputs.Add(path_).Write(draft_.encoding.bytes);
@@ -217,9 +219,9 @@ LoadOptions LoadOptionsFor(const fs::path& output, LoadOptions options) {
 }
 
 std::vector<Diagnostic> SaveWithAllNotes(const Model& model, const fs::path& path,
-                                         const SaveOptions& options) {
+                                         const SaveOptions& options, const Model* original) {
   Saver saver(model, path, options);
-  std::vector<Diagnostic> notes = saver.Save();
+  std::vector<Diagnostic> notes = saver.Save(original);
   const size_t void_notes =
       saver.is_kept() ? std::min(model.origin->note_count, model.notes.size()) : 0;
   notes.insert(notes.begin(), model.notes.begin() + static_cast<ptrdiff_t>(void_notes),

@@ -19,8 +19,9 @@ std::filesystem::path ResolveOutput(const std::filesystem::path& output,
 /// that the target cannot read.
 LoadOptions LoadOptionsFor(const std::filesystem::path& output, LoadOptions options);
 
-/// As `SaveModel`, and its notes start with those of the model's own that hold for the output.
+/// As `SaveModel`, and its notes start with those of the model's own that hold for the output. If
+/// there is an `original`, nothing is written unless it computes the same.
 std::vector<Diagnostic> SaveWithAllNotes(const Model& model, const std::filesystem::path& path,
-                                         const SaveOptions& options);
+                                         const SaveOptions& options, const Model* original = nullptr);
 
 }  // namespace pir::model

@@ -29,7 +29,7 @@ OpPlace PlaceOf(const Session& session, const Event& event) {
   if (location.kind() == Location::Kind::kLegacy && model.origin && model.origin->legacy) {
     const legacy::Program source = legacy::Read(*model.origin->legacy);
     if (location.block() < source.blocks.size() && location.op() < source.blocks[location.block()].ops.size()) {
-      place.legacy_op = source.blocks[location.block()].ops[location.op()].type.str();
+      place.legacy_op = source.blocks[location.block()].ops[location.op()].type;
     }
   }
   return place;

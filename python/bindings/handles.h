@@ -92,6 +92,7 @@ void BindTypes(nb::module_& module);
 void BindGraph(nb::module_& module);
 void BindProgram(nb::module_& module);
 void BindReports(nb::module_& module);
+void BindRunning(nb::module_& module);
 void BindNameAnalysis(nb::module_& module);
 
 }  // namespace pir::python

@@ -70,5 +70,6 @@ NB_MODULE(_core, module) {
   pir::python::BindGraph(module);
   pir::python::BindProgram(module);
   pir::python::BindReports(module);
+  pir::python::BindRunning(module);
   pir::python::BindNameAnalysis(module);
 }

@@ -13,19 +13,23 @@ from pirkit._loading import (
     translate_to_pir_with_param_map,
 )
 from pirkit._records import Diagnostic, Error, NamedValue
+from pirkit._running import CheckReport, Runner, check_models, run
 
 __version__ = _core.version()
 
 __all__ = [
     "Block",
+    "CheckReport",
     "Diagnostic",
     "Error",
     "NamedValue",
     "Operation",
     "Program",
+    "Runner",
     "Type",
     "Value",
     "__version__",
+    "check_models",
     "compare",
     "convert",
     "diff",
@@ -34,6 +38,7 @@ __all__ = [
     "look_up_ops",
     "name_analysis",
     "parse",
+    "run",
     "translate_to_new_ir_with_param_map",
     "translate_to_pir",
     "translate_to_pir_with_param_map",

@@ -237,6 +237,26 @@ def ops(name: str, options: LoadOptions) -> pirkit._records.Catalog: ...
 def diff(first: Program, second: Program, *, weights: bool = False) -> str | None:
     """The first difference in structure, and with `weights` each one that differs; or None."""
 
+class RunOptions:
+    def __init__(
+        self,
+        outputs: Sequence[str],
+        shapes: Mapping[str, Sequence[int]],
+        seed: int,
+        random_weights: bool,
+        threads: int,
+        max_memory: int | None,
+        max_steps: int | None,
+    ) -> None: ...
+
+class Runner:
+    def __init__(self, program: Program, options: RunOptions) -> None: ...
+    def run(self, feeds: Sequence[tuple[str, bytes]]) -> list[tuple[str, bytes]]: ...
+    def seeded_feeds(self) -> list[tuple[str, bytes]]: ...
+
+def check(
+    first: Program, second: Program, feeds: Sequence[tuple[str, bytes]], options: RunOptions
+) -> tuple[str, str]: ...
 def get_value_input_name(value: Value | None) -> str | None:
     """The name of an argument, a parameter, a data op or a constant tensor."""
 

@@ -29,8 +29,8 @@ class Interpreter {
  public:
   /// Gives the tensor of an input or a parameter, by its value.
   using Source = std::function<Tensor(Value)>;
-  /// Sees each op and its results just after it has run. It may throw, to give up.
-  using Observer = std::function<void(const Operation&, std::span<const Datum>)>;
+  /// Sees each op and its results just after it has run. It may replace them, or throw to give up.
+  using Observer = std::function<void(const Operation&, std::span<Datum>)>;
 
   /// The program must outlive it, unchanged. Throws an `Error` that lists every op without a kernel.
   Interpreter(const Program& program, const SpecTable& specs, const InterpreterOptions& options);

@@ -28,7 +28,7 @@ tests() { PATH=$1:$PATH PYTHONPATH=$work/pytest${site:+:$site} "$2" -m pytest -q
 echo "The repaired wheel, without Paddle"
 pip --python "$work/bare/bin/python" install "$work"/repaired/*.whl
 tests "$work/bare/bin" "$work/bare/bin/python"
-if ldd "$work"/bare/lib/*/site-packages/pirkit/_core*.so | grep -E 'protobuf|yaml|absl|fmt|simdjson' |
+if ldd "$work"/bare/lib/*/site-packages/pirkit/_core*.so | grep -E 'protobuf|yaml|absl|fmt|simdjson|libzip' |
   grep -v pirkit.libs; then
   echo "the wheel needs these libraries of the system" >&2
   exit 1
@@ -39,6 +39,9 @@ for release in 2.6.2 3.3.1; do
   echo "Beside Paddle $release"
   site=$work/site tests "$work/bare/bin" "$PADDLE/$release/bin/python" -k beside_paddle
 done
+
+echo "With NumPy"
+site=$work/site tests "$work/bare/bin" "$PADDLE/3.3.1/bin/python" python/tests/test_running.py
 
 for script in tools/tests/released/*/package.py; do
   echo "$script, alone and beside Paddle"
