@@ -8,6 +8,9 @@
 
 namespace pir::semantics {
 
+/// Among `rank` axes, which are at least 2.
+size_t ChannelAxis(const OpView& op, size_t rank);
+
 // For type rules.
 
 struct Images {

@@ -29,7 +29,7 @@ void RequireWeights(const Query& op, std::initializer_list<std::string_view> nam
 // The channel count of an op with a scale and a bias for each, whose result is like its input.
 Size PerChannel(Query& op) {
   const Sizes shape = op.Shape(0, 2);
-  const Size channels = shape[op.ChannelAxis(shape.size())];
+  const Size channels = shape[ChannelAxis(op, shape.size())];
   RequireWeights(op, {"scale", "bias", "mean", "variance"}, channels);
   op.Set(shape);
   return channels;

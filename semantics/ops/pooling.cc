@@ -83,7 +83,15 @@ Regions AdaptiveRegions(const Call& op, const Dims& extent, const Dims& places) 
   });
 }
 
+// The type rule has no use for the strides and paddings of an adaptive op, and so lets any pass.
+void RequireUnpadded(const Call& op, size_t axes) {
+  const Dims strides = op.Ints("strides");
+  const bool has_strides = strides.size() == axes && std::ranges::min(strides) > 0;
+  if (!has_strides || op.Ints("paddings") != Dims(axes, 0) || op.Text("padding_algorithm") == "SAME") throw Error("adaptive max pooling needs a stride for each axis, and no padding");
+}
+
 Regions SlidingRegions(const Call& op, const Dims& extent, const Dims& places) {
+  if (op.Flag("adaptive")) RequireUnpadded(op, extent.size());
   const Sweeps sweeps = ReadSweeps(op, extent, places, op.Ints("kernel_size"));
   const bool counts_padding = !op.Flag("exclusive");
   return MakeRegions(op, extent, places, [&](size_t axis, int64_t place) {
@@ -129,7 +137,8 @@ Regions FractionalRegions(const Call& op, const Dims& extent, const Dims& places
 }
 
 Regions ReadRegions(const Call& op, const Dims& from, const Dims& to) {
-  const bool is_adaptive = op.Flag("adaptive") || op.Flag("global_pooling");
+  // Of `adaptive`, Paddle's max pooling without indices heeds only the result's size.
+  const bool is_adaptive = (op.Flag("adaptive") && op.Text("pooling_type") != "max") || op.Flag("global_pooling");
   return (op.Has("random_u") ? FractionalRegions
           : is_adaptive      ? AdaptiveRegions
                              : SlidingRegions)(op, ExtentOf(from), ExtentOf(to));

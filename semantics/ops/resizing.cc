@@ -105,13 +105,16 @@ struct Mixture {
   int64_t last_;
 };
 
+float Shrinking(const Resize& resize) {
+  return resize.scale > 0 ? static_cast<float>(1 / resize.scale) : static_cast<float>(resize.from) / static_cast<float>(resize.to);
+}
+
 // How far the source moves for each pixel of the result.
 float Ratio(const Call& op, const Resize& resize) {
   if (resize.to == 1) return 0;
   if (op.Flag("align_corners"))
     return static_cast<float>(resize.from - 1) / static_cast<float>(resize.to - 1);
-  return resize.scale > 0 ? static_cast<float>(1 / resize.scale)
-                          : static_cast<float>(resize.from) / static_cast<float>(resize.to);
+  return Shrinking(resize);
 }
 
 double SourceOf(int64_t pixel, float ratio, bool by_centres) {
@@ -166,7 +169,7 @@ Mixture Cubic(const Call& op, const Resize& resize) {
 Mixture Antialiased(const Call& op, const Resize& resize) {
   const bool is_cubic = op.Text("interp_method") == "bicubic";
   const auto extent = static_cast<double>(resize.from);
-  const double ratio = Ratio(op, resize);
+  const double ratio = resize.to == 1 && !op.Flag("align_corners") ? Shrinking(resize) : Ratio(op, resize);
   const double width = std::max(ratio, 1.0);
   const double reach = (is_cubic ? 2 : 1) * width;
   const auto taps = static_cast<int64_t>(std::min((2 * reach) + 1, extent));
