@@ -146,6 +146,12 @@ def table(heading: Row, rows: list[Row]) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in (heading, rule, *rows))
 
 
+def replace_table(name: str, text: str) -> None:
+    page = HERE.parent / "docs/performance.md"
+    before, _, after = re.split(rf"(?s)(<!-- {name} -->.*<!-- /{name} -->)", page.read_text())
+    page.write_text(f"{before}<!-- {name} -->\n{text}<!-- /{name} -->{after}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bin", type=Path, required=True, help="has pirkit and pirkit-bench")
@@ -172,11 +178,7 @@ def main() -> None:
     for name, text in tables.items():
         print(text)
         if args.write:
-            page = docs / "performance.md"
-            before, _, after = re.split(
-                rf"(?s)(<!-- {name} -->.*<!-- /{name} -->)", page.read_text()
-            )
-            page.write_text(f"{before}<!-- {name} -->\n{text}<!-- /{name} -->{after}")
+            replace_table(name, text)
 
 
 if __name__ == "__main__":

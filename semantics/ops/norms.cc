@@ -286,6 +286,7 @@ void RunFastLayerNorm(Call& op) { NormaliseRows(op, op.Input(), {FirstNormalised
 // First adds `bias` and `residual`, and gives that sum too.
 void NormaliseSum(Call& op, bool subtracts_mean) {
   if (op.Real("quant_scale") > 0) throw Error("pirkit cannot quantise its result");
+  if (op.Has("bias") && !op.Has("residual")) throw Error("pirkit adds its bias only together with a residual");
   const Array<double> sum = op.Copy<double>(op.Input());
   const auto add = [&](std::string_view name, double factor) {
     if (!op.Has(name)) return;
@@ -295,7 +296,7 @@ void NormaliseSum(Call& op, bool subtracts_mean) {
     for (int64_t i = 0; i < sum.size(); ++i) sum[i] += factor * term[i % term.size()];
   };
   add("residual", op.Has("residual_alpha") ? op.Real("residual_alpha") : 1);
-  if (op.Has("residual")) add("bias", 1);
+  add("bias", 1);
   if (op.Has("residual")) op.Set(1, sum);
   if (!op.Has("norm_weight") && !op.Has("norm_bias")) return op.Set(sum);
   NormaliseRows(op, sum.tensor(),
