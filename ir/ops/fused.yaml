@@ -38,6 +38,7 @@ ops:
     operands: seq_lens_encoder, seq_lens_decoder, batch_size
     results: max_enc_len_this_time, max_dec_len_this_time
     releases: 3.0..
+    shape: dims -> [1] [1] as int32 int32
   block_multihead_attention_:
     operands: qkv, key_cache, value_cache, seq_lens_encoder, seq_lens_decoder, seq_lens_this_time,
       padding_offsets, cum_offsets, cu_seqlens_q, cu_seqlens_k, block_tables, pre_key_cache?,
@@ -49,22 +50,26 @@ ops:
       f32 quant_min_bound=-127, f32 out_scale=-1, str compute_dtype=default,
       f32 rope_theta=10000 @3.0..
     results: fmha_out, qkv_out, key_cache_out, value_cache_out
+    shape: same _ qkv key_cache value_cache
     effects: updates qkv key_cache value_cache
   build_src_rank_and_local_expert_id:
     operands: expert_num_global_tensor
     attributes: i64[] expert_num_global, i64 num_local_experts
     results: vector, local_expert_id
     releases: 3.1..
+    shape: dims -> [?] [?] as int32 int32
   calc_reduced_attn_scores:
     operands: q, k, softmax_lse
     results: reduced_scores
     releases: 3.0..
+    shape: dims q[b,?,h,?] k[?,s,?,?] -> [b,h,1,s] as float32
   expand_modality_expert_id:
     operands: expert_id
     attributes: i64 num_expert_per_modality, i64 group_size, i64 modality_offset,
       bool is_group_expert
     results: expert_id_out
     releases: 3.1..
+    shape: same
   fast_ln:
     operands: x, scale, bias
     attributes: f32 epsilon
@@ -98,6 +103,7 @@ ops:
     attributes: f32 dropout=0, bool causal=false, bool return_softmax=false, bool is_test=false,
       str rng_name=""
     results: out, softmax, softmax_lse, seed_offset
+    shape: dims q[b,s,h,?] v[?,?,?,d] -> [b,s,h,d]
     effects: random
   flash_attn_grad:
     operands: q, k, v, out, softmax_lse, seed_offset, attn_mask?, out_grad
@@ -109,6 +115,7 @@ ops:
       str rng_name=""
     results: out, softmax, softmax_lse, seed_offset
     releases: 3.0..
+    shape: dims qkv[b,s,g,h,d] -> [b,s,(g-2)*h,d]
     effects: random
   flash_attn_qkvpacked_grad:
     operands: qkv, out, softmax_lse, seed_offset, attn_mask?, out_grad
@@ -121,6 +128,7 @@ ops:
     attributes: i64 max_seqlen_q @..2.6, i64 max_seqlen_k @..2.6, f32 scale, f32 dropout=0,
       bool causal=false, bool return_softmax=false, bool is_test=false, str rng_name=""
     results: out, softmax, softmax_lse, seed_offset
+    shape: dims q[s,h,d] k[t,?,d] v[t,?,?] -> [s,h,d]
     effects: random
   flash_attn_unpadded_grad:
     operands: q, k, v, cu_seqlens_q, cu_seqlens_k, out, softmax_lse, seed_offset, attn_mask?,
@@ -134,6 +142,7 @@ ops:
       f32 softcap, i32 num_splits, bool manual_set_pack_gqa, bool pack_gqa_, i32 sm_margin
     results: out, softmax_lse
     releases: 3.1..
+    shape: dims q[b,s,h,?] v[?,?,?,d] -> [b,s,h,d]
   flash_attn_v3_grad:
     operands: q, k, v, out, softmax_lse, out_grad
     attributes: f32 softmax_scale, bool is_causal, i32 window_size_left, i32 window_size_right,
@@ -153,6 +162,7 @@ ops:
     releases: 3.1..
     renamed: is_causal=causal, q_v_=qv, q_descale_=q_descale, k_descale_=k_descale,
       v_descale_=v_descale, pack_gqa_=pack_gqa
+    shape: dims q[s,h,?] k[t,g,?] v[t,g,d] -> [s,h,d]
   flash_attn_v3_varlen_grad:
     operands: q, k, v, out, softmax_lse, cu_seqlens_q, cu_seqlens_k, seqused_q?, seqused_k?,
       out_grad, scalar max_seqlen_q @3.3.., scalar max_seqlen_k @3.3..
@@ -167,6 +177,7 @@ ops:
       bool is_test=false, str rng_name="", bool varlen_padded=true
     results: out, softmax, softmax_lse, seed_offset
     releases: 3.0..
+    shape: dims qkv[s,g,h,d] -> [s,(g-2)*h,d]
     effects: random
   flash_attn_varlen_qkvpacked_grad:
     operands: qkv, cu_seqlens_q, cu_seqlens_k, out, softmax_lse, seed_offset, attn_mask?, out_grad,
@@ -180,6 +191,7 @@ ops:
       str rng_name=""
     results: out, softmax, softmax_lse, seed_offset
     releases: 3.0..
+    shape: dims q[b,s,h,?] v[?,?,?,d] -> [b,s,h,d]
     effects: random
   flashmask_attention_grad:
     operands: q, k, v, startend_row_indices, out, softmax_lse, seed_offset, out_grad
@@ -191,6 +203,7 @@ ops:
     attributes: f32 softmax_scale, bool is_causal
     results: out, softmax_lse
     releases: 3.2..
+    shape: dims q[b,s,h,?] v[?,?,?,d] -> [b,s,h,d]
   flashmask_attention_v2_grad:
     forward: flashmask_attention_v2
     operands: q, k, v, out, softmax_lse, startend_row_indices, block_mask? @3.3.., out_grad
@@ -207,6 +220,7 @@ ops:
       i32 math_sm_count, bool is_A_1d_scaled, bool is_B_1d_scaled
     results: output, pre_gelu_out, workspace_out
     releases: 3.1..
+    shape: same input_result pre_gelu workspace
     effects: updates output=input_result pre_gelu workspace
   fp8_quant_blockwise:
     operands: x
@@ -218,6 +232,7 @@ ops:
   fused_act_dequant:
     operands: x, x_scale
     releases: 3.1..
+    shape: same as bfloat16
   fused_attention:
     operands: x, ln_scale?, ln_bias?, qkv_weight, qkv_bias?, cache_kv?, src_mask?,
       out_linear_weight, out_linear_bias?, ln_scale_2?, ln_bias_2?
@@ -228,6 +243,7 @@ ops:
     results: ln_mean, ln_var, ln_out, qkv_out, qkv_bias_out, transpose_out_2, qk_out, qktv_out,
       softmax_out, attn_dropout_mask_out, attn_dropout_out, src_mask_out, fmha_out, out_linear_out,
       dropout_mask_out, ln_mean_2, ln_var_2, bias_dropout_residual_out, cache_kv_out, out
+    shape: dims x[b,s,d] -> _ _ _ _ _ _ _ _ _ _ _ _ _ _ _ _ _ _ _ [b,s,d]
     effects: random
   fused_attention_grad:
     forward: fused_attention
@@ -256,6 +272,7 @@ ops:
     operands: x, bias?, dequant_scales?, shift?, smooth?
     attributes: str act_method=gelu, str compute_dtype=default, f32 quant_scale=-1,
       i32 quant_round_type=1, f32 quant_max_bound=127, f32 quant_min_bound=-127
+    shape: bias_act
   fused_bias_dropout_residual_layer_norm:
     operands: x, residual, bias?, ln_scale?, ln_bias?
     attributes: f32 dropout_rate=0.5, bool is_test=false, bool dropout_fix_seed=true,
@@ -291,7 +308,7 @@ ops:
       i32[] split_channels=[], bool exhaustive_search=false, i32 workspace_size_MB=32,
       f32 fuse_alpha=0
     results: output, list outputs
-    shape: conv 2
+    shape: dims -> [?,?,?,?]
   fused_dconv_drelu_dbn:
     operands: grad_output, weight, grad_output_add?, residual_input?, bn1_eqscale?, bn1_eqbias?,
       conv_input?, bn1_mean, bn1_inv_std, bn1_gamma, bn1_beta, bn1_input, bn2_mean?, bn2_inv_std?,
@@ -306,6 +323,7 @@ ops:
       str mask_type_str=none, str bias_type_str=none
     results: out, softmax_out, rng_state
     releases: 3.0..
+    shape: dims q[b,s,h,?] v[?,?,?,d] -> [b,s,h,d]
     effects: random
   fused_dot_product_attention_grad:
     operands: q, k, v, bias?, cu_seqlen_q?, cu_seqlen_kv?, out, softmax_out, rng_state, out_grad
@@ -317,6 +335,7 @@ ops:
     operands: x, y, seed_tensor?
     attributes: number p, bool is_test, str mode, i32 seed=0, bool fix_seed=false
     results: out, seed_offset
+    shape: same
     effects: random
   fused_dropout_add_grad:
     operands: seed_offset, out_grad
@@ -366,6 +385,7 @@ ops:
   fused_embedding_eltwise_layernorm:
     operands: list ids, list embs, bias, scale
     attributes: f32 epsilon=1e-05
+    shape: dims bias[h] -> [?,?,h] as bias
   fused_embedding_fc_lstm:
     operands: ids, embeddings, weight_h, bias, h0?, c0?
     attributes: bool use_peepholes=true, bool is_reverse=false, bool use_seq=true,
@@ -389,6 +409,7 @@ ops:
       i32 dropout1_seed_val, i32 dropout2_seed_val, bool add_residual, i32 ring_id
     results: out, dropout1_mask, dropout2_mask, ln1_mean, ln1_variance, ln2_mean, ln2_variance,
       linear1_out, ln1_out, dropout1_out, dropout2_out
+    shape: same
     effects: random
   fused_feedforward_grad:
     forward: fused_feedforward
@@ -406,6 +427,7 @@ ops:
     results: query_transpose_out, key_transpose_out, value_transpose_out, qkv_transpose_out,
       softmax_out, softmax_lse, fmha_out, gate_out, out
     releases: 3.0..
+    shape: same _ _ _ _ _ _ _ _ query
   fused_gate_attention_grad:
     forward: fused_gate_attention
     operands: query, key?, query_weight?, key_weight?, value_weight?, qkv_weight?, nonbatched_bias?,
@@ -449,6 +471,7 @@ ops:
       i32 gqa_group_size=-1
     results: list cache_kv_outs, out
     releases: 3.0..
+    shape: same _ x
     effects: updates cache_kv_outs=cache_kvs, random
   fused_multi_transformer_int8:
     operands: x, list ln_scale, list ln_bias, list qkv_w, list qkv_bias?, list cache_kv?,
@@ -463,9 +486,11 @@ ops:
       f32 quant_min_bound=-127
     results: list cache_kv_out, out
     releases: 3.0..
+    shape: same _ x
   fused_partial_rope:
     operands: x, cos, sin
     releases: 3.2..
+    shape: same
   fused_partial_rope_grad:
     operands: cos, sin, out_grad
     results: x_grad
@@ -497,6 +522,7 @@ ops:
     attributes: bool use_neox_rotary_style=true, bool time_major=false @3.0..,
       f32 rotary_emb_base=10000 @3.0..
     results: out_q, out_k, out_v
+    shape: same q k v
   fused_rotary_position_embedding_grad:
     forward: fused_rotary_position_embedding
     operands: sin?, cos?, position_ids?, out_q_grad, out_k_grad?, out_v_grad?
@@ -504,12 +530,14 @@ ops:
   fused_scale_bias_add_relu:
     operands: x1, scale1, bias1, x2, scale2?, bias2?
     attributes: bool fuse_dual, bool exhaustive_search
+    shape: same
   fused_scale_bias_relu_conv_bn:
     operands: x, w, scale?, bias?, bn_scale, bn_bias, input_running_mean, input_running_var
     attributes: i32[] paddings, i32[] dilations, i32[] strides, str padding_algorithm, i32 groups,
       str data_format, f32 momentum, f32 epsilon, bool fuse_prologue, bool exhaustive_search,
       i64 accumulation_count=0
     results: out, out_running_mean, out_running_var, saved_mean, saved_var, eq_scale, eq_bias
+    shape: dims -> [?,?,?,?]
   fused_seqpool_cvm:
     operands: list x, cvm
     attributes: str pooltype=SUM, f32 pad_value=0, bool use_cvm=true, i32 cvm_offset=2
@@ -538,19 +566,23 @@ ops:
     operands: list x
     results: out, scale
     releases: 3.1..
+    shape: dims -> [?,?] [?,?] as float8_e4m3fn float32
   fused_stack_transpose_quant:
     operands: list x
     results: out, scale
     releases: 3.1..
+    shape: dims -> [?,?] [?,?] as float8_e4m3fn float32
   fused_swiglu_weighted_bwd:
     operands: o1, do2_s, unzipped_probs
     results: do1, probs_grad, o2_s
     releases: 3.1..
+    shape: dims o1[...,w] do2_s[...,h] -> [...,w] _ [...,h]
   fused_token_prune:
     operands: attn, x, mask, new_mask
     attributes: bool keep_first_token=true, bool keep_order=false
     results: slimmed_x, cls_inds
     releases: 3.0..
+    shape: dims x[b,?,c] new_mask[?,?,n,?] -> [b,n,c] [b,n] as x int64
   fused_transpose_split_quant:
     operands: x, input_scales? @3.2..
     attributes: intarray tokens_per_expert, bool pow_2_scales=false
@@ -566,6 +598,7 @@ ops:
     attributes: bool using_pow2_scaling
     results: out, scale
     releases: 3.1..
+    shape: dims x[...,w] -> [?,w/2] as float8_e4m3fn
   fusion_group:
     operands: list inputs
     attributes: i32[] outs_dtype=[], i32[] inputs_dtype=[], str func_name="", i32 type=0
@@ -592,6 +625,7 @@ ops:
   fusion_repeated_fc_relu:
     operands: x, list w, list bias
     results: list relu_out, out
+    shape: dims x[n,?] -> _ [n,?]
   fusion_seqconv_eltadd_relu:
     operands: x, filter, bias
     attributes: i32 context_length, i32 context_start=0, i32 context_stride=1
@@ -617,9 +651,11 @@ ops:
     operands: x, y
     attributes: f32 scalar=1
     results: squared_x, squared_y, squared_xy, out
+    shape: dims x[m,k] y[k,n] -> [m,k] [k,n] [m,n] [m,n]
   fusion_transpose_flatten_concat:
     operands: list x
     attributes: i32[] trans_axis, i32 flatten_axis, i32 concat_axis
+    shape: fixed ? ?
   gemm_epilogue:
     operands: input, w, bias?
     attributes: i32 in_num_col_dims=1, str activation_type="", bool padding_weights=false
@@ -632,6 +668,7 @@ ops:
       str compute_dtype=default, f32 out_scale=-1, i32 quant_round_type=1, f32 quant_max_bound=127,
       f32 quant_min_bound=-127
     results: out, cache_kv_out, beam_cache_offset_out
+    shape: same _ cache_kv
     effects: updates cache_kv beam_cache_offset
   memory_efficient_attention:
     operands: query, key, value, bias?, cu_seqlens_q?, cu_seqlens_k?, causal_diagonal?, seqlen_k?,
@@ -639,6 +676,7 @@ ops:
     attributes: number max_seqlen_q @..2.6, number max_seqlen_k @..2.6, bool causal, f64 dropout_p,
       f32 scale, bool is_test
     results: output, logsumexp, seed_and_offset
+    shape: dims query[b,s,h,?] value[?,?,?,d] -> [b,s,h,d]
     effects: random
   memory_efficient_attention_grad:
     operands: query, key, value, bias?, cu_seqlens_q?, cu_seqlens_k?, output, logsumexp,
@@ -658,10 +696,12 @@ ops:
     operands: x, combine_weights, scatter_index
     results: y
     releases: 3.1..
+    shape: dims x[?,h] scatter_index[s,?] -> [s,h]
   moe_combine_auto:
     operands: x, combine_weights, scatter_index
     results: y
     releases: 3.2..
+    shape: dims x[?,h] scatter_index[s,?] -> [s,h]
   moe_combine_auto_grad:
     forward: moe_combine_auto
     operands: x, combine_weights, scatter_index, y_grad
@@ -675,6 +715,7 @@ ops:
     attributes: f32 epsilon=1e-15
     results: y
     releases: 3.1..
+    shape: dims x[?,h] scatter_index[s,?] -> [s,h]
   moe_combine_no_weight_grad:
     forward: moe_combine_no_weight
     operands: x, combine_weight, scatter_index, y_grad
@@ -692,21 +733,27 @@ ops:
     attributes: str quant_method
     results: ffn_out
     releases: 3.0
+    shape: same
   moe_gate_dispatch:
     operands: x, gate_logits, corr_bias?
     attributes: i64 k, i64 capacity, bool use_pad
     results: y, combine_weights, scatter_index, expert_offset, expert_id
     releases: 3.1..
+    shape: dims x[s,h] gate_logits[s,e] -> [?,h] [s,k] [k,s] [e] [s,k] as _ float32 int32 int64
+      int32
   moe_gate_dispatch_and_quant:
     operands: x, gate_logits, corr_bias?
     attributes: i64 k, i64 capacity, bool use_pad, bool use_pow2_scale
     results: out_fp8, scale, combine_weights, scatter_index, expert_offset, expert_id
     releases: 3.1..
+    shape: dims x[s,h] gate_logits[s,e] -> [?,h] [?,h/128] [s,k] [k,s] [e] [s,k] as float8_e4m3fn
+      float32 float32 int32 int64 int32
   moe_gate_dispatch_auto:
     operands: x, gate_logits, corr_bias?
     attributes: i64 k, i64 capacity, bool use_pad
     results: y, combine_weights, scatter_index, expert_offset, expert_id
     releases: 3.2..
+    shape: dims x[s,h] gate_logits[s,e] -> _ [s,k] [k,s] [e] [s,k] as _ float32 int32 int64 int32
   moe_gate_dispatch_auto_grad:
     forward: moe_gate_dispatch_auto
     operands: combine_weights, scatter_index, expert_id, y_grad, combine_weights_grad
@@ -724,6 +771,7 @@ ops:
     results: y, combine_weights_out, scatter_index, scatter_index_rev, expert_offset,
       expert_nums_local
     releases: 3.1..
+    shape: dims x[s,h] -> [?,h] [s,k] [k,s] as _ float32 int32
   moe_gate_dispatch_partial_nosoftmaxtopk_grad:
     operands: combine_weights_out, scatter_index, scatter_index_rev, expert_offset,
       expert_nums_local, y_grad, combine_weights_out_grad
@@ -735,6 +783,7 @@ ops:
     attributes: i64 k, i64 capacity, i64 world_size
     results: y, combine_weights, scatter_index, expert_offset, expert_id
     releases: 3.1..
+    shape: dims x[s,h] gate_logits[s,e] -> _ [s,k] [k,s] [e] [s,k] as _ float32 int32 int64 int32
   moe_gate_dispatch_permute_grad:
     forward: moe_gate_dispatch_permute
     operands: combine_weights, scatter_index, expert_id, y_grad, combine_weights_grad
@@ -748,12 +797,14 @@ ops:
     results: hidden_states_unzipped, zipped_expertwise_rowmap, token_prob_unzipped, scale_unzipped,
       expert_indices @3.3..
     releases: 3.1..
+    shape: dims hidden_states[?,h] expert_routemap_topk[s,?] -> [?,h] [s,num_experts] as _ int32
     quirks: patched-on-load @3.3
   moe_reduce:
     operands: ffn_out, expert_scales_float, permute_indices_per_token, top_k_indices, ffn2_bias?
     attributes: bool norm_topk_prob=false, f32 routed_scaling_factor=1
     results: output
     releases: 3.0
+    shape: dims ffn_out[?,h] -> [?,h]
   moe_unpermute:
     operands: hidden_states_unzipped, zipped_expertwise_rowmap, expert_routemap_topk,
       token_prob_unzipped
@@ -761,14 +812,18 @@ ops:
       bool using_weighted_combine=false @3.3..
     results: hidden_states, expert_prob_topk
     releases: 3.1..
+    shape: dims hidden_states_unzipped[?,h] expert_routemap_topk[?,k] -> [total_zipped_tokens_num,h]
+      [total_zipped_tokens_num,k] as _ token_prob_unzipped
     quirks: patched-on-load @3.3
   multihead_matmul:
     operands: input, w, bias, bias_qk?
     attributes: bool transpose_q=false, bool transpose_k=true, bool transpose_v=false, f32 alpha=1,
       i32 head_number=1
+    shape: same
   qkv_unpack_mha:
     operands: q, k, v, src_mask?
     releases: 3.0..
+    shape: same
   resnet_basic_block:
     operands: x, filter1, scale1, bias1, mean1, var1, filter2, scale2, bias2, mean2, var2, filter3?,
       scale3?, bias3?, mean3?, var3?
@@ -781,6 +836,7 @@ ops:
       saved_mean2, saved_invstd2, mean2_out, var2_out, conv3, saved_mean3, saved_invstd3, mean3_out,
       var3_out, max_input1, max_filter1, max_input2, max_filter2, max_input3, max_filter3
     releases: 3.0..
+    shape: dims -> [?,?,?,?]
   resnet_basic_block_grad:
     forward: resnet_basic_block
     operands: x, filter1, conv1, scale1, bias1, saved_mean1, saved_invstd1, filter2, conv2,
@@ -800,6 +856,7 @@ ops:
     results: out, bit_mask, conv_x, saved_mean_x, saved_invstd_x, running_mean_x, running_var_x,
       conv_z, saved_mean_z, saved_invstd_z, running_mean_z, running_var_z
     releases: 3.0..
+    shape: dims -> [?,?,?,?]
   resnet_unit_grad:
     forward: resnet_unit
     operands: x, filter_x, conv_x, scale_x, bias_x, saved_mean_x, saved_invstd_x, z?, filter_z?,
@@ -810,6 +867,7 @@ ops:
   self_dp_attention:
     operands: x
     attributes: f32 alpha=1, i32 head_number=1
+    shape: dims x[b,s,?,h,d] -> [b,s,h,d]
   skip_layernorm:
     operands: x, y, scale, bias
     attributes: f32 epsilon, i32 begin_norm_axis
@@ -817,6 +875,8 @@ ops:
   squeeze_excitation_block:
     operands: x, filter, filter_max, bias?, branch?
     attributes: i32[] act_type, f32[] act_param, i32[] filter_dims
+    shape: dims x[n,?,h,w] -> [n,?,h,w]
   variable_length_memory_efficient_attention:
     operands: query, key, value, seq_lens, kv_seq_lens, mask?
     attributes: f32 scale, bool causal, i32 pre_cache_length
+    shape: dims query[b,h,s,?] value[?,?,?,d] -> [b,h,s,d]

@@ -24,7 +24,6 @@ ops:
     attributes: i64[] batch_sizes, bool trans_lhs, bool trans_rhs
     results: output
     releases: 3.3..
-    shape: dims lhs[?,?] -> _
   bmm:
     operands: x, y
     shape: matmul

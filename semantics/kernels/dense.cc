@@ -19,11 +19,7 @@ Array<double> Affine(const Call& op, const Tensor& x, const Tensor& weight, cons
     out = op.Copy<double>(
         MatrixProduct<T>(op, op.As<T>(x), op.As<T>(weight), {.b = transposed}).tensor());
   });
-  if (!bias) return out;
-  const auto addend = op.As<double>(bias).Reshaped({out.dim(-1)});
-  for (double* row = out.begin(); row != out.end(); row += addend.size())
-    std::transform(addend.begin(), addend.end(), row, row, std::plus());
-  return out;
+  return bias ? Added(op, out, bias.Reshaped({out.dim(-1)})) : out;
 }
 
 Tensor InputIfAny(const Call& op, Field field) {
@@ -42,6 +38,24 @@ Activation ActivationNamed(std::string_view name) {
 
 Array<double> Activated(Array<double> x, std::string_view activation) {
   std::ranges::transform(x, x.begin(), ActivationNamed(activation));
+  return x;
+}
+
+Array<double> Added(const Call& op, Array<double> x, const Tensor& addend) {
+  const auto all = op.As<double>(op.Broadcasted(addend, x.shape()));
+  std::transform(x.begin(), x.end(), all.begin(), x.begin(), std::plus());
+  return x;
+}
+
+void RequireNoDropout(const Call& op, std::string_view rate) {
+  if (!op.Flag("is_test") && op.Real(rate) != 0) throw Error("pirkit runs it only without dropout");
+}
+
+Array<double> Dropped(const Call& op, Array<double> x, std::string_view rate,
+                      std::string_view mode) {
+  RequireNoDropout(op, rate);
+  const double kept = op.Text(mode) == "upscale_in_train" ? 1 : 1 - op.Real(rate);
+  for (double& element : x) element *= kept;
   return x;
 }
 

@@ -20,6 +20,15 @@ Activation ActivationNamed(std::string_view name);
 /// Changes `x` in place.
 Array<double> Activated(Array<double> x, std::string_view activation);
 
+/// Adds `addend`, which broadcasts, to `x` in place.
+Array<double> Added(const Call& op, Array<double> x, const Tensor& addend);
+
+/// Throws `Error` if the op is in training, and the setting `rate` is not 0.
+void RequireNoDropout(const Call& op, std::string_view rate);
+/// Does to `x`, in place, what dropout with those two settings does in inference.
+Array<double> Dropped(const Call& op, Array<double> x, std::string_view rate,
+                      std::string_view mode);
+
 void ApplySoftmax(std::span<double> scores);
 
 }  // namespace pir::semantics

@@ -226,6 +226,40 @@ void LookupTableDequant(Call& op) {
   op.Set(out);
 }
 
+// Where the GPU's kernels for 8 bits want a weight: rows are shuffled within 16, two columns take
+// turns every 64 rows, and the middle two of four bytes are swapped.
+int64_t TiledPlace(int64_t row, int64_t column, int64_t rows) {
+  constexpr int64_t kShuffled[] = {0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15};
+  return column / 2 * 2 * rows + row / 64 * 128 + column % 2 * 64 + row % 64 / 16 * 16 +
+         kShuffled[row % 16];
+}
+
+// Each column gets a scale, and becomes a row of bytes.
+void WeightQuantize(Call& op) {
+  const auto x = op.As<float>(0);
+  const int64_t rows = x.dim(0);
+  const bool is_tiled = op.Text("algo") == "weight_only_int8";
+  if ((is_tiled ? op.Int("arch") == 70 : op.Text("algo") != "llm.int8") ||
+      (op.Has("group_size") && op.Int("group_size") != -1)) {
+    throw Error("pirkit quantises only whole columns to 8 bits, and not for arch 70");
+  }
+  if (rows % 64 != 0 || x.dim(1) % 16 != 0)
+    throw Error("its rows must divide by 64, and its columns by 16");
+  const Array<float> exact = op.Copy<float>(LargestSizes(op, 1).values);
+  for (float& scale : exact) scale /= 127;
+  const Tensor stored = op.Cast(exact.tensor(), op.Input().dtype());
+  const Array<const float> scales = op.Has(Quirk::kOtherSteps) ? exact : op.As<float>(stored);
+  const Array<float> steps = op.New<float>({x.dim(1), rows});
+  ForEachPosition(x.shape(), [&](const Dims& at) {
+    const float step = std::clamp(std::round(x.at(at) / scales[at[1]]), -127.0F, 127.0F);
+    // Tiled bytes are unsigned, with 128 for zero.
+    steps[is_tiled ? TiledPlace(at[0], at[1], rows) : at[1] * rows + at[0]] =
+        is_tiled ? step + 128 : step;
+  });
+  op.Set(0, steps);
+  op.Set(1, op.Has(Quirk::kOtherSteps) ? exact.tensor() : stored);
+}
+
 constexpr TypeFunction kTypeRules[] = {{"channel_scales", InferChannelScales}};
 
 constexpr Kernel kKernels[] = {
@@ -242,6 +276,7 @@ constexpr Kernel kKernels[] = {
     {"lookup_table_dequant", LookupTableDequant},
     {"moving_average_abs_max_scale", Observe},
     {"quantize_linear", QuantizeLinear},
+    {"weight_quantize", WeightQuantize},
 };
 
 }  // namespace

@@ -249,6 +249,8 @@ void SequenceGru(Call& op) {
 }
 
 void FusionGru(Call& op) {
+  if (op.Flag("origin_mode"))
+    throw Error("its origin_mode has no one meaning: Paddle's plain kernel ignores it");
   SetSequences(op, 4,
                RunGru(op, Affine(op, op.Input(), op.Input("weight_x"), InputIfAny(op, "bias")),
                       op.Input("weight_h")));

@@ -194,30 +194,6 @@ void SequenceConvRelu(Call& op) {
       Activated(Affine(op, Contexts(op).tensor(), op.Input("filter"), op.Input("bias")), "relu"));
 }
 
-// The first tensor holds sequences, and each other one a row for each sequence.
-void ExpandAndProject(Call& op) {
-  const std::vector<Tensor>& inputs = op.Items();
-  if (inputs.empty()) throw Error("its operand is an empty vector");
-  const Sequences sequences = SequencesOf(inputs[0]);
-  const Array<double> joined =
-      op.New<double>({inputs[0].shape()[0], op.As<double>("fc_weight").dim(0)});
-  int64_t first = 0;
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    const auto x = op.As<double>(inputs[i]);
-    for (int64_t sequence = 0; sequence < std::ssize(sequences); ++sequence) {
-      for (int64_t row = sequences[sequence].first; row < sequences[sequence].end; ++row) {
-        for (int64_t column = 0; column < x.dim(1); ++column)
-          joined(row, first + column) = x(i == 0 ? row : sequence, column);
-      }
-    }
-    first += x.dim(1);
-  }
-  const Array<double> out =
-      Affine(op, joined.tensor(), op.Input("fc_weight"), InputIfAny(op, "fc_bias"));
-  op.Set(WithLod(op.Cast(Activated(out, op.Text("fc_activation")).tensor(), op.ResultDtype()),
-                 inputs[0].lod()));
-}
-
 // Visits each element of sequences with offsets, or of a batch [sequence, step, column].
 void ForEachStep(const Tensor& x,
                  absl::FunctionRef<void(Rows sequence, int64_t row, int64_t column)> visit) {
@@ -323,7 +299,6 @@ constexpr Kernel kKernels[] = {
     {"add_position_encoding", AddPositionEncoding},
     {"cvm", Cvm},
     {"fusion_seqconv_eltadd_relu", SequenceConvRelu},
-    {"fusion_seqexpand_concat_fc", ExpandAndProject},
     {"fusion_seqpool_concat fusion_seqpool_cvm_concat", PoolAndJoin},
     {"im2sequence", ImageToSequence},
     {"match_matrix_tensor", MatchMatrixTensor},

@@ -152,6 +152,10 @@ constexpr RuleUsage kRuleUsages[] = {
     {"stft"},
     {"svd"},
     {"trace"},
+
+    // Graphs and fused ops.
+    {"bias_act"},
+    {"messages"},
 };
 
 // Throws unless `word` is among those that `takes` stands for.
