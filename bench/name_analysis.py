@@ -1,6 +1,6 @@
 """Times the 13 name-analysis functions beside Paddle's C++ ones, on the same programs.
 
-Run it with Paddle 3.3's Python and PYTHONPATH=conformance/adapters/paddle. It prints a table, and
+Run it with Paddle 3.3's Python and PYTHONPATH=python. It prints a table, and
 fails if a target is missed.
 """
 
@@ -15,7 +15,7 @@ from ctypes import c_size_t
 from pathlib import Path
 
 import paddle
-from probe.graph import build, listed, native
+from pirkit_adapters.paddle.probe.graph import build, listed, native
 
 CHAINS = (450, 10_000, 100_000)
 BY_NAME = ("GetParameterValueByName", "GetOutputValueByName", "GetValueByNameInPhiKernelProgram")

@@ -10,6 +10,7 @@
 
 #include "conformance/cases/encoding.h"
 #include "ir/base/strings.h"
+#include "ir/spec/op_spec.h"
 #include "translate/legacy/wire.h"
 
 namespace pir::conformance {
@@ -74,6 +75,12 @@ bool Case::IsInvalid() const {
   return own != expected.end() && own->second.status != Answer::Status::kOk;
 }
 
+bool Case::HasValues() const {
+  const auto own = expected.find(request.release);
+  return request.kind == "run" && FindField(request.inputs, "program") != nullptr &&
+         own != expected.end() && !own->second.outputs.empty();
+}
+
 Request Case::RequestFor(Release release) const {
   Request copy = request;
   copy.release = release;
@@ -114,6 +121,32 @@ std::vector<std::string> PirOpsOf(const Case& test) {
     for (const Field& output : answer.outputs) AddPirOps(output, ops);
   }
   return {ops.begin(), ops.end()};
+}
+
+bool IsPort(std::string_view op) {
+  return op == "pd_op.data" || op == "pd_op.feed" || op == "pd_op.fetch" ||
+         op == "builtin.parameter";
+}
+
+std::vector<std::string> SubjectsOf(const Case& test) {
+  std::vector<std::string> ops = PirOpsOf(test);
+  if (test.request.kind != "run") return ops;
+  const std::string stem = test.name.substr(test.name.rfind('/') + 1) + '_';
+  std::vector<std::string> subjects;
+  std::string_view named;
+  size_t longest = 0;
+  for (const std::string& op : ops) {
+    const OpSpec* const spec = SpecTable::Builtin().Find(op, test.request.release);
+    std::string prefix = op.substr(op.find('.') + 1);
+    if (!prefix.ends_with('_')) prefix += '_';
+    if (stem.starts_with(prefix) && prefix.size() > longest) {
+      named = op;
+      longest = prefix.size();
+    }
+    const bool is_constant = spec != nullptr && spec->Has(Effect::kConstant);
+    if (op.starts_with("pd_op.") && !IsPort(op) && !is_constant) subjects.push_back(op);
+  }
+  return named.empty() ? subjects : std::vector{std::string(named)};
 }
 
 }  // namespace pir::conformance

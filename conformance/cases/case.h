@@ -46,6 +46,8 @@ struct Case {
   std::string Origin() const;
   bool IsConfirmedBy(std::string_view implementation) const;
   bool IsInvalid() const;
+  /// Whether it is a `run` case with a program as text, and outputs.
+  bool HasValues() const;
   Request RequestFor(Release release) const;
 };
 
@@ -60,5 +62,10 @@ std::string PrintExpectations(const Case& test);
 std::vector<std::string> LegacyOpsOf(const Case& test);
 /// The PIR ops that its inputs and outputs show as text, sorted.
 std::vector<std::string> PirOpsOf(const Case& test);
+/// Whether the op only takes a value into a program, or out of it.
+bool IsPort(std::string_view op);
+/// The PIR ops that the case is about, sorted. For a `run` case that is the op with which its name
+/// starts, or else all that are neither ports nor constants.
+std::vector<std::string> SubjectsOf(const Case& test);
 
 }  // namespace pir::conformance

@@ -4,6 +4,7 @@
 #include <pirkit/ir/diagnostic.h>
 
 #include "conformance/cases/suite.h"
+#include "conformance/values/model_request.h"
 #include "ir/base/file.h"
 #include "ir/base/json_writer.h"
 
@@ -13,6 +14,21 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kExportVersion = 1;
+
+// The case's own inputs, and the files that another implementation would be sent.
+Fields InputsOf(const Case& test) {
+  Fields inputs = test.request.inputs;
+  if (test.kind->prepare == nullptr) return inputs;
+  const Release release = test.request.release;
+  try {
+    for (Field& input : test.kind->prepare(test.request, release, FormatFor({}, release))) {
+      if (FindField(inputs, input.name) == nullptr) inputs.push_back(std::move(input));
+    }
+  } catch (const Error&) {
+    return inputs;  // Only text can hold this program.
+  }
+  return inputs;
+}
 
 class Exporter {
  public:
@@ -31,7 +47,7 @@ class Exporter {
     json_.BeginObject().Field("name", test.name).Field("purpose", test.purpose);
     json_.Field("kind", test.kind->name).Field("level", test.level).Field("origin", test.Origin());
     WriteOptions(json_, test.request);
-    WriteFields("inputs", test.name + "/input.", test.request.inputs);
+    WriteFields("inputs", test.name + "/input.", InputsOf(test));
     json_.Key("expected").BeginObject();
     for (const auto& [release, answer] : test.expected) {
       const std::string prefix = fmt::format("{}/{}.", test.name, Describe(release).name);

@@ -1,10 +1,9 @@
 // What a program computes from its feeds.
-#include <algorithm>
-#include <map>
+#include <vector>
 
 #include <fmt/format.h>
 #include <pirkit/ir/text.h>
-#include <pirkit/model/model.h>
+#include <pirkit/model/run.h>
 
 #include "conformance/kinds/kind.h"
 #include "conformance/kinds/scratch_folder.h"
@@ -15,7 +14,6 @@
 #include "ir/base/strings.h"
 #include "ir/core/ports.h"
 #include "model/npy.h"
-#include "model/weights.h"
 #include "semantics/run/interpreter.h"
 
 namespace pir::conformance {
@@ -37,49 +35,63 @@ Tensor FeedNamed(const Request& request, std::string_view name) {
   return feed;
 }
 
-Answer RunProgram(const Request& request) {
-  const Field* const text = FindField(request.inputs, "program");
-  const Field* const legacy = FindField(request.inputs, "pdmodel");
-  const Field* const params = FindField(request.inputs, "params");
-  std::map<std::string, Tensor, std::less<>> weights;
-  Program program;
-  if (text != nullptr) {
-    program = Parse(text->bytes, {.release = request.release});
-  } else {
-    const ScratchFolder scratch;
-    LoadOptions options;
-    if (params != nullptr) WriteFile(options.params = scratch / "params", params->bytes);
-    Model loaded =
-        LoadModelFromBytes(legacy != nullptr ? legacy->bytes : request.Input("json"), options);
-    if (params != nullptr) {
-      size_t index = 0;
-      for (const model::Record& record : model::LocateWeights(loaded.weights)) {
-        const auto bytes =
-            std::as_bytes(std::span(params->bytes))
-                .subspan(record.elements, record.offset + record.size - record.elements);
-        weights[loaded.weights.tensors[index++].name] = Tensor(record.dtype, record.dims, bytes);
-      }
-    }
-    program = std::move(loaded.program);
-  }
+// A case's own inputs. Every op runs, whether or not an output needs it.
+std::vector<Tensor> RunText(const Request& request) {
+  const Program program = Parse(request.Input("program"), {.release = request.release});
   const auto source = [&](Value value) {
     if (value.is_argument()) throw Error("the program has an argument");
     const std::string_view name = value.defining_op()->given_name().value_or("");
-    if (const auto weight = weights.find(name); weight != weights.end()) return weight->second;
     return IsStored(*value.defining_op()) ? TensorNamed(request, kParamPrefix, name)
                                           : FeedNamed(request, name);
   };
-  const std::vector<Operation*> fetches = Outputs(program);
   std::vector<Value> wanted;
-  for (const Operation* const fetch : fetches) wanted.push_back(fetch->result(0));
-  Answer answer;
+  for (const Operation* const fetch : Outputs(program)) wanted.push_back(fetch->result(0));
+  std::vector<Tensor> outputs;
   for (const semantics::Datum& datum :
        semantics::Interpreter(program, SpecTable::Builtin(), {}).Run(source, wanted)) {
-    const std::string name = fmt::format("{}{}", kFetchPrefix, answer.outputs.size());
-    if (!datum.tensor) throw Error(name + " is no tensor");
-    answer.outputs.push_back({name, model::EncodeNpy(datum.tensor), /*is_binary=*/true});
+    if (!datum.tensor) throw Error(fmt::format("output {} is no tensor", outputs.size()));
+    outputs.push_back(datum.tensor);
+  }
+  return outputs;
+}
+
+std::vector<Tensor> RunModelFiles(const Request& request, const Field& program,
+                                  const ScratchFolder& scratch) {
+  LoadOptions options;
+  if (const Field* const params = FindField(request.inputs, "params")) {
+    options.params = scratch / params->name;
+    WriteFile(options.params, params->bytes);
+  }
+  std::vector<NamedTensor> feeds;
+  for (const Field& input : request.inputs) {
+    if (input.name.starts_with(kFeedPrefix))
+      feeds.push_back({input.name.substr(kFeedPrefix.size()), DecodeTensor(input.bytes)});
+  }
+  std::vector<Tensor> outputs;
+  for (const NamedTensor& output :
+       Run(LoadModelFromBytes(program.bytes, options), feeds, {.threads = 1}))
+    outputs.push_back(output.tensor);
+  return outputs;
+}
+
+Answer WithFetches(const std::vector<Tensor>& outputs) {
+  Answer answer;
+  for (const Tensor& output : outputs) {
+    answer.outputs.push_back({fmt::format("{}{}", kFetchPrefix, answer.outputs.size()),
+                              model::EncodeNpy(output), /*is_binary=*/true});
   }
   return answer;
+}
+
+Answer RunProgram(const Request& request) {
+  if (FindField(request.inputs, "program") != nullptr) return WithFetches(RunText(request));
+  for (const std::string_view format : {"json", "pdmodel"}) {
+    const Field* const file = FindField(request.inputs, format);
+    if (file != nullptr) return WithFetches(RunModelFiles(request, *file, ScratchFolder()));
+  }
+  return {Answer::Status::kUnsupported,
+          {},
+          "the kind run needs the input 'json', 'pdmodel' or 'program'"};
 }
 
 Fields PrepareRun(const Request& request, Release release, std::string_view format) {

@@ -12,6 +12,7 @@
 
 #include "conformance/compare/diff.h"
 #include "conformance/protocol/serve.h"
+#include "conformance/runner/readers.h"
 #include "conformance/values/model_request.h"
 #include "ir/base/strings.h"
 
@@ -80,6 +81,30 @@ Verdict Judge(const Kind& kind, Request request, Release release, const Answer& 
   return {difference.empty() ? Outcome::kPassed : Outcome::kWrongOutput, difference};
 }
 
+Answer Derive(const Case& test, const Request& request) {
+  Answer expected = Respond(request);
+  if (expected.status != Status::kOk && expected.status != Status::kRejected) {
+    throw Error("cannot derive an expectation: " + expected.message, {}, test.path.string());
+  }
+  Normalize(*FindKind(request.kind), expected);
+  return expected;
+}
+
+// The first failure is the outcome. A format that the reader declines does not count.
+Verdict JudgeReading(const Case& test, Implementation& reader) {
+  Verdict overall{Outcome::kUnsupported, "the case has no valid program in a format that it reads"};
+  for (const Request& request : GraphRequests(test, reader.hello())) {
+    Verdict verdict = Judge(*FindKind(request.kind), request, request.release,
+                            Derive(test, request), reader, false);
+    if (verdict.first != Outcome::kPassed && verdict.first != Outcome::kUnsupported) {
+      return {verdict.first,
+              fmt::format("{}\n(as {})", Trim(verdict.second), request.inputs[0].name)};
+    }
+    if (overall.first != Outcome::kPassed) overall = std::move(verdict);
+  }
+  return overall;
+}
+
 Verdict JudgeCase(const Case& test, Implementation& implementation, bool structural,
                   bool& derived) {
   const Hello& hello = implementation.hello();
@@ -111,11 +136,7 @@ Verdict JudgeCase(const Case& test, Implementation& implementation, bool structu
   }
   const Request request = test.RequestFor(hello.releases[0]);
   derived = kind.other_releases == OtherReleases::kDerive;
-  Answer expected = derived ? Respond(request) : test.expected.at(test.request.release);
-  if (expected.status != Status::kOk && expected.status != Status::kRejected) {
-    throw Error("cannot derive an expectation: " + expected.message, {}, test.path.string());
-  }
-  Normalize(kind, expected);
+  const Answer expected = derived ? Derive(test, request) : test.expected.at(test.request.release);
   return Judge(kind, derived ? request : test.request, request.release, expected, implementation,
                structural);
 }
@@ -124,9 +145,16 @@ Verdict JudgeCase(const Case& test, Implementation& implementation, bool structu
 
 CaseResult Grade(const Case& test, Implementation& implementation, bool structural) {
   CaseResult result{test.name,  test.purpose,  test.request.kind,
-                    test.level, test.Origin(), PirOpsOf(test)};
+                    test.level, test.Origin(), SubjectsOf(test)};
   const Clock::time_point start = Clock::now();
-  const auto [outcome, detail] = JudgeCase(test, implementation, structural, result.derived);
+  const bool is_reading = IsReader(implementation.hello()) && result.kind != "graph";
+  if (is_reading) {
+    result.kind = "graph";
+    result.derived = true;
+  }
+  const auto [outcome, detail] = is_reading
+                                     ? JudgeReading(test, implementation)
+                                     : JudgeCase(test, implementation, structural, result.derived);
   result.seconds = SecondsSince(start);
   result.outcome = outcome;
   result.detail = Printable(Trim(detail).substr(0, kLongestDetail));

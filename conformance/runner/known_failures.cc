@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <pirkit/ir/diagnostic.h>
 
 #include "conformance/cases/case.h"
@@ -50,7 +51,15 @@ std::string CauseOf(const CaseResult& result) {
   if (result.outcome == Outcome::kWronglyRejected && result.level == kLevels[0]) {
     cause += ":" + Gist(result.detail);
   }
-  return cause;
+  if (result.kind != "run") return cause;
+  for (const std::string_view part : {"dtype", "shape", "values"}) {
+    const std::string_view fault =
+        std::string_view(result.detail).substr(0, result.detail.find('\n'));
+    if (result.outcome == Outcome::kWrongOutput && fault.find(part) != std::string_view::npos)
+      cause += fmt::format(": {}", part);
+  }
+  // Runtimes go wrong op by op.
+  return fmt::format("{} in {}", cause, fmt::join(result.ops, " "));
 }
 
 bool KnownFailures::Group::Names(const std::string& cause) const {

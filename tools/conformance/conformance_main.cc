@@ -13,6 +13,7 @@
 #include "conformance/reports/reports.h"
 #include "conformance/runner/grade.h"
 #include "conformance/runner/known_failures.h"
+#include "conformance/runner/mutations.h"
 #include "ir/base/file.h"
 #include "ir/base/strings.h"
 #include "tools/conformance/suite_options.h"
@@ -30,6 +31,7 @@ struct Options : SuiteOptions {
   std::string program;
   bool list = false;
   bool structural = false;
+  bool mutations = false;
   bool update = false;
   std::string known_failures, export_folder, json, junit, html;
   std::vector<std::string> merged;
@@ -124,6 +126,17 @@ int Grade(const Options& options, const Suite& suite) {
   return Succeeded(run) ? kSuccess : kFailure;
 }
 
+int Mutate(const Options& options, const Suite& suite) {
+  if (!options.launch.command.empty() || !options.json.empty() || !options.junit.empty() ||
+      !options.html.empty() || !options.known_failures.empty() || !options.export_folder.empty() ||
+      options.list) {
+    throw UsageError("--mutations measures the cases with pirkit itself, and writes no report");
+  }
+  const bool all_ops = options.filters.empty();
+  WriteOut(MutationReport(suite.cases, TryMutations(suite.cases, options.Launch(), all_ops)));
+  return kSuccess;
+}
+
 void CheckReportPaths(const Options& options) {
   std::vector<std::string> inputs = options.merged;
   inputs.push_back(options.known_failures);
@@ -145,6 +158,7 @@ int Run(const Options& options) {
   }
   if (!options.merged.empty()) return Merge(options);
   const Suite suite = conformance::LoadSuite(options.Root(), options.filters);
+  if (options.mutations) return Mutate(options, suite);
   if (!options.export_folder.empty()) ExportCases(suite.cases, options.export_folder);
   if (options.list) {
     std::string names;
@@ -165,6 +179,8 @@ void Declare(Command& command, Options& options) {
   command.Option("--html", "FILE", options.html, "Write a web page");
   command.Flag("--list", options.list, "Only print the names of the cases");
   command.Option("--export", "DIR", options.export_folder, "Only write the cases as plain files");
+  command.Flag("--mutations", options.mutations,
+               "Only measure how well the value cases notice a wrong interpreter");
   command.Option("--merge", "FILE", options.merged,
                  "Only print the matrix of JSON reports. Repeat it for each");
   command.Footer(

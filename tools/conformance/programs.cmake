@@ -19,6 +19,8 @@ endforeach()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/golden ${PROJECT_SOURCE_DIR}/conformance/adapters
   ${PROJECT_SOURCE_DIR}/conformance/known_failures
   DESTINATION ${CMAKE_INSTALL_DATADIR}/pirkit PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/python/pirkit_adapters
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/pirkit/python PATTERN __pycache__ EXCLUDE)
 
 if(BUILD_TESTING)
   set(golden ${PROJECT_SOURCE_DIR}/golden)

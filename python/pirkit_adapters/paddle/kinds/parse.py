@@ -3,7 +3,7 @@
 import signal
 
 import paddle
-from support import Outputs, Request, Unsupported
+from ...protocol import Outputs, Request, Unsupported
 
 SUPPORTED = hasattr(paddle.pir, "parse_program")
 CPU_SECONDS = 0.5

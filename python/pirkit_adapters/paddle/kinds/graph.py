@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from typing import Any
 
 import paddle
-from support import Outputs, Request, Unsupported
+from ...protocol import Outputs, Request, Unsupported
 
-from kinds import json as json_kind
+from . import json as json_kind
 
 Record = dict[str, Any]
 

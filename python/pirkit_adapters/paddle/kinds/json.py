@@ -3,7 +3,7 @@
 import tempfile
 
 import paddle
-from support import Outputs, Request
+from ...protocol import Outputs, Request
 
 SUPPORTED = hasattr(paddle.base.core, "deserialize_pir_program")
 

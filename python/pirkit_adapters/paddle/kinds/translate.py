@@ -3,7 +3,7 @@
 import paddle
 from google.protobuf.message import DecodeError
 from paddle.base.proto import framework_pb2
-from support import Outputs, Request, Unsupported
+from ...protocol import Outputs, Request, Unsupported
 
 
 def reads_out_of_bounds(model: bytes) -> bool:

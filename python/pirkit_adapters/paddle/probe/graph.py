@@ -8,7 +8,7 @@ import re
 from ctypes import CFUNCTYPE, c_bool, c_char_p, c_double, c_size_t, c_void_p
 from typing import Any
 
-import probe
+from . import load
 
 Handle = int | None
 Sink = CFUNCTYPE(None, c_char_p, c_void_p)
@@ -23,7 +23,7 @@ KERNEL = re.compile(r".*\((\w+_kernel)\)")
 
 def native(function: str, *arguments: Any) -> Any:
     """Calls the probe. A string goes as text, and a number or None as a pointer."""
-    target = getattr(probe.load("names"), function)
+    target = getattr(load("names"), function)
     target.restype = RESULT_TYPES.get(function, c_void_p)
 
     def convert(item: Any) -> Any:

@@ -5,9 +5,10 @@ import tempfile
 from pathlib import Path
 
 import paddle
-from support import RELEASE, Outputs, Request, Unsupported
+from ...protocol import Outputs, Request, Unsupported
+from ..support import RELEASE
 
-from kinds import json as json_kind
+from . import json as json_kind
 
 SUPPORTED = json_kind.SUPPORTED
 

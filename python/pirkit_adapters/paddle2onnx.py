@@ -1,0 +1,13 @@
+"""Paddle2ONNX 1, which reads `.pdmodel`, with ONNX Runtime to run what it writes."""
+
+from . import loaders
+from .protocol import Adapter
+from .running import run_with
+
+LACKS = "[Nn]ot support|[Oo]nly support|[Uu]nsupported|NOT_IMPLEMENTED"
+
+
+def start(name: str) -> Adapter:
+    version = loaders.prepare("paddle2onnx").__version__
+    kinds = {"run": run_with(loaders.paddle2onnx, has_sequences=False)}
+    return Adapter(name, version, "2.6", kinds, lacks=LACKS)
