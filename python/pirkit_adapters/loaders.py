@@ -32,8 +32,8 @@ def prepare(environment: str) -> Any:
     """Does before the fork what every job would repeat. Returns the runtime's main module."""
     sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]  # It reports each import.
     modules = [importlib.import_module(name) for name in _MODULES.get(environment, ["paddle"])]
-    if environment not in _MODULES:
-        modules[0].disable_signal_handler()  # It spends a second on a stack trace.
+    if "paddle" in sys.modules and environment != "1.8.5":
+        sys.modules["paddle"].disable_signal_handler()  # It spends a second on a stack trace.
     return modules[0]
 
 

@@ -75,6 +75,7 @@ function pirOp(node) {
   let attributes = attributesOf(node);
   if (op === "parameter") [op, attributes] = ["builtin.parameter", { parameter_name: attributes.name }];
   if (typeof attributes.place === "string") attributes.place = attributes.place.split(":")[0].toLowerCase();
+  if (attributes.dtype?.startsWith?.("Undefined")) attributes.dtype = "Undefined"; // The file spells it longer.
   return { op, inputs: labels(node.inputs), outputs: labels(node.outputs), attributes };
 }
 

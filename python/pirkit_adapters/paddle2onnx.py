@@ -9,5 +9,11 @@ LACKS = "[Nn]ot support|[Oo]nly support|[Uu]nsupported|NOT_IMPLEMENTED"
 
 def start(name: str) -> Adapter:
     version = loaders.prepare("paddle2onnx").__version__
-    kinds = {"run": run_with(loaders.paddle2onnx, has_sequences=False)}
+    kinds = {
+        "run": run_with(
+            loaders.paddle2onnx,
+            has_sequences=False,
+            lacked_dtypes=("uint16", "complex64", "complex128"),
+        )
+    }
     return Adapter(name, version, "2.6", kinds, lacks=LACKS)

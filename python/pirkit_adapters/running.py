@@ -1,7 +1,10 @@
 """The kind `run`, for any of the loaders."""
 
+from __future__ import annotations
+
 import io
 import tempfile
+from collections.abc import Collection
 from pathlib import Path
 from typing import Callable
 
@@ -10,11 +13,16 @@ import numpy as np
 from .loaders import LOD, Loader
 from .protocol import Outputs, Request, Unsupported
 
+RARE_DTYPES = ("int16", "uint16", "complex64", "complex128")  # uint16 stands for bfloat16.
 FEED = "feed:"
 FILES = {"json": "model.json", "pdmodel": "model.pdmodel", "params": "model.pdiparams"}
 
 
-def run_with(loader: Loader, has_sequences: bool = True) -> Callable[[Request], Outputs]:
+def run_with(
+    loader: Loader, has_sequences: bool = True, lacked_dtypes: Collection[str] = ()
+) -> Callable[[Request], Outputs]:
+    """`lacked_dtypes` are those of NumPy that the runtime's interface refuses, or quietly casts."""
+
     def answer(request: Request) -> Outputs:
         feeds = {
             name[len(FEED) :]: np.load(io.BytesIO(request.binary(name)))
@@ -23,6 +31,9 @@ def run_with(loader: Loader, has_sequences: bool = True) -> Callable[[Request], 
         }
         if not has_sequences and any(name.endswith(LOD) for name in feeds):
             raise Unsupported("it has no way to take sequence offsets")
+        for feed in feeds.values():
+            if feed.dtype.name in lacked_dtypes:
+                raise Unsupported(f"it has no way to take a feed of {feed.dtype.name}")
         with tempfile.TemporaryDirectory() as folder:
             for name in FILES.keys() & request.inputs.keys():
                 Path(folder, FILES[name]).write_bytes(request.binary(name))

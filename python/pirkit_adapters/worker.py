@@ -99,6 +99,12 @@ class Supervisor:
         return text.strip()
 
     def ask(self, message: Message) -> Message:
+        is_fresh = self.connection is None
+        reply = self.ask_worker(message)
+        # An earlier request may have damaged the worker's memory, and this one must not be blamed.
+        return self.ask_worker(message) if reply["status"] == "crashed" and not is_fresh else reply
+
+    def ask_worker(self, message: Message) -> Message:
         if self.connection is None:
             self.connection = self.start()
         try:

@@ -9,18 +9,20 @@ import pkgutil
 
 from .. import loaders
 from ..protocol import Adapter
-from ..running import run_with
+from ..running import RARE_DTYPES, run_with
 from . import kinds
 from .support import RELEASE, VERSION
 
 # An exception may leave Paddle half changed.
 SPOILT_BY = ("rejected", "crashed")
+# It hands out only the commoner dtypes.
+PREDICTOR_LACKS = r"Unsupported data type|The type of data we are trying to retrieve \(float32\) does not match the type of data \((complex|int16)"
 
 
 def start(name: str) -> Adapter:
     if name == "paddle-predictor":
-        answers = {"run": run_with(loaders.LOADERS["predictor"])}
-        return Adapter(name, VERSION, RELEASE, answers, spoilt_by=SPOILT_BY)
+        answers = {"run": run_with(loaders.LOADERS["predictor"], lacked_dtypes=RARE_DTYPES)}
+        return Adapter(name, VERSION, RELEASE, answers, lacks=PREDICTOR_LACKS, spoilt_by=SPOILT_BY)
     answers = {"run": run_with(loaders.executor)}
     for found in pkgutil.iter_modules(kinds.__path__):
         kind = importlib.import_module(f"{kinds.__name__}.{found.name}")

@@ -5,9 +5,9 @@ import tempfile
 from pathlib import Path
 
 import paddle
+
 from ...protocol import Outputs, Request, Unsupported
 from ..support import RELEASE
-
 from . import json as json_kind
 
 SUPPORTED = json_kind.SUPPORTED

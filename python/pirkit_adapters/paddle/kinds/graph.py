@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 import paddle
-from ...protocol import Outputs, Request, Unsupported
 
+from ...protocol import Outputs, Request, Unsupported
 from . import json as json_kind
 
 Record = dict[str, Any]

@@ -3,6 +3,7 @@
 import tempfile
 
 import paddle
+
 from ...protocol import Outputs, Request
 
 SUPPORTED = hasattr(paddle.base.core, "deserialize_pir_program")

@@ -3,8 +3,8 @@
 import re
 import shutil
 
-from ..probe.graph import Handle, build, collect, listed, native
 from ...protocol import Outputs, Request, Unsupported
+from ..probe.graph import Handle, build, collect, listed, native
 from ..support import RELEASE
 
 SUPPORTED = RELEASE == "3.3" and shutil.which("g++") is not None

@@ -3,6 +3,7 @@
 import signal
 
 import paddle
+
 from ...protocol import Outputs, Request, Unsupported
 
 SUPPORTED = hasattr(paddle.pir, "parse_program")

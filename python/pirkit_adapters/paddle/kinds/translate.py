@@ -3,6 +3,7 @@
 import paddle
 from google.protobuf.message import DecodeError
 from paddle.base.proto import framework_pb2
+
 from ...protocol import Outputs, Request, Unsupported
 
 
