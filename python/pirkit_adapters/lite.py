@@ -6,7 +6,7 @@ from . import loaders
 from .protocol import Adapter
 from .running import RARE_DTYPES, run_with
 
-LACKS = "[Nn]ot supported|[Uu]nsupported|[Nn]ot support|[Oo]nly support|[Nn]o kernels? found"
+LACKS = "Unknown var type|Can.t find a .calib. kernel|[Uu]nsupported|[Nn]ot support|[Oo]nly support|[Nn]o kernels? found"
 
 
 def start(name: str) -> Adapter:

@@ -4,7 +4,10 @@ from . import loaders
 from .protocol import Adapter
 from .running import run_with
 
-LACKS = "No creator found for|Cannot convert PDPD type|[Oo]nly support|[Nn]ot support|[Dd]oes ?n.t support|[Uu]nsupported"
+LACKS = (
+    "No creator found for|Cannot convert PDPD type"
+    "|[Oo]nly support|[Nn]ot support|[Dd]oes ?n.t support|[Uu]nsupported"
+)
 
 
 def start(name: str) -> Adapter:

@@ -16,7 +16,7 @@ from .support import RELEASE, VERSION
 # An exception may leave Paddle half changed.
 SPOILT_BY = ("rejected", "crashed")
 # It hands out only the commoner dtypes.
-PREDICTOR_LACKS = r"Unsupported data type|The type of data we are trying to retrieve \(float32\) does not match the type of data \((complex|int16)"
+PREDICTOR_LACKS = r"Unsupported data type|retrieve \(float32\) does not match .* \((complex|int16)"
 
 
 def start(name: str) -> Adapter:
