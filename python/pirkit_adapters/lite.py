@@ -6,7 +6,10 @@ from . import loaders
 from .protocol import Adapter
 from .running import RARE_DTYPES, run_with
 
-LACKS = "Unknown var type|Can.t find a .calib. kernel|[Uu]nsupported|[Nn]ot support|[Oo]nly support|[Nn]o kernels? found"
+LACKS = (
+    "Unknown var type|Can.t find a .calib. kernel|[Nn]o kernels? found"
+    "|[Uu]nsupported|[Nn]ot support|[Oo]nly support"
+)
 
 
 def start(name: str) -> Adapter:
