@@ -184,13 +184,18 @@ void Clip(Call& op) {
   });
 }
 
+// Paddle 2 passes over terms without elements.
 void AddN(Call& op) {
-  const std::vector<Tensor>& terms = op.Items();
-  if (terms.empty()) throw Error("it has nothing to add");
   WithNumbers<kAllNumbers>(op.ResultDtype(), [&]<typename T>(T /*sample*/) {
-    Array<const T> sum = op.As<T>(terms[0]);
-    for (const Tensor& term : std::span(terms).subspan(1))
-      sum = Zip<T>(op, sum, op.As<T>(term), std::plus());
+    Array<const T> sum;
+    for (const Tensor& term : op.Items()) {
+      if (sum.size() == 0) {
+        sum = op.As<T>(term);
+      } else if (term.size() > 0) {
+        RequireSameCount(term.shape(), sum.shape());
+        sum = Zip<T>(op, sum, op.As<T>(term), std::plus());
+      }
+    }
     op.Set(sum);
   });
 }

@@ -85,7 +85,15 @@ void Stack(Query& op) {
   if (Product(shape) == std::ssize(list)) op.result().elements = op.ElementsOf(0);
 }
 
-void AddN(Query& op) { op.Set(CommonShape(op, op.List(0), std::nullopt)); }
+void AddN(Query& op) {
+  std::vector<TensorType> list = op.List(0);
+  // Among others, a term of rank 0 stands for one of the shape [1].
+  const auto is_number = [](const TensorType& term) { return term.shape->empty(); };
+  if (!std::ranges::all_of(list, is_number)) {
+    for (TensorType& term : list) term.shape = is_number(term) ? Sizes{1} : term.shape;
+  }
+  op.Set(CommonShape(op, list, std::nullopt));
+}
 
 // `count` parts of one shape. The declared length bounds the list, since `count` can be anything.
 void SetEqualParts(Query& op, Size count, const Sizes& shape) {
@@ -165,14 +173,23 @@ void PartialConcat(Query& op) {
   const Size start = op.Int("start_index");
   const Size left = start < 0 ? 0 - start : shape[1] - start;
   const Size length = op.Int("length") < 0 ? left : op.Int("length");
-  if (length > left || left > shape[1]) Fail("V326", fmt::format("the columns that it takes lie outside a shape of {}", Str(shape)));
+  if (length > left || left > shape[1])
+    Fail("V326", fmt::format("the columns that it takes lie outside a shape of {}", Str(shape)));
   op.Set({shape[0], length * std::ssize(list)});
 }
 
-constexpr TypeFunction kTypeRules[] = {{"broadcast_each", BroadcastEach}, {"multiplex", Multiplex}, {"partial_concat", PartialConcat},
-    {"combine", Combine}, {"unpack", Unpack},     {"concat", Concatenate},
-    {"stack", Stack},     {"add_n", AddN},        {"split", Split},
-    {"unstack", Unstack}, {"meshgrid", Meshgrid},
+constexpr TypeFunction kTypeRules[] = {
+    {"broadcast_each", BroadcastEach},
+    {"multiplex", Multiplex},
+    {"partial_concat", PartialConcat},
+    {"combine", Combine},
+    {"unpack", Unpack},
+    {"concat", Concatenate},
+    {"stack", Stack},
+    {"add_n", AddN},
+    {"split", Split},
+    {"unstack", Unstack},
+    {"meshgrid", Meshgrid},
 };
 
 void MakeVector(Call& op) {
@@ -278,7 +295,8 @@ void ChooseRows(Call& op) {
   const Dims shape = op.ResultShape();
   const int64_t width = AroundAxis(shape, 0)[2];
   Canvas out(op, choices[0].dtype(), shape);
-  for (int64_t i = 0; i < shape[0]; ++i) out.Copy(i * width, choices[Checked(index(i, 0), std::ssize(choices))], i * width, width);
+  for (int64_t i = 0; i < shape[0]; ++i)
+    out.Copy(i * width, choices[Checked(index(i, 0), std::ssize(choices))], i * width, width);
   op.Set(out.tensor());
 }
 
@@ -286,7 +304,9 @@ void JoinColumns(Call& op) {
   const int64_t length = op.ResultShape()[1] / std::ssize(op.Items());
   const int64_t start = op.Int("start_index");
   std::vector<Tensor> parts;
-  for (const Tensor& x : op.Items()) parts.push_back(Extract(op, x, View::Whole(x.shape()).Narrow(1, Wrapped(start, x.shape()[1]), length)));
+  for (const Tensor& x : op.Items())
+    parts.push_back(
+        Extract(op, x, View::Whole(x.shape()).Narrow(1, Wrapped(start, x.shape()[1]), length)));
   op.Set(JoinAlong(op, parts, 1));
 }
 
@@ -298,9 +318,9 @@ constexpr Kernel kKernels[] = {
     {"split split_with_num", CutApart},
     {"unstack unbind", TakeApart},
     {"meshgrid", MakeGrids},
-{"broadcast_tensors", StretchEach},
-{"multiplex", ChooseRows},
-{"partial_concat", JoinColumns},
+    {"broadcast_tensors", StretchEach},
+    {"multiplex", ChooseRows},
+    {"partial_concat", JoinColumns},
 };
 
 }  // namespace

@@ -20,6 +20,8 @@ namespace {
 void InferArgReduce(Query& op) {
   op.result().dtype = DataType::kInt64;
   InferReduced(op);
+  // The axis that a single number is said to have can be kept too.
+  if (op.Shape(0).empty() && op.Flag("keepdims") && !op.Flag("flatten")) op.Set({1});
 }
 
 void InferTopK(Query& op) {
@@ -108,35 +110,58 @@ void SetChosen(Call& op, int64_t count, Choice choose) {
 // The size of the first result along the axis.
 int64_t ResultLength(const Call& op) { return AroundAxis(op.ResultShape(), op.Int("axis"))[1]; }
 
-// Equal elements keep their order.
-void SortFront(std::span<Entry> line, int64_t count, bool is_descending = false) {
-  if (is_descending) {
-    for (Entry& entry : line) entry.first = ~entry.first;
-  }
-  std::ranges::nth_element(line, line.begin() + count);
-  std::ranges::sort(line.first(count));
+void ReverseOrder(std::span<Entry> line) {
+  for (Entry& entry : line) entry.first = ~entry.first;
 }
 
-void Sort(Call& op) {
-  const int64_t count = ResultLength(op);
-  const bool is_descending = op.Flag("descending") || op.Flag("largest");
-  SetChosen(op, count, [&](std::span<Entry> line) { SortFront(line, count, is_descending); });
+// Equal elements keep their order.
+void SortStably(std::span<Entry> line) { std::sort(line.begin(), line.end()); }
+
+// The order of equal elements is open where this compares. Real data has ties, so the standard
+// algorithms are chosen such that they break them as Paddle's builds for Linux do.
+bool HasLowerKey(const Entry& a, const Entry& b) { return a.first < b.first; }
+
+// Puts the `k`th entry in its place, after all lower ones, which are in order if `sorts`.
+void Select(std::span<Entry> line, int64_t k, bool sorts) {
+  constexpr int64_t kSparse = 64;
+  if (k < 1 || k > std::ssize(line))
+    throw Error(fmt::format("k is {}, but the axis has {} elements", k, line.size()));
+  if (k * kSparse < std::ssize(line))
+    return std::partial_sort(line.begin(), line.begin() + k, line.end(), HasLowerKey);
+  std::nth_element(line.begin(), line.begin() + k - 1, line.end(), HasLowerKey);
+  if (sorts) std::sort(line.begin(), line.begin() + k - 1, HasLowerKey);
+}
+
+void ArgSort(Call& op) {
+  const bool is_descending = op.Flag("descending");
+  const bool is_stable = op.Flag("stable");
+  SetChosen(op, ResultLength(op), [&](std::span<Entry> line) {
+    if (is_descending) ReverseOrder(line);
+    is_stable ? SortStably(line) : std::sort(line.begin(), line.end(), HasLowerKey);
+  });
+}
+
+void TopK(Call& op) {
+  const int64_t k = ResultLength(op);
+  const bool takes_largest = op.Flag("largest");
+  const bool sorts = op.Flag("sorted");
+  SetChosen(op, k, [&](std::span<Entry> line) {
+    if (takes_largest) ReverseOrder(line);
+    Select(line, k, sorts);
+  });
 }
 
 void KthValue(Call& op) {
-  const int64_t k = op.Int("k");
-  SetChosen(op, 1, [&](std::span<Entry> line) {
-    if (k < 1 || k > std::ssize(line))
-      throw Error(fmt::format("k is {}, but the axis has {} elements", k, line.size()));
-    SortFront(line, k);
+  SetChosen(op, 1, [k = op.Int("k")](std::span<Entry> line) {
+    Select(line, k, false);
     line[0] = line[k - 1];
   });
 }
 
-// The last of the least of the most frequent elements.
+// The least of the most frequent elements.
 void Mode(Call& op) {
   SetChosen(op, 1, [](std::span<Entry> line) {
-    SortFront(line, std::ssize(line));
+    std::sort(line.begin(), line.end(), HasLowerKey);
     size_t best = 0;
     for (size_t i = 0, run = 0, longest = 0; i < line.size(); ++i) {
       run = i > 0 && line[i].first == line[i - 1].first ? run + 1 : 1;
@@ -204,9 +229,8 @@ template <bool kSkipsNan>
 void Median(Call& op) {
   const bool takes_lower = op.Text("mode") == "min";
   const Array<const double> rows = op.As<double>(RowsToReduce(op, op.Input(), KeptShape(op)));
-  const Array<const int64_t> order =
-      ChoosePlaces(op, rows.tensor().Reshaped({rows.dim(0), rows.dim(1), 1}), rows.dim(1),
-                   [](std::span<Entry> line) { SortFront(line, std::ssize(line)); });
+  const Array<const int64_t> order = ChoosePlaces(
+      op, rows.tensor().Reshaped({rows.dim(0), rows.dim(1), 1}), rows.dim(1), SortStably);
   const Array<double> medians = op.New<double>(op.ResultShape(), NAN);
   const Array<int64_t> places = op.New<int64_t>({rows.dim(0), takes_lower ? 1 : 2}, -1);
   for (int64_t row = 0; row < rows.dim(0); ++row) {
@@ -258,7 +282,8 @@ constexpr TypeFunction kTypeRules[] = {
 };
 
 constexpr Kernel kKernels[] = {
-    {"argsort topk", Sort},
+    {"argsort", ArgSort},
+    {"topk", TopK},
     {"kthvalue", KthValue},
     {"mode", Mode},
     {"cummax", RunningExtreme<std::greater<>>},
