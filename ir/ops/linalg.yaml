@@ -202,7 +202,7 @@ ops:
     operands: x, y
     attributes: bool unpack_ludata=true, bool unpack_pivots=true
     results: pmat, l, u
-    shape: dims x[...,m,n] -> [...,m,m] [...,m,min(m,n)] [...,min(m,n),n]
+    shape: lu_unpack
     lacks: complex64 complex128 @..3.0
   lu_unpack_grad:
     forward: lu_unpack

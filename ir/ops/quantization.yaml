@@ -140,4 +140,4 @@ ops:
     attributes: str algo=weight_only_int8, i32 arch=80, i32 group_size=-1 @3.0..
     results: out, scale
     shape: dims x[?,?] -> [?,?] as int8
-    quirks: other-steps @..2.6
+    quirks: other-steps @..2.6, truncates-half @..3.1

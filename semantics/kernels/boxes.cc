@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "semantics/kernels/scalars.h"
-
 namespace pir::semantics {
 
 Box Box::At(const Array<const double>& boxes, int64_t index) {
@@ -40,9 +38,15 @@ double Overlap(const Box& a, const Box& b, double pixel) {
   return shared / (a.Area(pixel) + b.Area(pixel) - shared);
 }
 
-void KeepBest(Candidates& candidates, int64_t count) {
-  std::ranges::stable_sort(candidates, IsHigher, &Candidate::score);
-  if (count >= 0 && count < std::ssize(candidates)) candidates.resize(count);
+void KeepBest(Candidates& candidates, int64_t count, Ties ties) {
+  if (count < 0 || count > std::ssize(candidates)) count = std::ssize(candidates);
+  if (ties == Ties::kInOrder) {
+    std::ranges::stable_sort(candidates, ScoresHigher);
+  } else {
+    std::partial_sort(candidates.begin(), candidates.begin() + count, candidates.end(),
+                      ScoresHigher);
+  }
+  candidates.resize(count);
 }
 
 Candidates Suppress(const Candidates& candidates, double threshold, double eta, double pixel) {

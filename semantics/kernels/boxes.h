@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "semantics/kernels/scalars.h"
 #include "semantics/tensor/array.h"
 
 namespace pir::semantics {
@@ -48,8 +49,15 @@ struct Candidate {
 };
 using Candidates = std::vector<Candidate>;
 
+inline bool ScoresHigher(const Candidate& a, const Candidate& b) {
+  return IsHigher(a.score, b.score);
+}
+
+/// How equal scores end up: in their order, or as a heap leaves them. Quantised networks give many,
+/// so each op sorts as Paddle's does.
+enum class Ties : uint8_t { kInOrder, kByHeap };
 /// Sorts by falling score, and keeps the first `count`, or all if that is negative.
-void KeepBest(Candidates& candidates, int64_t count);
+void KeepBest(Candidates& candidates, int64_t count, Ties ties = Ties::kInOrder);
 /// Goes through `candidates` in order, and keeps each that overlaps no kept one by more than
 /// `threshold`. An `eta` below 1 shrinks a threshold above 0.5 after each kept box.
 Candidates Suppress(const Candidates& candidates, double threshold, double eta, double pixel);

@@ -66,7 +66,16 @@ Dense Conjugated(Dense a) {
   return a;
 }
 
+bool IsReal(const Dense& a) {
+  return std::ranges::all_of(a, [](Complex element) { return element.imag() == 0; });
+}
+
 Dense Times(const Call& op, const Dense& a, const Dense& b) {
+  // In a complex product, a real infinity would turn into NaN.
+  if (IsReal(a) && IsReal(b))
+    return op.Copy<Complex>(
+        MatrixProduct<double>(op, op.As<double>(a.tensor()), op.As<double>(b.tensor())).tensor());
+
   return MatrixProduct<Complex>(op, a, b);
 }
 

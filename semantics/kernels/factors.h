@@ -17,6 +17,7 @@ Dense Corner(const Memory& memory, const Dense& a, int64_t rows, int64_t columns
 Dense Adjoint(const Memory& memory, const Dense& a);
 /// Changes `a` in place.
 Dense Conjugated(Dense a);
+bool IsReal(const Dense& a);
 Dense Times(const Call& op, const Dense& a, const Dense& b);
 void SwapRows(const Dense& a, int64_t first, int64_t second);
 void ClearBelowDiagonal(const Dense& a);

@@ -42,9 +42,8 @@ Eigenpairs HermitianEigenpairs(const Memory& memory, const Dense& a) {
 
 Eigenpairs GeneralEigenpairs(const Memory& memory, const Dense& a) {
   // The real algorithm gives exact conjugate pairs, next to each other.
-  const bool is_real = std::ranges::all_of(a, [](Complex element) { return element.imag() == 0; });
   Eigenpairs pairs =
-      is_real
+      IsReal(a)
           ? PairsOf(memory, Eigen::EigenSolver<Eigen::MatrixXd>(Eigen::MatrixXd(ToEigen(a).real())))
           : PairsOf(memory, Eigen::ComplexEigenSolver<MatrixXcd>(ToEigen(a)));
   // As in LAPACK, the largest element of each vector is real.

@@ -90,7 +90,7 @@ void Eig(Call& op) {
 }
 
 void Eigh(Call& op) {
-  const bool reads_upper = op.Text(op.OneOf({"UPLO", "uplo"})) == "U";
+  const bool reads_upper = op.Text(op.OneOf({"UPLO", "uplo"})).starts_with('U');
   SetEigenpairs(op, [&](const Dense& a) {
     return HermitianEigenpairs(op, reads_upper ? Adjoint(op, a) : a);
   });

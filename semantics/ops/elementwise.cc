@@ -8,6 +8,7 @@
 
 #include "semantics/family.h"
 #include "semantics/kernels/elementwise.h"
+#include "semantics/kernels/scalars.h"
 
 namespace pir::semantics::elementwise {
 namespace {
@@ -57,17 +58,6 @@ void Broadcasting(Query& op) {
   }
   if (op.Dtype(0) == op.Dtype(1)) op.result().dtype = op.Dtype(0);
   op.Set(shape);
-}
-
-// The float16 next to `x` on the side of zero. Past the largest one, it is infinity all the same.
-float TruncatedToHalf(float x) {
-  constexpr float kLargest = 65504;
-  constexpr int kDigits = 10;
-  constexpr int kLeastExponent = -14;
-  if (!std::isfinite(x) || x == 0) return x;
-  if (std::abs(x) > kLargest) return std::copysign(INFINITY, x);
-  const float step = std::ldexp(1.0F, std::max(std::ilogb(x), kLeastExponent) - kDigits);
-  return std::trunc(x / step) * step;
 }
 
 float TruncatedToBFloat(float x) {

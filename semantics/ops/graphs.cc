@@ -86,19 +86,21 @@ void Reindex(Call& op) {
   absl::flat_hash_map<int64_t, int64_t> numbers;
   for (int64_t i = 0; i < x.size(); ++i) numbers[x[i]] = i;
   Dims sources;
-  Dims destinations;
+  for (const int64_t neighbour : neighbours) {
+    const auto [entry, is_new] = numbers.try_emplace(neighbour, std::ssize(nodes));
+    if (is_new) nodes.push_back(neighbour);
+    sources.push_back(entry->second);
+  }
   // With several kinds of edges, the counts go through x once for each.
-  int64_t turn = 0;
-  for (const Rows edges : SequencesOfLengths(op.As<int64_t>("count"), op.Input("neighbors"))) {
-    destinations.resize(edges.end, numbers[x[turn++ % std::max<int64_t>(x.size(), 1)]]);
-    for (int64_t edge = edges.first; edge < edges.end; ++edge) {
-      const auto [entry, is_new] = numbers.try_emplace(neighbours[edge], std::ssize(nodes));
-      if (is_new) nodes.push_back(neighbours[edge]);
-      sources.push_back(entry->second);
-    }
+  const auto counts = op.As<int64_t>("count");
+  const Array<int64_t> destinations = op.New<int64_t>({neighbours.size()});
+  int64_t edge = 0;
+  for (int64_t i = 0; i < counts.size(); ++i) {
+    for (int64_t k = 0; k < counts[i]; ++k)
+      destinations[edge++] = numbers[x[i % std::max<int64_t>(x.size(), 1)]];
   }
   op.Set(0, Collected(op, op.ResultDtype(), sources));
-  op.Set(1, Collected(op, op.ResultDtype(), destinations));
+  op.Set(1, destinations);
   op.Set(2, Collected(op, op.ResultDtype(), nodes));
 }
 

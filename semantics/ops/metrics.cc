@@ -1,4 +1,8 @@
-// Measures of a model's quality that exports often still hold.
+// Measures of a model's quality and health that exports often still hold.
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
 #include <pirkit/ir/diagnostic.h>
 
 #include "semantics/family.h"
@@ -50,7 +54,27 @@ void Auc(Call& op) {
   op.Set(2, negatives.tensor());
 }
 
-constexpr Kernel kKernels[] = {{"auc", Auc}};
+// Counts NaN, infinities and zeros, and gives the greatest, the least and the mean element.
+void CheckNumerics(Call& op) {
+  const auto x = op.As<double>(0);
+  const Array<int64_t> counts = op.New<int64_t>({3});
+  const Array<double> values = op.New<double>({3});
+  if (x.size() > 0) values[0] = values[1] = x[0];
+  for (const double element : x) {
+    counts[0] += std::isnan(element) ? 1 : 0;
+    counts[1] += std::isinf(element) ? 1 : 0;
+    counts[2] += element == 0 ? 1 : 0;
+    values[0] = std::max(values[0], element);
+    values[1] = std::min(values[1], element);
+    values[2] += element / x.size();
+  }
+  if (op.Int("check_nan_inf_level") == 0 && counts[0] + counts[1] > 0)
+    throw Error("its operand holds NaN or an infinity");
+  op.Set(0, counts);
+  op.Set(1, values);
+}
+
+constexpr Kernel kKernels[] = {{"auc", Auc}, {"check_numerics", CheckNumerics}};
 
 }  // namespace
 

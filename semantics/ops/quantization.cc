@@ -7,6 +7,7 @@
 #include <pirkit/ir/diagnostic.h>
 
 #include "semantics/family.h"
+#include "semantics/kernels/scalars.h"
 
 namespace pir::semantics::quantization {
 namespace {
@@ -246,9 +247,13 @@ void WeightQuantize(Call& op) {
   if (rows % 64 != 0 || x.dim(1) % 16 != 0)
     throw Error("its rows must divide by 64, and its columns by 16");
   const Array<float> exact = op.Copy<float>(LargestSizes(op, 1).values);
-  for (float& scale : exact) scale /= 127;
-  const Tensor stored = op.Cast(exact.tensor(), op.Input().dtype());
-  const Array<const float> scales = op.Has(Quirk::kOtherSteps) ? exact : op.As<float>(stored);
+  // The steps are those of the scale as it is stored.
+  const DataType dtype =
+      is_tiled || op.Has(Quirk::kOtherSteps) ? op.Input().dtype() : DataType::kFloat32;
+  const bool truncates = dtype == DataType::kFloat16 && op.Has(Quirk::kTruncatesHalf);
+  for (float& scale : exact) scale = truncates ? TruncatedToHalf(scale / 127) : scale / 127;
+  const Tensor stored = op.Cast(exact.tensor(), dtype);
+  const auto scales = op.As<float>(stored);
   const Array<float> steps = op.New<float>({x.dim(1), rows});
   ForEachPosition(x.shape(), [&](const Dims& at) {
     const float step = std::clamp(std::round(x.at(at) / scales[at[1]]), -127.0F, 127.0F);
@@ -257,7 +262,7 @@ void WeightQuantize(Call& op) {
         is_tiled ? step + 128 : step;
   });
   op.Set(0, steps);
-  op.Set(1, op.Has(Quirk::kOtherSteps) ? exact.tensor() : stored);
+  op.Set(1, stored);
 }
 
 constexpr TypeFunction kTypeRules[] = {{"channel_scales", InferChannelScales}};

@@ -105,11 +105,13 @@ void GridSample(Call& op) {
     Taps finer;
     for (int64_t point = 0; point < points; ++point) {
       corners = {{point, 0, 1}};
+      bool is_lost = false;
       for (int64_t i = 0; i < axes; ++i) {
         // The grid names the last axis first.
         const int64_t size = shape[2 + i];
         double place = axis.Locate(grid[(image * points + point + 1) * axes - 1 - i], size);
         if (is_nearest) place = halves_away ? std::round(place) : std::nearbyint(place);
+        is_lost = is_lost || !std::isfinite(place);
         const int64_t low = Whole(std::floor(place));
         finer.clear();
         for (int64_t pixel = std::max<int64_t>(low, 0);
@@ -120,6 +122,7 @@ void GridSample(Call& op) {
         }
         corners.swap(finer);
       }
+      if (is_lost && !is_nearest) corners = {{point, 0, NAN}};
       taps.insert(taps.end(), corners.begin(), corners.end());
     }
   });
@@ -156,7 +159,9 @@ Dims ImagesOfBoxes(const Call& op) {
 }
 
 // For each bin from `start` to `end`, the weight of each pixel in the mean of the bin's samples.
-Taps AlignedBins(const Call& op, double start, double end, int64_t bins, int64_t size) {
+// Gives nothing if the bins have no samples.
+std::optional<Taps> AlignedBins(const Call& op, double start, double end, int64_t bins,
+                                int64_t size) {
   constexpr int64_t kMostSamples = 1 << 16;
   const DataType dtype = op.ResultDtype();
   const bool is_aligned = op.Flag("aligned");
@@ -170,6 +175,7 @@ Taps AlignedBins(const Call& op, double start, double end, int64_t bins, int64_t
   const int64_t samples = op.Int("sampling_ratio") > 0
                               ? op.Int("sampling_ratio")
                               : Whole(std::ceil(Narrowed(bin_size, dtype)));
+  if (samples == 0) return std::nullopt;
   if (samples > kMostSamples)
     throw Error(fmt::format("a bin would need {} samples along one axis", samples));
   Taps taps;
@@ -197,10 +203,15 @@ void RoiAlign(Call& op) {
   const Dims out = op.ResultShape();
   Blend(op, ImagesOfBoxes(op), [&](int64_t item, Taps& taps) {
     const Box box = Box::At(boxes, item);
-    const Taps rows = AlignedBins(op, box.top, box.bottom, out[2], shape[2]);
-    const Taps columns = AlignedBins(op, box.left, box.right, out[3], shape[3]);
-    for (const Tap& row : rows) {
-      for (const Tap& column : columns)
+    const auto rows = AlignedBins(op, box.top, box.bottom, out[2], shape[2]);
+    const auto columns = AlignedBins(op, box.left, box.right, out[3], shape[3]);
+    if (!rows || !columns) {
+      // The mean of no samples is NaN.
+      for (int64_t point = 0; point < out[2] * out[3]; ++point) taps.push_back({point, 0, NAN});
+      return;
+    }
+    for (const Tap& row : *rows) {
+      for (const Tap& column : *columns)
         taps.push_back({row.point * out[3] + column.point, row.pixel * shape[3] + column.pixel,
                         row.weight * column.weight});
     }

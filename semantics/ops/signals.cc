@@ -78,7 +78,17 @@ void SetCropped(Call& op, const Array<Complex>& spectrum) {
 
 void Fft(Call& op) {
   const Array<Complex> x = op.Copy<Complex>(op.Input());
-  for (const int64_t axis : op.Ints("axes")) Transform(op, x, axis);
+  Dims axes = op.Ints("axes");
+  Transform(op, x, axes.back());
+  if (!IsComplex(op.Input().dtype())) {
+    // The frequencies that are their own mirror image are exactly real.
+    const Array<Complex> lines = x.Reshaped(AroundAxis(x.shape(), axes.back()));
+    ForEachPosition(lines.shape(), [&](const Dims& at) {
+      if (2 * at[1] % lines.dim(1) == 0) lines.at(at).imag(0);
+    });
+  }
+  axes.pop_back();
+  for (const int64_t axis : axes) Transform(op, x, axis);
   SetCropped(op, x);
 }
 

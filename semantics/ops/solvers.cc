@@ -31,6 +31,18 @@ void InferLu(Query& op) {
   op.Set(2, batch.empty() && op.Has(Quirk::kStatusOfRankOne) ? Sizes{1} : batch);
 }
 
+// What is not asked for has no known shape.
+void InferLuUnpack(Query& op) {
+  const Sizes x = op.Shape(0, 2);
+  const Sizes batch = Part(x, 0, x.size() - 2);
+  const Size rows = x[batch.size()];
+  const Size inner = Min(rows, x.back());
+  if (op.Flag("unpack_pivots")) op.Set(0, Concat(batch, Sizes{rows, rows}));
+  if (!op.Flag("unpack_ludata")) return;
+  op.Set(1, Concat(batch, Sizes{rows, inner}));
+  op.Set(2, Concat(batch, Sizes{inner, x.back()}));
+}
+
 void InferTrace(Query& op) {
   const Sizes x = op.Shape(0, 2);
   const size_t first = Axis(op.Int("axis1"), x.size());
@@ -82,12 +94,12 @@ void MatrixPower(Call& op) {
   const int64_t exponent = op.Int("n");
   MapMatrices(op, [&](const Dense& a) {
     Dense square = exponent < 0 ? Inverted(op, a) : a;
-    Dense power = Identity(op, a.dim(0), a.dim(0));
+    std::optional<Dense> power;
     for (int64_t rest = exponent; rest != 0; rest /= 2) {
-      if (rest % 2 != 0) power = Times(op, power, square);
+      if (rest % 2 != 0) power = power ? Times(op, *power, square) : square;
       square = Times(op, square, square);
     }
-    return power;
+    return power ? *power : Identity(op, a.dim(0), a.dim(0));
   });
 }
 
@@ -184,22 +196,29 @@ void Lu(Call& op) {
   op.Set(2, status);
 }
 
-void LuUnpack(Call& op) {
-  const Matrices lu(op, op.Input());
+Array<Complex> Permutations(const Call& op) {
   const Matrices p(op, op.ResultShape(0));
+  for (int64_t i = 0; i < p.count(); ++i) {
+    p.Store(i, Identity(op, p.rows(), p.rows()));
+    const Dims pivots = PivotsAt(op.As<int64_t>(1), i);
+    for (int64_t k = std::ssize(pivots) - 1; k >= 0; --k) SwapRows(p[i], k, pivots[k]);
+  }
+  return p.all();
+}
+
+// What is not asked for is empty.
+void LuUnpack(Call& op) {
+  for (const int i : {0, 1, 2}) op.Set(i, op.New<double>({0}));
+  if (op.Flag("unpack_pivots")) op.Set(0, Permutations(op));
+  if (!op.Flag("unpack_ludata")) return;
+  const Matrices lu(op, op.Input());
   const Matrices l(op, op.ResultShape(1));
   const Matrices u(op, op.ResultShape(2));
   for (int64_t i = 0; i < lu.count(); ++i) {
     ForEachPosition(lu[i].shape(),
                     [&](const Dims& at) { (at[0] > at[1] ? l : u)[i].at(at) = lu[i].at(at); });
     for (int64_t k = 0; k < l.columns(); ++k) l[i](k, k) = 1;
-    if (!op.Flag("unpack_pivots")) continue;
-    p.Store(i, Identity(op, p.rows(), p.rows()));
-    const Dims pivots = PivotsAt(op.As<int64_t>(1), i);
-    for (int64_t k = std::ssize(pivots) - 1; k >= 0; --k) SwapRows(p[i], k, pivots[k]);
   }
-  if (op.Flag("unpack_pivots")) op.Set(0, p.all());
-  if (!op.Flag("unpack_ludata")) return;
   op.Set(1, l.all());
   op.Set(2, u.all());
 }
@@ -214,9 +233,11 @@ Array<Complex> SignsAndLogs(const Call& op) {
     out(0, i) = 1;
     for (int64_t k = 0; k < a.dim(0); ++k) {
       const double size = std::abs(a(k, k));
-      out(0, i) *= size == 0 ? 0 : a(k, k) / (pivots[k] == k ? size : -size);
+      out(0, i) *= a(k, k) / (pivots[k] == k ? size : -size);
       out(1, i) += std::log(size);
     }
+    // A determinant of 0 or NaN has no phase.
+    if (std::isnan(out(0, i).real())) out(0, i) = 0;
   }
   return out;
 }
@@ -285,7 +306,7 @@ void Cross(Call& op) {
 }
 
 constexpr TypeFunction kTypeRules[] = {
-    {"lu", InferLu}, {"solve", InferSolve}, {"trace", InferTrace}};
+    {"lu", InferLu}, {"lu_unpack", InferLuUnpack}, {"solve", InferSolve}, {"trace", InferTrace}};
 
 constexpr Kernel kKernels[] = {
     {"cholesky", Cholesky},

@@ -36,12 +36,13 @@ void Nms(Call& op) {
 // Scores are [image, class, box] for boxes that all classes share, and else [box, class].
 class Detections {
  public:
-  explicit Detections(const Call& op)
+  Detections(const Call& op, Ties ties)
       : boxes_(op.As<double>("bboxes")),
         scores_(op.As<double>("scores")),
         threshold_(op.Real("score_threshold")),
         background_(op.Int("background_label")),
-        per_class_(op.Int("nms_top_k")) {
+        per_class_(op.Int("nms_top_k")),
+        ties_(ties) {
     if (boxes_.dim(2) != 4) throw Error("pirkit suppresses only boxes of 4 numbers, not polygons");
     if (shares_boxes() ? boxes_.dim(1) != scores_.dim(2) : boxes_.dim(1) != scores_.dim(1))
       throw Error("its scores do not suit its boxes");
@@ -72,7 +73,7 @@ class Detections {
           shares_boxes() ? image * rows.size() + row : row * scores_.dim(1) + label;
       if (score > threshold_) best.push_back({Box::At(boxes_, index), score, index, label});
     }
-    KeepBest(best, per_class_);
+    KeepBest(best, per_class_, ties_);
     return best;
   }
 
@@ -81,6 +82,7 @@ class Detections {
   double threshold_;
   int64_t background_;
   int64_t per_class_;
+  Ties ties_;
   Sequences images_;
 };
 
@@ -103,7 +105,7 @@ void SetDetections(Call& op, int64_t images, absl::FunctionRef<Candidates(int64_
 }
 
 void MulticlassNms(Call& op) {
-  const Detections detections(op);
+  const Detections detections(op, Ties::kInOrder);
   const auto suppress = [&](const Candidates& best) {
     return Suppress(best, op.Real("nms_threshold"), op.Real("nms_eta"),
                     op.Flag("normalized") ? 0 : 1);
@@ -142,11 +144,11 @@ Candidates Decayed(const Call& op, const Candidates& best) {
 }
 
 void MatrixNms(Call& op) {
-  const Detections detections(op);
+  const Detections detections(op, Ties::kByHeap);
   SetDetections(op, detections.num_images(), [&](int64_t image) {
     Candidates kept =
         detections.Chosen(image, [&](const Candidates& best) { return Decayed(op, best); });
-    KeepBest(kept, op.Int("keep_top_k"));
+    KeepBest(kept, op.Int("keep_top_k"), Ties::kByHeap);
     return kept;
   });
 }
@@ -160,7 +162,13 @@ Candidates Proposed(const Call& op, int64_t image, const Array<const float>& sco
   Candidates best;
   for (int64_t i = 0; i < pixels * per_pixel; ++i)
     best.push_back({.score = scores(image, i % per_pixel, i / per_pixel), .index = i});
-  KeepBest(best, op.Int("pre_nms_top_n") > 0 ? op.Int("pre_nms_top_n") : -1);
+  // Only suppression puts a part of the anchors in order.
+  if (const int64_t wanted = op.Int("pre_nms_top_n"); wanted > 0 && wanted < std::ssize(best)) {
+    std::nth_element(best.begin(), best.begin() + wanted, best.end(), ScoresHigher);
+    best.resize(wanted);
+  } else {
+    std::sort(best.begin(), best.end(), ScoresHigher);
+  }
 
   const auto sizes = op.As<double>("im_shape");
   const double pixel = op.Flag("pixel_offset") ? 1 : 0;
@@ -177,7 +185,10 @@ Candidates Proposed(const Call& op, int64_t image, const Array<const float>& sco
                         .Clipped(sizes(image, 1) - pixel, sizes(image, 0) - pixel);
   }
   std::erase_if(best, [&](const Candidate& found) {
-    return !(found.box.Width(pixel) >= least && found.box.Height(pixel) >= least);
+    const Box& box = found.box;
+    const bool is_centre_outside = box.left + box.Width(pixel) / 2 > sizes(image, 1) ||
+                                   box.top + box.Height(pixel) / 2 > sizes(image, 0);
+    return is_centre_outside || !(box.Width(pixel) >= least && box.Height(pixel) >= least);
   });
   return best;
 }

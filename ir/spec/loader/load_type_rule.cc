@@ -145,6 +145,7 @@ constexpr RuleUsage kRuleUsages[] = {
     {"fft"},
     {"frame"},
     {"lu"},
+    {"lu_unpack"},
     {"matrix_rank"},
     {"overlap_add"},
     {"qr"},
