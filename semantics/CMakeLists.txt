@@ -35,6 +35,8 @@ pirkit_tuned_loops(Portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64" AND NOT CMAKE_OSX_ARCHITECTURES MATCHES arm)
   pirkit_tuned_loops(Avx2 -mavx2 -mfma)
   set_source_files_properties(tuned/choice.cc PROPERTIES COMPILE_DEFINITIONS PIRKIT_HAS_AVX2)
+  add_test(NAME semantics.Tuned.KeepsAvx2ToItself COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM}
+    -DOBJECT=$<TARGET_OBJECTS:pirkit_loops_Avx2> -P ${CMAKE_CURRENT_SOURCE_DIR}/tests/own_symbols.cmake)
 endif()
 
 pirkit_tests(semantics pirkit_semantics pirkit_spec_loader)

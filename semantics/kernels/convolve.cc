@@ -91,6 +91,19 @@ void ConvolveDepthwise(const Call& op, const Array<const float>& x,
   });
 }
 
+// The transposed filter times the pixels.
+template <typename T>
+Array<const T> Spread(const Call& op, Matrix<const T> filter, Matrix<const T> pixels) {
+  // Eigen is slow to pack a large transposed left factor, so for few pixels the two change sides.
+  const bool is_swapped = pixels.columns < filter.rows;
+  const Matrix<const T> left = (is_swapped ? pixels : filter).Transposed();
+  const Matrix<const T> right = is_swapped ? filter : pixels;
+  const Array<T> product = op.Unfilled<T>({left.rows, right.columns});
+  Multiply<T>(op.machine(), left, right,
+              {product.begin(), left.rows, right.columns, right.columns});
+  return op.As<T>(is_swapped ? op.Transposed(product.tensor(), {1, 0}) : product.tensor());
+}
+
 }  // namespace
 
 template <typename T>
@@ -159,14 +172,12 @@ Array<T> ConvolveTransposed(const Call& op, const Array<const T>& x, const Array
     const int64_t first_line = sweeps.lines() * tile / tiles;
     const int64_t last_line = sweeps.lines() * (tile + 1) / tiles;
     const int64_t count = (last_line - first_line) * sweeps[2].places;
-    const Array<T> columns = op.Unfilled<T>({rows, count});
     const Unfolding unfolding(sweeps, first_line, last_line);
     for (int64_t stack = 0; stack < x.dim(0) * groups; ++stack) {
-      Multiply<T>(op.machine(),
-                  {filter.begin() + (stack % groups * channels * rows), rows, channels, rows, true},
-                  {x.begin() + (stack * channels * places) + (first_line * sweeps[2].places),
-                   channels, count, places},
-                  {columns.begin(), rows, count, count});
+      const Array<const T> columns =
+          Spread<T>(op, {filter.begin() + (stack % groups * channels * rows), channels, rows, rows},
+                    {x.begin() + (stack * channels * places) + (first_line * sweeps[2].places),
+                     channels, count, places});
       for (int64_t f = 0; f < filters; ++f)
         unfolding.Fold(columns.begin() + (f * taps * count),
                        y.begin() + (((stack * filters) + f) * pixels));

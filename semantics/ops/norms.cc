@@ -10,6 +10,7 @@
 #include "semantics/kernels/matrix.h"
 #include "semantics/kernels/parallel.h"
 #include "semantics/kernels/sums.h"
+#include "semantics/tuned/tuned.h"
 
 namespace pir::semantics::norms {
 namespace {
@@ -127,10 +128,21 @@ struct Standard {
   double factor;
 };
 
+void Apply(const Standard& standard, double bias, const double* x, double* out, int64_t count) {
+  for (int64_t i = 0; i < count; ++i) out[i] = ((x[i] - standard.mean) * standard.factor) + bias;
+}
+
+void Apply(const Standard& standard, double bias, const float* x, float* out, int64_t count) {
+  tuned::Fastest().affine(x,
+                          {static_cast<float>(standard.mean), static_cast<float>(standard.factor),
+                           static_cast<float>(bias)},
+                          out, count);
+}
+
 // Standardises each channel of `images`, where they come first, and applies `scale` and `bias`.
-// `standard_of` counts the channels on through the whole batch.
+// `standard_of` takes an image and a channel.
 Tensor Standardised(const Call& op, const Tensor& images,
-                    absl::FunctionRef<Standard(int64_t)> standard_of) {
+                    absl::FunctionRef<Standard(int64_t, int64_t)> standard_of) {
   if (images.size() == 0) return images;
   const Dims around = AroundAxis(images.shape(), 1);
   const int64_t channels = around[1];
@@ -142,15 +154,11 @@ Tensor Standardised(const Call& op, const Tensor& images,
     const Array<const T> x = op.As<T>(images);
     const Array<T> y = op.Unfilled<T>(x.shape());
     InParallel(op.machine(), around[0] * channels, pixels / 2, [&](int64_t from, int64_t to) {
-      for (int64_t c = from; c < to; ++c) {
-        const Standard standard = standard_of(c);
-        const auto mean = static_cast<T>(standard.mean);
-        const auto factor = static_cast<T>(standard.factor * scales[c % channels]);
-        const auto bias = static_cast<T>(biases[c % channels]);
-        const T* const in = x.begin() + (c * pixels);
-        T* const out = y.begin() + (c * pixels);
-        for (int64_t i = 0, count = pixels; i < count; ++i)
-          out[i] = ((in[i] - mean) * factor) + bias;
+      for (int64_t i = from; i < to; ++i) {
+        const int64_t c = i % channels;
+        const auto [mean, factor] = standard_of(i / channels, c);
+        Apply({mean, factor * scales[c]}, biases[c], x.begin() + (i * pixels),
+              y.begin() + (i * pixels), pixels);
       }
     });
     result = y.tensor();
@@ -159,8 +167,8 @@ Tensor Standardised(const Call& op, const Tensor& images,
 }
 
 void RunAffineChannel(Call& op) {
-  SetImages(
-      op, Standardised(op, ChannelsFirst(op, op.Input()), [](int64_t) { return Standard{0, 1}; }));
+  SetImages(op, Standardised(op, ChannelsFirst(op, op.Input()),
+                             [](int64_t, int64_t) { return Standard{0, 1}; }));
 }
 
 // Normalises by the statistics of the batch, and moves the running ones towards them.
@@ -173,8 +181,8 @@ void TrainBatchNorm(Call& op, const Tensor& x) {
   const Array<const double> variances = op.As<double>("variance");
   const Array<Moments> moments =
       RowMoments(op, op.Transposed(x.Reshaped(around), {1, 0, 2}), channels);
-  const auto standard_of = [&](int64_t c) {
-    return Standard{moments[c % channels].mean, moments[c % channels].InverseDeviation(epsilon)};
+  const auto standard_of = [&](int64_t /*image*/, int64_t c) {
+    return Standard{moments[c].mean, moments[c].InverseDeviation(epsilon)};
   };
   // Paddle leaves a channel of one element as it is.
   SetImages(op, x.size() == channels ? x : Standardised(op, x, standard_of));
@@ -193,8 +201,7 @@ void RunBatchNorm(Call& op) {
   const double epsilon = op.Real("epsilon");
   const Array<const double> means = op.As<double>("mean");
   const Array<const double> variances = op.As<double>("variance");
-  SetImages(op, Standardised(op, x, [&](int64_t channel) {
-              const int64_t c = channel % means.size();
+  SetImages(op, Standardised(op, x, [&](int64_t /*image*/, int64_t c) {
               return Standard{means[c], 1 / std::sqrt(variances[c] + epsilon)};
             }));
   op.Set(1, op.Input("mean"));
@@ -206,8 +213,8 @@ Array<Moments> NormaliseGroups(Call& op, int64_t groups) {
   const Tensor x = ChannelsFirst(op, op.Input());
   const double epsilon = op.Real("epsilon");
   const Array<Moments> moments = RowMoments(op, x, Count({x.shape()[0], groups}));
-  SetImages(op, Standardised(op, x, [&](int64_t c) {
-              const Moments& group = moments[c / (x.shape()[1] / groups)];
+  SetImages(op, Standardised(op, x, [&](int64_t image, int64_t c) {
+              const Moments& group = moments[(image * groups) + (c / (x.shape()[1] / groups))];
               return Standard{group.mean, group.InverseDeviation(epsilon)};
             }));
   return moments;
@@ -286,7 +293,8 @@ void RunFastLayerNorm(Call& op) { NormaliseRows(op, op.Input(), {FirstNormalised
 // First adds `bias` and `residual`, and gives that sum too.
 void NormaliseSum(Call& op, bool subtracts_mean) {
   if (op.Real("quant_scale") > 0) throw Error("pirkit cannot quantise its result");
-  if (op.Has("bias") && !op.Has("residual")) throw Error("pirkit adds its bias only together with a residual");
+  if (op.Has("bias") && !op.Has("residual"))
+    throw Error("pirkit adds its bias only together with a residual");
   const Array<double> sum = op.Copy<double>(op.Input());
   const auto add = [&](std::string_view name, double factor) {
     if (!op.Has(name)) return;

@@ -2,6 +2,8 @@
 #if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #endif
+#include <cstring>
+
 #include <Eigen/Core>
 
 #include "semantics/tuned/tuned.h"
@@ -22,7 +24,7 @@ template <int kLeft, int kRight>
 void MultiplyAs(Factor a, Factor b, ProductSizes sizes, float* out, int64_t out_step) {
   const Map<const Matrix<kLeft>, 0, Step> left(a.first, sizes.rows, sizes.inner, Step(a.step));
   const Map<const Matrix<kRight>, 0, Step> right(b.first, sizes.inner, sizes.columns, Step(b.step));
-  Map<Matrix<RowMajor>, 0, Step>(out, sizes.rows, sizes.columns, Step(out_step)).noalias() =
+  Map<Matrix<RowMajor>, 0, Step>(out, sizes.rows, sizes.columns, Step(out_step)).noalias() +=
       left * right;
 }
 
@@ -31,7 +33,16 @@ void Multiply(Factor a, Factor b, ProductSizes sizes, float* out, int64_t out_st
       a.is_transposed
           ? (b.is_transposed ? MultiplyAs<ColMajor, ColMajor> : MultiplyAs<ColMajor, RowMajor>)
           : (b.is_transposed ? MultiplyAs<RowMajor, ColMajor> : MultiplyAs<RowMajor, RowMajor>);
-  multiply(a, b, sizes, out, out_step);
+  // Eigen would clear the result one element at a time.
+  for (int64_t i = 0; i < sizes.rows; ++i)
+    std::memset(out + (i * out_step), 0, sizes.columns * sizeof(float));
+  // Eigen packs `b` unless there is one row, and a few rows do not repay that.
+  constexpr int64_t kFewRows = 4;
+  if (sizes.rows > kFewRows || !b.is_transposed || a.is_transposed)
+    return multiply(a, b, sizes, out, out_step);
+  for (int64_t i = 0; i < sizes.rows; ++i)
+    multiply({a.first + (i * a.step), a.step, false}, b, {1, sizes.inner, sizes.columns},
+             out + (i * out_step), out_step);
 }
 
 // Does as many whole blocks as there are from `i` on, each in registers.
@@ -48,13 +59,19 @@ void SumBlocks(const float* x, Terms terms, float* out, int64_t size, int64_t& i
 
 void WeightedSum(const float* x, Terms terms, float* out, int64_t size) {
   int64_t i = 0;
+  SumBlocks<64>(x, terms, out, size, i);
   SumBlocks<32>(x, terms, out, size, i);
   SumBlocks<8>(x, terms, out, size, i);
   SumBlocks<1>(x, terms, out, size, i);
 }
 
+void Apply(const float* x, Affine affine, float* out, int64_t size) {
+  Eigen::ArrayXf::Map(out, size) =
+      ((Eigen::ArrayXf::Map(x, size) - affine.mean) * affine.factor) + affine.bias;
+}
+
 }  // namespace
 
-const Loops PIRKIT_LOOPS = {Multiply, WeightedSum};
+const Loops PIRKIT_LOOPS = {Multiply, WeightedSum, Apply};
 
 }  // namespace pir::semantics::tuned

@@ -23,17 +23,25 @@ struct ProductSizes {
   int64_t columns;
 };
 
-/// A term of a weighted sum: where its elements start, and their weight.
+/// The terms of a weighted sum: where the elements of each start, and their weight.
 struct Terms {
   const int64_t* offsets;
   const float* weights;
   int64_t count;
 };
 
+/// Stands for `(x - mean) * factor + bias`.
+struct Affine {
+  float mean;
+  float factor;
+  float bias;
+};
+
 struct Loops {
   void (*multiply)(Factor a, Factor b, ProductSizes sizes, float* out, int64_t out_step);
   /// Sets each `out[i]` to the sum of `weights[t] * x[offsets[t] + i]`.
   void (*weighted_sum)(const float* x, Terms terms, float* out, int64_t size);
+  void (*affine)(const float* x, Affine affine, float* out, int64_t size);
 };
 
 extern const Loops kPortable;
