@@ -67,7 +67,7 @@ void Arange(Query& op) {
   const double end = op.Real("end");
   const double steps = (end - start) / step;
   // With fractions, the count depends on the dtype in which the kernel divides.
-  const bool is_exact = std::ranges::all_of(std::array{start, end, step}, [](double x) { return x == std::trunc(x); });
+  const bool is_exact = std::ranges::all_of(std::array{start, end, step}, [](double x) { return x == std::trunc(x) && std::abs(x) < 0x1p53; });
   op.Set({is_exact && steps >= 0 ? Size::OfReal(op.arguments().empty() ? std::ceil(steps) : std::floor(steps) + 1) : Size()});
 }
 

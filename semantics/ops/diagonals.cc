@@ -113,7 +113,7 @@ void FillDiagonal(Call& op) {
   const int64_t offset = op.Int("offset");
   const Dims strides = StridesOf(x.shape());
   const int64_t step = std::reduce(strides.begin(), strides.end());
-  const int64_t end = op.Flag("wrap") || x.shape().size() > 2 ? x.size() : std::min(x.shape()[0], width) * width;
+  const int64_t end = op.Flag("wrap") ? x.size() : std::min(x.size(), Count({width, width}));
   const Tensor value = ScalarOf(x.dtype(), op.Real("value"));
   Canvas out(op, x, x.shape());
   for (int64_t place = 0; place < end; place += step) {

@@ -41,33 +41,32 @@ Array<int64_t> Groups(const Call& op, const Array<const T>& slices, bool sorts) 
   const int64_t width = slices.dim(1);
   const auto slice = [&](int64_t i) { return std::span(slices.begin() + (i * width), width); };
   const Array<int64_t> order = PlacesOf(op, View::Whole({slices.dim(0)}));
-  if (sorts) {
-    if (std::ranges::any_of(slices, [](T x) { return std::isnan(x); })) throw Error("its results are undefined for NaN");
-    std::ranges::sort(order, [&](int64_t a, int64_t b) { return std::ranges::lexicographical_compare(slice(a), slice(b)); });
-  }
+  const auto is_less = [](T a, T b) { return a < b || (std::isnan(b) && !std::isnan(a)); };
+  if (sorts) std::ranges::sort(order, [&](int64_t a, int64_t b) { return std::ranges::lexicographical_compare(slice(a), slice(b), is_less); });
   const Array<int64_t> groups = op.New<int64_t>(order.shape());
   for (int64_t i = 1; i < order.size(); ++i) groups[order[i]] = groups[order[i - 1]] + (std::ranges::equal(slice(order[i]), slice(order[i - 1])) ? 0 : 1);
   return groups;
 }
 
-// Numbers the groups anew, in the order in which they first occur.
-void Renumber(const Call& op, const Array<int64_t>& groups) {
-  const Array<int64_t> numbers = op.New<int64_t>(groups.shape(), -1);
-  int64_t count = 0;
-  for (int64_t& group : groups) {
-    if (numbers[group] < 0) numbers[group] = count++;
-    group = numbers[group];
-  }
+// NaN equals nothing and sorts last. Paddle keeps to that only in some results, and not for a NaN
+// that comes first.
+void RefuseUndefined(const Call& op, bool sorts) {
+  if (!IsFloat(op.Input().dtype())) return;
+  const auto x = op.As<double>(0);
+  const double* const nan = std::ranges::find_if(x, [](double element) { return std::isnan(element); });
+  if (nan == x.end()) return;
+  const bool is_plain = op.Ints("axis").empty() && !op.IsUsed(1) && !op.IsUsed(2) && !op.IsUsed(3);
+  if (sorts ? !is_plain || op.Has(Quirk::kOtherAtNan) : nan == x.begin()) throw Error("its results are undefined for this NaN");
 }
 
 void DropRepeats(Call& op, bool sorts) {
+  RefuseUndefined(op, sorts);
   const Dims axes = op.Ints("axis");
   const Tensor x = axes.empty() ? op.Input().Reshaped({op.Input().size()}) : op.Input();
   const int64_t axis = axes.empty() ? 0 : axes[0];
   const Dims around = AroundAxis(x.shape(), axis);
   const Tensor slices = op.Transposed(x.Reshaped(around), {1, 0, 2}).Reshaped({around[1], around[0] * around[2]});
   const Array<int64_t> groups = IsFloat(x.dtype()) ? Groups(op, op.As<double>(slices), sorts) : Groups(op, op.As<int64_t>(slices), sorts);
-  if (sorts && !op.Flag("is_sorted")) Renumber(op, groups);
   const int64_t count = groups.size() == 0 ? 0 : std::ranges::max(groups) + 1;
   const Array<int64_t> firsts = op.Unfilled<int64_t>({count});
   const Array<int64_t> counts = op.New<int64_t>({count});
@@ -82,8 +81,15 @@ void DropRepeats(Call& op, bool sorts) {
   if (op.Flag("return_counts")) op.Set(inverse + 1, op.Cast(counts.tensor(), dtype));
 }
 
+// PIR's op sorts whatever `is_sorted` says, and Paddle 3's exports say false. The legacy op does not
+// sort then, and only it gives the inverse without being asked.
+void SortAndDropRepeats(Call& op) {
+  if (op.IsUsed(2) && !op.Flag("return_inverse")) throw Error("pirkit cannot run the legacy form that does not sort");
+  DropRepeats(op, true);
+}
+
 constexpr Kernel kKernels[] = {
-    {"unique", [](Call& op) { DropRepeats(op, true); }},
+    {"unique", SortAndDropRepeats},
     {"unique_consecutive", [](Call& op) { DropRepeats(op, false); }},
 };
 
