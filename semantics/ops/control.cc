@@ -8,6 +8,7 @@
 
 #include "semantics/family.h"
 #include "semantics/kernels/moves.h"
+#include "semantics/kernels/offsets.h"
 
 namespace pir::semantics::control {
 namespace {
@@ -27,28 +28,34 @@ void Select(Query& op) {
   op.result() = {{dtype, shape}};
 }
 
-
 void EachLikeLast(Query& op) {
   for (size_t i = 0; i < op.num_results(); ++i) op.SetLike(i, op.num_operands() - 1);
 }
 
 // An array takes any tensor, whatever it declares, so nothing is known of one that is read from it.
 void OfArray(Query& op) {
-  if (const std::optional<size_t> sizes = op.spec().FindResult("out_index")) op.result(*sizes) = {{DataType::kInt32, Sizes(1)}};
+  if (const std::optional<size_t> sizes = op.spec().FindResult("out_index"))
+    op.result(*sizes) = {{DataType::kInt32, Sizes(1)}};
   if (op.spec().results[0].kind == ValueKind::kTensor) op.result() = {};
   if (op.Has("i")) op.Indices(op.Operand("i"));
 }
 
-constexpr TypeFunction kTypeRules[] = {{"select", Select}, {"copies", EachLikeLast}, {"array", OfArray}};
+constexpr TypeFunction kTypeRules[] = {
+    {"select", Select}, {"copies", EachLikeLast}, {"array", OfArray}};
 
 // A legacy variable that no op has set is passed on as nothing.
 Datum Given(const Call& op, size_t operand) { return op.Has(operand) ? op.Any(operand) : Datum(); }
 
 void PassOn(Call& op) { op.Set(Given(op, 0)); }
 
-void SelectInput(Call& op) { op.Set(Given(op, 1 + Checked(op.Int("mask"), static_cast<int64_t>(op.num_operands()) - 1))); }
+void SelectInput(Call& op) {
+  op.Set(Given(op, 1 + Checked(op.Int("mask"), static_cast<int64_t>(op.num_operands()) - 1)));
+}
 
-void SelectOutput(Call& op) { op.Set(static_cast<size_t>(Checked(op.Int("mask"), static_cast<int64_t>(op.num_results()))), Given(op, 1)); }
+void SelectOutput(Call& op) {
+  op.Set(static_cast<size_t>(Checked(op.Int("mask"), static_cast<int64_t>(op.num_results()))),
+         Given(op, 1));
+}
 
 void Assert(Call& op) {
   if (op.Int("cond") == 0) throw Error("its condition is false");
@@ -90,7 +97,10 @@ void JoinArray(Call& op) {
 
 void SliceArray(Call& op) {
   const std::vector<Tensor>& array = op.Items();
-  const auto place = [&](int64_t at) { return array.begin() + std::clamp<int64_t>(at < 0 ? at + std::ssize(array) : at, 0, std::ssize(array)); };
+  const auto place = [&](int64_t at) {
+    return array.begin() +
+           std::clamp<int64_t>(at < 0 ? at + std::ssize(array) : at, 0, std::ssize(array));
+  };
   const auto first = place(op.Int("starts"));
   op.Set(std::vector<Tensor>(first, std::max(first, place(op.Int("ends")))));
 }
@@ -114,9 +124,27 @@ void Pop(Call& op) {
   for (size_t i = op.num_results(); i-- > 0; stack.pop_back()) op.Set(i, stack.back());
 }
 
+// The offsets are those of y, or else its elements, or else `target_lod`.
+void ResetOffsets(Call& op) {
+  const Tensor& x = op.Input();
+  if (x.shape().empty()) ThrowWrongRank(x.shape(), 1);
+  Lod lod = op.Has("y") ? op.Input("y").lod() : Lod();
+  if (lod.empty()) {
+    const Dims offsets = op.Ints(op.OneOf({"y", "target_lod"}));
+    if (op.Flag("append")) lod = x.lod();
+    lod.emplace_back(offsets.begin(), offsets.end());
+  }
+  Between(lod.back(), x.shape()[0]);
+  op.Set(WithLod(x, std::move(lod)));
+}
+
 constexpr Kernel kKernels[] = {
-    {"fetch assign assign_out assign_array share_data copy_to depend print memcpy memcpy_d2h memcpy_h2d "
-     "memcpy_d2h_multi_io shadow_feed shadow_feed_tensors enable_check_model_nan_inf disable_check_model_nan_inf", PassOn},
+    {"lod_reset", ResetOffsets},
+    {"fetch assign assign_out assign_array share_data copy_to depend print memcpy memcpy_d2h "
+     "memcpy_h2d "
+     "memcpy_d2h_multi_io shadow_feed shadow_feed_tensors enable_check_model_nan_inf "
+     "disable_check_model_nan_inf",
+     PassOn},
     {"builtin.shadow_output builtin.set_parameter", [](Call&) {}},
     {"select_input", SelectInput},
     {"select_output", SelectOutput},
@@ -125,10 +153,14 @@ constexpr Kernel kKernels[] = {
     {"create_array_like", ArrayLike},
     {"array_write", WriteToArray},
     {"array_read", [](Call& op) { op.Set(Written(op.Items(), op.Int("i"))); }},
-    {"slice_array_dense", [](Call& op) { op.Set(Written(op.Items(), Wrapped(op.Int("starts"), std::ssize(op.Items())))); }},
+    {"slice_array_dense",
+     [](Call& op) {
+       op.Set(Written(op.Items(), Wrapped(op.Int("starts"), std::ssize(op.Items()))));
+     }},
     {"slice_array", SliceArray},
     {"array_pop", PopFromArray},
-    {"array_length lod_array_length", [](Call& op) { op.Set(op.New<int64_t>({1}, std::ssize(op.Items()))); }},
+    {"array_length lod_array_length",
+     [](Call& op) { op.Set(op.New<int64_t>({1}, std::ssize(op.Items()))); }},
     {"array_to_tensor", JoinArray},
     {"cf.tuple_push", Push},
     {"cf.tuple_pop", Pop},

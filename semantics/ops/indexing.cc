@@ -51,7 +51,9 @@ void Embedding(Query& op) {
   op.Set(shape);
 }
 
-void NonZero(Query& op) { op.Set({op.Has("total_true_num") ? op.Int("total_true_num") : Size(), std::ssize(op.Shape(0))}); }
+void NonZero(Query& op) {
+  op.Set({op.Has("total_true_num") ? op.Int("total_true_num") : Size(), std::ssize(op.Shape(0))});
+}
 
 constexpr TypeFunction kTypeRules[] = {
     {"gather", Gather},
@@ -90,7 +92,9 @@ struct Rows {
   size_t depth;
 };
 
-Dims ShapeOfRow(const Tensor& x, size_t depth) { return {x.shape().begin() + static_cast<int64_t>(depth), x.shape().end()}; }
+Dims ShapeOfRow(const Tensor& x, size_t depth) {
+  return {x.shape().begin() + static_cast<int64_t>(depth), x.shape().end()};
+}
 
 Dims ShapeOf(const Tensor& x, const Rows& rows) {
   Dims shape = rows.places.shape();
@@ -100,8 +104,10 @@ Dims ShapeOf(const Tensor& x, const Rows& rows) {
 
 void Read(Call& op, const Rows& rows) {
   const Tensor& x = op.Input();
-  const int64_t count = Count({x.shape().begin(), x.shape().begin() + static_cast<int64_t>(rows.depth)});
-  op.Set(TakeSlices(op, x.Reshaped({count, Count(ShapeOfRow(x, rows.depth))}), 0, rows.places).Reshaped(ShapeOf(x, rows)));
+  const int64_t count =
+      Count({x.shape().begin(), x.shape().begin() + static_cast<int64_t>(rows.depth)});
+  op.Set(TakeSlices(op, x.Reshaped({count, Count(ShapeOfRow(x, rows.depth))}), 0, rows.places)
+             .Reshaped(ShapeOf(x, rows)));
 }
 
 template <typename T>
@@ -118,7 +124,8 @@ T Combined(std::string_view how, T old, T given) {
 template <typename T>
 T Mean(T sum, int64_t count) {
   if constexpr (std::is_integral_v<T>) {
-    if (sum < 0 && sum % count != 0) throw Error("releases round a negative mean of integers differently");
+    if (sum < 0 && sum % count != 0)
+      throw Error("releases round a negative mean of integers differently");
     return sum / count;
   } else {
     return sum / static_cast<T>(static_cast<float>(count));
@@ -127,14 +134,16 @@ T Mean(T sum, int64_t count) {
 
 // Sets the result to the first operand with `given` written to `rows`, in their order. Unless `how`
 // is "assign", it combines all that reaches an element, with the old one if `includes_old`.
-void Write(Call& op, const Rows& rows, const Tensor& given, std::string_view how, bool includes_old = true) {
+void Write(Call& op, const Rows& rows, const Tensor& given, std::string_view how,
+           bool includes_old = true) {
   const Tensor& x = op.Input();
   const int64_t width = Count(ShapeOfRow(x, rows.depth));
   if (rows.places.size() == 0 || width == 0) return op.Set(x);
   const Tensor values = op.Broadcasted(op.Cast(given, x.dtype()), ShapeOf(x, rows));
   if (how == "assign") {
     Canvas out(op, x, x.shape());
-    for (int64_t i = 0; i < rows.places.size(); ++i) out.Copy(rows.places[i] * width, values, i * width, width);
+    for (int64_t i = 0; i < rows.places.size(); ++i)
+      out.Copy(rows.places[i] * width, values, i * width, width);
     return op.Set(out.tensor());
   }
   WithNumbers<kAllNumbers>(x.dtype(), [&]<typename T>(T /*sample*/) {
@@ -148,7 +157,8 @@ void Write(Call& op, const Rows& rows, const Tensor& given, std::string_view how
         element = is_first ? news[(i * width) + j] : Combined(how, element, news[(i * width) + j]);
       }
     }
-    for (int64_t i = 0; how == "mean" && i < out.size(); ++i) out[i] = Mean(out[i], std::max<int64_t>(counts[i / width], 1));
+    for (int64_t i = 0; how == "mean" && i < out.size(); ++i)
+      out[i] = Mean(out[i], std::max<int64_t>(counts[i / width], 1));
     op.Set(out);
   });
 }
@@ -156,13 +166,15 @@ void Write(Call& op, const Rows& rows, const Tensor& given, std::string_view how
 // The rows whose coordinates are in `indices`: one tensor for each leading axis, and all broadcast.
 Rows RowsAt(const Call& op, const std::vector<Tensor>& indices, Dims shape = {}) {
   const Dims& sizes = op.Input().shape();
-  if (indices.size() > sizes.size()) throw Error(fmt::format("it indexes {} axes of the shape {}", indices.size(), Str(sizes)));
+  if (indices.size() > sizes.size())
+    throw Error(fmt::format("it indexes {} axes of the shape {}", indices.size(), Str(sizes)));
   for (const Tensor& index : indices) shape = BroadcastShape(shape, index.shape());
   const Array<int64_t> places = op.New<int64_t>(shape);
   for (size_t axis = 0; axis < indices.size(); ++axis) {
     if (!IsInteger(indices[axis].dtype())) throw Error("its indices must be integers");
     const auto index = op.As<int64_t>(op.Broadcasted(indices[axis], shape));
-    for (int64_t i = 0; i < places.size(); ++i) places[i] = (places[i] * sizes[axis]) + Wrapped(index[i], sizes[axis]);
+    for (int64_t i = 0; i < places.size(); ++i)
+      places[i] = (places[i] * sizes[axis]) + Wrapped(index[i], sizes[axis]);
   }
   return {places, indices.size()};
 }
@@ -186,32 +198,38 @@ Rows ElementsAlong(const Call& op, const Tensor& index, int64_t axis) {
   if (sizes.empty()) return {op.New<int64_t>({}, Wrapped(op.As<int64_t>(index)[0], 1)), 0};
   const size_t along = AxisAmong(axis, sizes.size());
   for (size_t i = 0; i < sizes.size(); ++i) {
-    if (i != along && index.shape()[i] > sizes[i]) throw Error(fmt::format("indices of shape {} reach past the shape {}", Str(index.shape()), Str(sizes)));
+    if (i != along && index.shape()[i] > sizes[i])
+      throw Error(fmt::format("indices of shape {} reach past the shape {}", Str(index.shape()),
+                              Str(sizes)));
   }
   View view{index.shape(), StridesOf(sizes)};
   const int64_t stride = std::exchange(view.strides[along], 0);
   const Array<int64_t> places = PlacesOf(op, view);
   const auto indices = op.As<int64_t>(index);
-  for (int64_t i = 0; i < places.size(); ++i) places[i] += Wrapped(indices[i], sizes[along]) * stride;
+  for (int64_t i = 0; i < places.size(); ++i)
+    places[i] += Wrapped(indices[i], sizes[along]) * stride;
   return {places, sizes.size()};
 }
 
 // The elements that the attributes spell out in strides. `index_dims` holds the sizes of the
-// indexed axes, then -1, then the shape and the strides with which each index is read.
+// indexed axes, and then, after a -1, the shape in which each index broadcasts to the result.
 Rows ElementsByStrides(const Call& op) {
   const std::vector<Tensor>& indices = op.Items("index");
   const Dims dims = op.Ints("index_dims");
   const Dims byte_strides = op.Ints(op.OneOf({"index_stride", "index_strides"}));
   const auto mark = std::ranges::find(dims, -1);
-  if (mark == dims.end() || mark - dims.begin() != std::ssize(indices) || byte_strides.size() < indices.size())
+  if (mark == dims.end() || mark - dims.begin() != std::ssize(indices) ||
+      byte_strides.size() < indices.size())
     throw Error("index_dims and its strides do not describe its indices");
-  const auto middle = mark + 1 + ((dims.end() - mark - 1) / 2);
-  const View index_view{{mark + 1, middle}, {middle, dims.end()}};
+  const Dims index_shape(mark + 1, std::find(mark + 1, dims.end(), -1));
   const auto width = static_cast<int64_t>(ByteSize(op.Input().dtype()));
-  const Array<int64_t> places = PlacesOf(op, {op.Ints("input_dims"), op.Ints("input_strides"), op.Int("slice_offset") / width});
+  const Array<int64_t> places = PlacesOf(
+      op, {op.Ints("input_dims"), op.Ints("input_strides"), op.Int("slice_offset") / width});
   for (size_t k = 0; k < indices.size(); ++k) {
-    const auto index = op.As<int64_t>(op.Broadcasted(Extract(op, indices[k], index_view), places.shape()));
-    for (int64_t i = 0; i < places.size(); ++i) places[i] += Wrapped(index[i], Count({dims[k]})) * (byte_strides[k] / width);
+    const auto index =
+        op.As<int64_t>(op.Broadcasted(indices[k].Reshaped(index_shape), places.shape()));
+    for (int64_t i = 0; i < places.size(); ++i)
+      places[i] += Wrapped(index[i], Count({dims[k]})) * (byte_strides[k] / width);
   }
   for (const int64_t place : places) Checked(place, op.Input().size());
   return {places, op.Input().shape().size()};
@@ -231,7 +249,9 @@ Array<int64_t> Coordinates(const Call& op, const Tensor& x) {
 
 void SelectByMask(Call& op) {
   const Dims shape = BroadcastShape(op.Input().shape(), op.Input("mask").shape());
-  const auto flat = [&](const Tensor& x) { return op.Broadcasted(x, shape).Reshaped({Count(shape)}); };
+  const auto flat = [&](const Tensor& x) {
+    return op.Broadcasted(x, shape).Reshaped({Count(shape)});
+  };
   op.Set(TakeSlices(op, flat(op.Input()), 0, Coordinates(op, flat(op.Input("mask")))));
 }
 
@@ -245,13 +265,16 @@ Tensor Corner(const Call& op, const Tensor& values, const Dims& shape) {
 
 void ScatterRows(Call& op) {
   const Tensor& index = op.Input("index");
-  const Rows rows = RowsAt(op, {index.shape().empty() ? index : index.Reshaped({index.shape()[0]})});
-  Write(op, rows, Corner(op, op.Input("updates"), ShapeOf(op.Input(), rows)), op.Flag("overwrite") ? "assign" : "add", false);
+  const Rows rows =
+      RowsAt(op, {index.shape().empty() ? index : index.Reshaped({index.shape()[0]})});
+  Write(op, rows, Corner(op, op.Input("updates"), ShapeOf(op.Input(), rows)),
+        op.Flag("overwrite") ? "assign" : "add", false);
 }
 
 void PutAlongAxis(Call& op) {
   const Rows elements = ElementsAlong(op, op.Input("indices"), op.Int("axis"));
-  Write(op, elements, Corner(op, op.Input("values"), elements.places.shape()), op.Text("reduce"), op.Flag("include_self"));
+  Write(op, elements, Corner(op, op.Input("values"), elements.places.shape()), op.Text("reduce"),
+        op.Flag("include_self"));
 }
 
 void AddAtIndices(Call& op) {
@@ -259,7 +282,8 @@ void AddAtIndices(Call& op) {
   const auto depth = static_cast<int64_t>(AxisAmong(op.Int("axis"), shape.size())) + 1;
   if (shape.empty()) ThrowWrongRank(shape, 1);
   const Tensor all = PlacesOf(op, View::Whole({shape.begin(), shape.begin() + depth})).tensor();
-  const Rows rows{op.As<int64_t>(TakeSlices(op, all, -1, op.As<int64_t>("index"))), static_cast<size_t>(depth)};
+  const Rows rows{op.As<int64_t>(TakeSlices(op, all, -1, op.As<int64_t>("index"))),
+                  static_cast<size_t>(depth)};
   Write(op, rows, op.Input("add_value"), "add");
 }
 
@@ -272,9 +296,11 @@ void PutAtIndices(Call& op) {
       continue;
     }
     const Array<int64_t> found = Coordinates(op, index);
-    for (int64_t axis = 0; axis < found.dim(1); ++axis) indices.push_back(Extract(op, found.tensor(), {{found.dim(0)}, {found.dim(1)}, axis}));
+    for (int64_t axis = 0; axis < found.dim(1); ++axis)
+      indices.push_back(Extract(op, found.tensor(), {{found.dim(0)}, {found.dim(1)}, axis}));
   }
-  Write(op, RowsAt(op, indices), WithoutLeadingOnes(op.Input("value")), op.Flag("accumulate") ? "add" : "assign");
+  Write(op, RowsAt(op, indices), WithoutLeadingOnes(op.Input("value")),
+        op.Flag("accumulate") ? "add" : "assign");
 }
 
 void PutByStrides(Call& op) {
@@ -285,18 +311,20 @@ void PutByStrides(Call& op) {
 constexpr Kernel kKernels[] = {
     {"gather index_select", TakeAlong},
     {"embedding sparse_weight_embedding embedding_with_scaled_gradient lookup_table", LookUp},
-{"gather_nd", [](Call& op) { Read(op, RowsOfTuples(op, op.Input("index"))); }},
-{"take_along_axis", [](Call& op) { Read(op, ElementsAlong(op, op.Input("indices"), op.Int("axis"))); }},
-{"index_sample", [](Call& op) { Read(op, ElementsAlong(op, op.Input("index"), 1)); }},
-{"index_elementwise_get", [](Call& op) { Read(op, ElementsByStrides(op)); }},
-{"nonzero restrict_nonzero", [](Call& op) { op.Set(Coordinates(op, op.Input())); }},
-{"masked_select", SelectByMask},
-{"scatter", ScatterRows},
-{"scatter_nd_add", [](Call& op) { Write(op, RowsOfTuples(op, op.Input("index")), op.Input("updates"), "add"); }},
-{"put_along_axis", PutAlongAxis},
-{"index_add", AddAtIndices},
-{"index_put", PutAtIndices},
-{"index_elementwise_put index_elementwise_put_with_tensor", PutByStrides},
+    {"gather_nd", [](Call& op) { Read(op, RowsOfTuples(op, op.Input("index"))); }},
+    {"take_along_axis",
+     [](Call& op) { Read(op, ElementsAlong(op, op.Input("indices"), op.Int("axis"))); }},
+    {"index_sample", [](Call& op) { Read(op, ElementsAlong(op, op.Input("index"), 1)); }},
+    {"index_elementwise_get", [](Call& op) { Read(op, ElementsByStrides(op)); }},
+    {"nonzero restrict_nonzero", [](Call& op) { op.Set(Coordinates(op, op.Input())); }},
+    {"masked_select", SelectByMask},
+    {"scatter", ScatterRows},
+    {"scatter_nd_add",
+     [](Call& op) { Write(op, RowsOfTuples(op, op.Input("index")), op.Input("updates"), "add"); }},
+    {"put_along_axis", PutAlongAxis},
+    {"index_add", AddAtIndices},
+    {"index_put", PutAtIndices},
+    {"index_elementwise_put index_elementwise_put_with_tensor", PutByStrides},
 };
 
 }  // namespace

@@ -156,7 +156,8 @@ void Repeat(Query& op) {
   op.Set(shape);
   const Sizes repeats = op.Ints("repeats");
   RequireAtLeast("repeats", repeats, 0);
-  size = repeats.size() == 1 ? before * repeats[0] : std::reduce(repeats.begin(), repeats.end(), Size(0));
+  size = repeats.size() == 1 ? before * repeats[0]
+                             : std::reduce(repeats.begin(), repeats.end(), Size(0));
   op.Set(shape);
 }
 
@@ -169,9 +170,11 @@ void KeepElements(Call& op) { op.Set(op.Input().Reshaped(op.ResultShape())); }
 
 void Rearrange(Call& op) {
   const Dims& own = op.Input().shape();
-  const Dims wanted = op.Input().size() == 0 ? op.Ints(op.OneOf({"shape", "dims"})) : Dims();
+  const Dims wanted = op.Input().size() == 0 ? op.Ints("shape") : Dims();
   for (size_t i = 0; i < std::min(own.size(), wanted.size()); ++i) {
-    if (wanted[i] == 0 && own[i] != 0) throw Error(fmt::format("releases differ in whether the shape {} copies a size of an empty tensor", Str(wanted)));
+    if (wanted[i] == 0 && own[i] != 0)
+      throw Error(fmt::format(
+          "releases differ in whether the shape {} copies a size of an empty tensor", Str(wanted)));
   }
   KeepElements(op);
 }
@@ -240,7 +243,7 @@ void Roll(Call& op) {
 
 constexpr Kernel kKernels[] = {
     {"flatten squeeze unsqueeze", KeepElements},
-{"reshape legacy_reshape view_shape", Rearrange},
+    {"reshape legacy_reshape", Rearrange},
     {"transpose trans_layout", Permute},
     {"expand expand_as", Stretch},
     {"tile", RepeatWhole},
