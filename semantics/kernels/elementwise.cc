@@ -6,17 +6,10 @@
 
 namespace pir::semantics {
 
-DataType Promoted(DataType a, DataType b) {
-  using enum DataType;
-  const auto [low, high] = std::minmax(a, b);
-  if (high == kComplex64 && low == kFloat64) return kComplex128;
-  if (low != high && ByteSize(low) == ByteSize(high) && IsFloat(low) && IsFloat(high))
-    return kFloat32;
-  return low == kUInt8 && high == kInt8 ? kInt16 : high;
-}
-
-DataType PromotedDtype(const Call& op) {
-  return Promoted(op.Input(0).dtype(), op.Input(1).dtype());
+DataType OperandDtype(const Call& op) {
+  const auto [low, high] = std::minmax({op.Input(0).dtype(), op.Input(1).dtype()});
+  if (!IsComplex(high)) return op.Input(1).dtype();
+  return low == DataType::kFloat64 ? DataType::kComplex128 : high;
 }
 
 DataType FloatDtype(DataType dtype) {
@@ -52,19 +45,19 @@ void MapComplexes(Call& op, absl::FunctionRef<Complex(Complex)> function) {
 }
 
 void ZipIntegers(Call& op, absl::FunctionRef<int64_t(int64_t, int64_t)> function) {
-  const DataType dtype = PromotedDtype(op);
+  const DataType dtype = OperandDtype(op);
   if (IsFloat(dtype) || IsComplex(dtype)) ThrowWrongDtype(dtype);
   Zip<int64_t>(op, dtype, function);
 }
 
 void ZipReals(Call& op, absl::FunctionRef<double(double, double)> function) {
-  const DataType dtype = PromotedDtype(op);
+  const DataType dtype = OperandDtype(op);
   if (IsComplex(dtype)) ThrowWrongDtype(dtype);
   Zip<double>(op, dtype, function);
 }
 
 void ZipComplexes(Call& op, absl::FunctionRef<Complex(Complex, Complex)> function) {
-  Zip<Complex>(op, PromotedDtype(op), function);
+  Zip<Complex>(op, OperandDtype(op), function);
 }
 
 Array<const double> RealsOf(const Call& op, Field field) {

@@ -9,10 +9,9 @@
 
 namespace pir::semantics {
 
-/// The dtype in which two unlike operands meet.
-DataType Promoted(DataType a, DataType b);
-/// That of the first two operands.
-DataType PromotedDtype(const Call& op);
+/// The dtype in which the first two operands meet. Exports convert unlike ones beforehand. Where
+/// they do not, Paddle 2 refuses, and Paddle 3 takes the second's dtype unless either is complex.
+DataType OperandDtype(const Call& op);
 /// What a function of real numbers makes of `dtype`: float32 of integers, and else the same.
 DataType FloatDtype(DataType dtype);
 

@@ -170,16 +170,19 @@ void HardShrink(Call& op) {
   });
 }
 
+// Paddle chooses by multiplying with a mask, which makes NaN of an infinity that is not chosen.
+double Masked(bool is_chosen, double x) { return is_chosen ? x : 0 * x; }
+
 void SoftShrink(Call& op) {
   MapReals(op, [threshold = op.Real("threshold")](double x) {
-    return x - Clamped(x, -threshold, threshold);
+    return Masked(x > threshold, x - threshold) + Masked(x < -threshold, x + threshold);
   });
 }
 
 void ThresholdedRelu(Call& op) {
   const double value = op.Has("value") ? op.Real("value") : 0;
   MapReals(op, [value, threshold = op.Real("threshold")](double x) {
-    return x <= threshold ? value : x;
+    return Masked(x > threshold, x) + Masked(x <= threshold, value);
   });
 }
 
@@ -204,7 +207,10 @@ void SoftRelu(Call& op) {
 void LogSigmoid(Call& op) {
   if (IsComplex(op.Input().dtype()))
     return MapComplexes(op, [](Complex x) { return -std::log(1.0 + std::exp(-x)); });
-  MapReals(op, [](double x) { return std::min(x, 0.0) - std::log1p(std::exp(-std::abs(x))); });
+  MapReals(op, [](double x) {
+    const double shift = std::max(-x, 0.0);
+    return -shift - std::log(std::exp(-shift) + std::exp(-x - shift));
+  });
 }
 
 void ScaledTanh(Call& op) {

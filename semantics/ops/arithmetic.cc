@@ -46,14 +46,12 @@ void InferScale(Query& op) {
 
 template <typename Operation>
 void Arithmetic(Call& op) {
-  const DataType dtype = PromotedDtype(op);
+  const DataType dtype = OperandDtype(op);
   if (IsComplex(dtype)) return ZipComplexes(op, Operation());
   WithNumbers<kReals>(dtype, [&]<typename T>(T /*sample*/) { Zip<T>(op, dtype, Operation()); });
 }
 
-bool IsWhole(const Call& op) {
-  return !IsFloat(PromotedDtype(op)) && !IsComplex(PromotedDtype(op));
-}
+bool IsWhole(const Call& op) { return !IsFloat(OperandDtype(op)) && !IsComplex(OperandDtype(op)); }
 
 // Rounds toward zero. The processor would trap on the lowest integer over -1.
 int64_t Quotient(int64_t x, int64_t y) {
@@ -92,7 +90,7 @@ void FloorDivide(Call& op) {
 
 void TruncDivide(Call& op) {
   if (IsWhole(op)) return ZipIntegers(op, Quotient);
-  const bool is_double = PromotedDtype(op) == DataType::kFloat64;
+  const bool is_double = OperandDtype(op) == DataType::kFloat64;
   ZipReals(op, [&](double x, double y) {
     return std::trunc(is_double ? x / y : static_cast<float>(x / y));
   });
@@ -101,7 +99,7 @@ void TruncDivide(Call& op) {
 void Remainder(Call& op) {
   if (IsWhole(op))
     return ZipIntegers(op, [](int64_t x, int64_t y) { return x - (FloorQuotient(x, y) * y); });
-  if (IsFloat(PromotedDtype(op))) return ZipReals(op, Modulo);
+  if (IsFloat(OperandDtype(op))) return ZipReals(op, Modulo);
   ZipComplexes(op, [](Complex x, Complex y) {
     const Complex quotient = x / y;
     return x - (Complex(std::round(quotient.real()), std::round(quotient.imag())) * y);
@@ -110,7 +108,7 @@ void Remainder(Call& op) {
 
 template <typename Beats>
 void Extreme(Call& op) {
-  const DataType dtype = PromotedDtype(op);
+  const DataType dtype = OperandDtype(op);
   const bool drops_nan = op.Has(Quirk::kDropsFirstNan);
   // The operand of higher rank counts as the first.
   const int first = op.Input(0).shape().size() >= op.Input(1).shape().size() ? 0 : 1;
@@ -131,7 +129,7 @@ void ExtremeNumber(Call& op) {
 void ElementwisePow(Call& op) {
   const auto power = [](auto x, auto y) { return std::pow(x, y); };
   // Paddle raises integers as doubles, too.
-  IsComplex(PromotedDtype(op)) ? ZipComplexes(op, power) : ZipReals(op, power);
+  IsComplex(OperandDtype(op)) ? ZipComplexes(op, power) : ZipReals(op, power);
 }
 
 int64_t WholePower(int64_t base, int64_t exponent) {
@@ -214,7 +212,7 @@ void Lerp(Call& op) {
 }
 
 void Atan2(Call& op) {
-  const DataType dtype = IsFloat(PromotedDtype(op)) ? PromotedDtype(op) : DataType::kFloat64;
+  const DataType dtype = IsFloat(OperandDtype(op)) ? OperandDtype(op) : DataType::kFloat64;
   op.Set(op.Cast(Zip<double>(op, RealsOf(op, 0), RealsOf(op, 1),
                              [](double y, double x) { return std::atan2(y, x); })
                      .tensor(),
@@ -235,7 +233,7 @@ void Heaviside(Call& op) {
 }
 
 void NextAfter(Call& op) {
-  const DataType dtype = PromotedDtype(op);
+  const DataType dtype = OperandDtype(op);
   if (dtype != DataType::kFloat32 && dtype != DataType::kFloat64) ThrowWrongDtype(dtype);
   ZipReals(op, [&](double x, double y) -> double {
     return dtype == DataType::kFloat64

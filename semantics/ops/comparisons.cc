@@ -12,13 +12,13 @@ namespace {
 
 template <typename T>
 Array<bool> Test(const Call& op, absl::FunctionRef<bool(T, T)> holds) {
-  return Zip<bool>(op, op.As<T>(0), op.As<T>(1), holds);
+  return Zip<bool>(op, op.As<T>(op.Cast(op.Input(0), OperandDtype(op))), op.As<T>(1), holds);
 }
 
 Array<bool> Equalities(const Call& op) {
   const double tolerance = op.Has(Quirk::kCoarseEquality) ? 1e-8 : 1e-15;
   const auto is_equal = [&](double x, double y) { return x == y || std::abs(x - y) < tolerance; };
-  const DataType dtype = PromotedDtype(op);
+  const DataType dtype = OperandDtype(op);
   if (IsFloat(dtype)) return Test<double>(op, is_equal);
   if (!IsComplex(dtype)) return Test<int64_t>(op, std::equal_to());
   return Test<Complex>(op, [&](Complex x, Complex y) {
@@ -41,7 +41,7 @@ void EqualAll(Call& op) {
 // Complex numbers are ordered by their real parts first.
 template <typename Relation>
 void Compare(Call& op) {
-  const DataType dtype = PromotedDtype(op);
+  const DataType dtype = OperandDtype(op);
   if (IsFloat(dtype)) return op.Set(Test<double>(op, Relation()));
   if (!IsComplex(dtype)) return op.Set(Test<int64_t>(op, Relation()));
   op.Set(Test<Complex>(op, [](Complex x, Complex y) {
@@ -85,7 +85,7 @@ void BitwiseNot(Call& op) {
   Map<int64_t>(op, dtype, std::bit_not());
 }
 
-int64_t Width(const Call& op) { return 8 * static_cast<int64_t>(ByteSize(PromotedDtype(op))); }
+int64_t Width(const Call& op) { return 8 * static_cast<int64_t>(ByteSize(OperandDtype(op))); }
 
 // A negative count shifts all bits out, as one past the width does.
 void ShiftLeft(Call& op) {

@@ -114,9 +114,6 @@ void ReverseOrder(std::span<Entry> line) {
   for (Entry& entry : line) entry.first = ~entry.first;
 }
 
-// Equal elements keep their order.
-void SortStably(std::span<Entry> line) { std::sort(line.begin(), line.end()); }
-
 // The order of equal elements is open where this compares. Real data has ties, so the standard
 // algorithms are chosen such that they break them as Paddle's builds for Linux do.
 bool HasLowerKey(const Entry& a, const Entry& b) { return a.first < b.first; }
@@ -137,7 +134,9 @@ void ArgSort(Call& op) {
   const bool is_stable = op.Flag("stable");
   SetChosen(op, ResultLength(op), [&](std::span<Entry> line) {
     if (is_descending) ReverseOrder(line);
-    is_stable ? SortStably(line) : std::sort(line.begin(), line.end(), HasLowerKey);
+    // Entries with equal keys compare by their places.
+    is_stable ? std::sort(line.begin(), line.end())
+              : std::sort(line.begin(), line.end(), HasLowerKey);
   });
 }
 
@@ -229,17 +228,29 @@ template <bool kSkipsNan>
 void Median(Call& op) {
   const bool takes_lower = op.Text("mode") == "min";
   const Array<const double> rows = op.As<double>(RowsToReduce(op, op.Input(), KeptShape(op)));
-  const Array<const int64_t> order = ChoosePlaces(
-      op, rows.tensor().Reshaped({rows.dim(0), rows.dim(1), 1}), rows.dim(1), SortStably);
+  const auto is_nan = [](double x) { return std::isnan(x); };
+  const auto row_of = [&](int64_t row) {
+    return std::span(rows.begin() + (row * rows.dim(1)), rows.dim(1));
+  };
+  const Array<int64_t> counts = op.Unfilled<int64_t>({rows.dim(0)});
+  for (int64_t row = 0; row < rows.dim(0); ++row)
+    counts[row] = rows.dim(1) - std::ranges::count_if(row_of(row), is_nan);
+  // Sorting more would do, but break ties otherwise than Paddle.
+  const int64_t sorted = kSkipsNan && std::ranges::any_of(rows, is_nan)
+                             ? std::ranges::max(counts)
+                             : std::min((rows.dim(1) / 2) + 1, rows.dim(1));
+  const Array<const int64_t> order =
+      ChoosePlaces(op, rows.tensor().Reshaped({rows.dim(0), rows.dim(1), 1}), sorted,
+                   [&](std::span<Entry> line) { Select(line, sorted, true); });
   const Array<double> medians = op.New<double>(op.ResultShape(), NAN);
   const Array<int64_t> places = op.New<int64_t>({rows.dim(0), takes_lower ? 1 : 2}, -1);
   for (int64_t row = 0; row < rows.dim(0); ++row) {
-    int64_t numbers = rows.dim(1);
-    while (numbers > 0 && std::isnan(rows(row, order(row, numbers - 1, 0)))) --numbers;
-    const bool is_nan = !kSkipsNan && numbers < rows.dim(1);
-    if (numbers == 0 && !is_nan) continue;
-    const int64_t lower = order(row, is_nan ? numbers : (numbers - 1) / 2, 0);
-    const int64_t upper = is_nan || takes_lower ? lower : order(row, numbers / 2, 0);
+    const bool gives_nan = !kSkipsNan && counts[row] < rows.dim(1);
+    if (counts[row] == 0 && !gives_nan) continue;
+    const int64_t lower = gives_nan
+                              ? std::ranges::find_if(row_of(row), is_nan) - row_of(row).begin()
+                              : order(row, (counts[row] - 1) / 2, 0);
+    const int64_t upper = gives_nan || takes_lower ? lower : order(row, counts[row] / 2, 0);
     places(row, 0) = lower;
     places(row, places.dim(1) - 1) = upper;
     medians[row] = (rows(row, lower) / 2) + (rows(row, upper) / 2);
@@ -253,7 +264,7 @@ void Median(Call& op) {
 void SearchSorted(Call& op) {
   const Dims& shape = op.Input(0).shape();
   if (shape.empty()) ThrowWrongRank(shape, 1);
-  const DataType dtype = PromotedDtype(op);
+  const DataType dtype = std::max(op.Input(0).dtype(), op.Input(1).dtype());
   const Array<const int64_t> sequences = KeysOf(op, op.Cast(op.Input(0), dtype));
   const Array<const int64_t> keys = KeysOf(op, op.Cast(op.Input(1), dtype));
   const Array<const double> values = op.As<double>(1);
