@@ -6,6 +6,8 @@
 
 #include <unsupported/Eigen/SpecialFunctions>
 
+#include "semantics/tuned/tuned.h"
+
 namespace pir::semantics {
 
 void ApplyCurve(Curve curve, std::span<float> elements) {
@@ -14,7 +16,7 @@ void ApplyCurve(Curve curve, std::span<float> elements) {
     case Curve::kTanh: array = array.tanh(); break;
     case Curve::kErf: array = array.erf(); break;
     case Curve::kExp:
-      array = array.exp();
+      tuned::Fastest().exp(elements.data(), std::ssize(elements));
       // Eigen stops at a subnormal number, even for minus infinity.
       for (float& x : elements) x = x < std::numeric_limits<float>::min() ? 0 : x;
   }

@@ -113,10 +113,14 @@ void Extreme(Call& op) {
   // The operand of higher rank counts as the first.
   const int first = op.Input(0).shape().size() >= op.Input(1).shape().size() ? 0 : 1;
   WithNumbers<kReals>(dtype, [&]<typename T>(T /*sample*/) {
-    const auto choose = [drops_nan](T x, T y) {
-      return Beats()(x, y) || (!drops_nan && std::isnan(x)) ? x : y;
+    const auto choose = [&](const auto& function) {
+      op.Set(op.Cast(Zip<T>(op, op.As<T>(first), op.As<T>(1 - first), function).tensor(), dtype));
     };
-    op.Set(op.Cast(Zip<T>(op, op.As<T>(first), op.As<T>(1 - first), choose).tensor(), dtype));
+    // A NaN in `y` wins, since no comparison with it holds.
+    const auto plain = [](T x, T y) { return Beats()(x, y) ? x : y; };
+    if (std::is_integral_v<T> || drops_nan) return choose(plain);
+    if constexpr (!std::is_integral_v<T>)
+      choose([plain](T x, T y) { return std::isnan(x) ? x : plain(x, y); });
   });
 }
 

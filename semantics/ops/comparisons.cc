@@ -42,6 +42,8 @@ void EqualAll(Call& op) {
 template <typename Relation>
 void Compare(Call& op) {
   const DataType dtype = OperandDtype(op);
+  // Masks of float32 are common enough for a loop of their own.
+  if (dtype == DataType::kFloat32) return Zip<float, bool>(op, DataType::kBool, Relation());
   if (IsFloat(dtype)) return op.Set(Test<double>(op, Relation()));
   if (!IsComplex(dtype)) return op.Set(Test<int64_t>(op, Relation()));
   op.Set(Test<Complex>(op, [](Complex x, Complex y) {

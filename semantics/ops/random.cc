@@ -223,7 +223,7 @@ void Rrelu(Call& op) {
 }
 
 void Dropout(Call& op) {
-  const double chance = Within("p", op.Real("p"), 0, 1);
+  const double chance = op.Real("p");
   const bool upscales = op.Text("mode") == "upscale_in_train";
   if (op.Flag("is_test")) {
     if (upscales) return op.Set(op.Input());

@@ -164,8 +164,9 @@ void LogCumSumExp(Call& op) {
   if (!IsFloat(dtype)) ThrowWrongDtype(dtype);
   const double lowest = dtype == DataType::kFloat64 ? std::numeric_limits<double>::lowest()
                                                     : std::numeric_limits<float>::lowest();
-  Scan(op, lowest,
-       [](double a, double b) { return std::max(a, b) + std::log1p(std::exp(-std::abs(a - b))); });
+  Scan(op, lowest, [](double a, double b) {
+    return std::max(a, b) + std::log1p(std::exp(std::min(a, b) - std::max(a, b)));
+  });
 }
 
 constexpr TypeFunction kTypeRules[] = {

@@ -236,7 +236,7 @@ void Median(Call& op) {
   for (int64_t row = 0; row < rows.dim(0); ++row)
     counts[row] = rows.dim(1) - std::ranges::count_if(row_of(row), is_nan);
   // Sorting more would do, but break ties otherwise than Paddle.
-  const int64_t sorted = kSkipsNan && std::ranges::any_of(rows, is_nan)
+  const int64_t sorted = kSkipsNan && counts.size() > 0
                              ? std::ranges::max(counts)
                              : std::min((rows.dim(1) / 2) + 1, rows.dim(1));
   const Array<const int64_t> order =

@@ -70,8 +70,13 @@ void Apply(const float* x, Affine affine, float* out, int64_t size) {
       ((Eigen::ArrayXf::Map(x, size) - affine.mean) * affine.factor) + affine.bias;
 }
 
+[[gnu::flatten]] void Exp(float* elements, int64_t size) {
+  Map<Eigen::ArrayXf> array(elements, size);
+  array = array.exp();
+}
+
 }  // namespace
 
-const Loops PIRKIT_LOOPS = {Multiply, WeightedSum, Apply};
+const Loops PIRKIT_LOOPS = {Multiply, WeightedSum, Apply, Exp};
 
 }  // namespace pir::semantics::tuned

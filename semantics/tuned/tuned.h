@@ -42,6 +42,8 @@ struct Loops {
   /// Sets each `out[i]` to the sum of `weights[t] * x[offsets[t] + i]`.
   void (*weighted_sum)(const float* x, Terms terms, float* out, int64_t size);
   void (*affine)(const float* x, Affine affine, float* out, int64_t size);
+  /// Replaces each element.
+  void (*exp)(float* elements, int64_t size);
 };
 
 extern const Loops kPortable;
