@@ -29,11 +29,10 @@ double StepsOfBits(int64_t bits) {
   return (1 << (bits - 1)) - 1;
 }
 
-// The highest step. Legacy ops have no `qmax`, so its default yields to `bit_length`.
+// The highest step. In a legacy program `qmax` is only a default that translation has added.
 double Steps(const Call& op) {
-  constexpr int64_t kUsual = 127;
-  if (!op.Has("qmax") || op.Int("qmax") == kUsual) return StepsOfBits(op.Int("bit_length"));
-  return op.Real("qmax");
+  if (op.Has("qmax") && op.spec().releases.contains(op.release())) return op.Real("qmax");
+  return StepsOfBits(op.Int("bit_length"));
 }
 
 // `x` as [before, scale, after].

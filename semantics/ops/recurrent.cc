@@ -114,6 +114,7 @@ void DropOut(const Call& op, const Array<double>& x) {
 void Rnn(Call& op) {
   const Dims shape = op.ResultShape();
   const int64_t batch = shape[1];
+  if (shape[2] == 0) throw Error("hidden_size must be positive");
   const int64_t directions = op.Flag("is_bidirec") ? 2 : 1;
   const int64_t passes = op.Int("num_layers") * directions;
   const std::vector<Tensor>& weights = op.Items("weight_list");

@@ -104,6 +104,7 @@ void Cvm(Call& op) { op.Set(WithClickRates(op, op.As<double>(0), op.Flag("use_cv
 // Pools each tensor of a vector, and lays the results side by side.
 void PoolAndJoin(Call& op) {
   if (op.Int("axis") != 1) throw Error("it joins only along axis 1");
+  if (op.Has("cvm") && !op.Flag("use_cvm")) throw Error("use_cvm must be true");
   const std::vector<Tensor>& inputs = op.Items();
   Array<double> out;
   for (int64_t i = 0; i < std::ssize(inputs); ++i) {

@@ -206,9 +206,8 @@ Array<Complex> Permutations(const Call& op) {
   return p.all();
 }
 
-// What is not asked for is empty.
+// What is not asked for gets no value.
 void LuUnpack(Call& op) {
-  for (const int i : {0, 1, 2}) op.Set(i, op.New<double>({0}));
   if (op.Flag("unpack_pivots")) op.Set(0, Permutations(op));
   if (!op.Flag("unpack_ludata")) return;
   const Matrices lu(op, op.Input());

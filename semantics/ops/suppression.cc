@@ -55,7 +55,7 @@ class Detections {
   // What `choose` leaves of the best boxes of each class, class by class.
   Candidates Chosen(int64_t image, absl::FunctionRef<Candidates(const Candidates&)> choose) const {
     Candidates all;
-    for (int64_t label = 0; label < scores_.dim(1); ++label) {
+    for (int64_t label = 0; label < scores_.dim(1) && scores_.size() > 0; ++label) {
       if (label == background_) continue;
       const Candidates chosen = choose(Best(image, label));
       all.insert(all.end(), chosen.begin(), chosen.end());
