@@ -67,6 +67,10 @@ Array<const int64_t> KeysOf(const Memory& memory, const Tensor& x) {
 using Entry = std::pair<int64_t, int64_t>;
 using Choice = absl::FunctionRef<void(std::span<Entry>)>;
 
+bool IsNan(const Call& op, const Entry& entry) {
+  return entry.first == kKeyOfNan && IsFloat(op.Input().dtype());
+}
+
 // `x` has three axes. For each line along the middle one, `choose` moves `count` entries to the
 // front.
 Array<int64_t> ChoosePlaces(const Memory& memory, const Tensor& x, int64_t count, Choice choose) {
@@ -157,13 +161,13 @@ void KthValue(Call& op) {
   });
 }
 
-// The least of the most frequent elements.
+// The least of the most frequent elements. No NaN equals another.
 void Mode(Call& op) {
-  SetChosen(op, 1, [](std::span<Entry> line) {
+  SetChosen(op, 1, [&](std::span<Entry> line) {
     std::sort(line.begin(), line.end(), HasLowerKey);
     size_t best = 0;
     for (size_t i = 0, run = 0, longest = 0; i < line.size(); ++i) {
-      run = i > 0 && line[i].first == line[i - 1].first ? run + 1 : 1;
+      run = i > 0 && line[i].first == line[i - 1].first && !IsNan(op, line[i]) ? run + 1 : 1;
       if (run > longest) best = i;
       longest = std::max(longest, run);
     }
@@ -174,8 +178,7 @@ void Mode(Call& op) {
 // A NaN beats every number, and the later of two equal elements wins.
 template <typename Beats>
 void RunningExtreme(Call& op) {
-  const bool has_nan = IsFloat(op.Input().dtype());
-  const auto is_nan = [&](const Entry& entry) { return has_nan && entry.first == kKeyOfNan; };
+  const auto is_nan = [&](const Entry& entry) { return IsNan(op, entry); };
   SetChosen(op, ResultLength(op), [&](std::span<Entry> line) {
     for (size_t i = 1; i < line.size(); ++i) {
       if (!is_nan(line[i]) && (is_nan(line[i - 1]) || Beats()(line[i - 1].first, line[i].first)))
@@ -187,9 +190,9 @@ void RunningExtreme(Call& op) {
 // The first of equal elements wins, and the first NaN beats every number.
 template <typename Beats>
 void ExtremeWithPlace(Call& op) {
-  const bool has_nan = IsFloat(op.Input().dtype());
   SetChosen(op, 1, [&](std::span<Entry> line) {
-    const auto nan = has_nan ? std::ranges::find(line, kKeyOfNan, &Entry::first) : line.end();
+    const auto nan =
+        std::ranges::find_if(line, [&](const Entry& entry) { return IsNan(op, entry); });
     line[0] = nan != line.end() ? *nan : std::ranges::min(line, Beats(), &Entry::first);
   });
 }

@@ -67,8 +67,8 @@ double Norm(Sample numbers, double order) {
                     1 / order);
   double extreme = std::abs(numbers[0]);
   for (const double x : numbers) {
-    if (std::isnan(x)) return x;
-    extreme = order > 0 ? std::max(extreme, std::abs(x)) : std::min(extreme, std::abs(x));
+    // As in Paddle, a NaN wipes out what came before it, and the next number replaces it.
+    if (!(order > 0 ? extreme > std::abs(x) : extreme < std::abs(x))) extreme = std::abs(x);
   }
   return extreme;
 }
