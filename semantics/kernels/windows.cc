@@ -51,12 +51,14 @@ Windows ReadWindows(const Query& op, const Sizes& extent, const Sizes& kernel) {
 
 Sizes Slide(const Query& op, const Sizes& extent, const Sizes& kernel) {
   const Windows windows = ReadWindows(op, extent, kernel);
+  // Pooling may give an empty result, and convolution may not.
+  const int64_t fewest = op.spec().FindOperand("filter") ? 1 : 0;
   Sizes places;
   for (size_t i = 0; i < extent.size(); ++i) {
     const auto [span, stride, padding] = windows[i];
     const Size room = extent[i] + padding - span + (op.Flag("ceil_mode") ? stride - 1 : 0);
     places.push_back(room / stride + 1);
-    if (places.back() < 1 && extent[i] > 0) {
+    if (places.back() < fewest && extent[i] > 0) {
       Fail("V321", fmt::format("a window of {} does not fit in {}", Str(kernel), op.Describe(0)));
     }
   }

@@ -68,7 +68,7 @@ void Einsum(Query& op) {
   for (const TensorType& operand : operands) ranks.push_back(operand.shape->size());
   const std::optional<Equation> equation = Parse(op.Text("equation"), ranks);
   if (!equation) return;
-  std::array<std::optional<Size>, 128> sizes;
+  std::array<std::optional<Size>, 256> sizes;
   for (size_t i = 0; i < operands.size(); ++i) {
     const Sizes& shape = *operands[i].shape;
     const std::string& labels = equation->operands[i];
@@ -174,7 +174,7 @@ class Summer {
   }
 
   const Call& op_;
-  std::array<int64_t, 128> sizes_ = {};
+  std::array<int64_t, 256> sizes_ = {};
 };
 
 void RunEinsum(Call& op) {

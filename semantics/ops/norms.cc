@@ -221,7 +221,7 @@ Array<Moments> NormaliseGroups(Call& op, int64_t groups) {
 }
 
 void RunGroupNorm(Call& op) {
-  const Array<Moments> moments = NormaliseGroups(op, op.Int("groups"));
+  const Array<Moments> moments = NormaliseGroups(op, op.ResultShape(1)[1]);
   SetStatistic(op, 1, op.ResultShape(1), [&](int64_t i) { return moments[i].mean; });
   SetStatistic(op, 2, op.ResultShape(1), [&](int64_t i) { return moments[i].variance; });
 }

@@ -87,7 +87,9 @@ Regions AdaptiveRegions(const Call& op, const Dims& extent, const Dims& places) 
 void RequireUnpadded(const Call& op, size_t axes) {
   const Dims strides = op.Ints("strides");
   const bool has_strides = strides.size() == axes && std::ranges::min(strides) > 0;
-  if (!has_strides || op.Ints("paddings") != Dims(axes, 0) || op.Text("padding_algorithm") == "SAME") throw Error("adaptive max pooling needs a stride for each axis, and no padding");
+  if (!has_strides || op.Ints("paddings") != Dims(axes, 0) ||
+      op.Text("padding_algorithm") == "SAME")
+    throw Error("adaptive max pooling needs a stride for each axis, and no padding");
 }
 
 Regions SlidingRegions(const Call& op, const Dims& extent, const Dims& places) {
@@ -138,7 +140,8 @@ Regions FractionalRegions(const Call& op, const Dims& extent, const Dims& places
 
 Regions ReadRegions(const Call& op, const Dims& from, const Dims& to) {
   // Of `adaptive`, Paddle's max pooling without indices heeds only the result's size.
-  const bool is_adaptive = (op.Flag("adaptive") && op.Text("pooling_type") != "max") || op.Flag("global_pooling");
+  const bool is_adaptive =
+      (op.Flag("adaptive") && op.Text("pooling_type") != "max") || op.Flag("global_pooling");
   return (op.Has("random_u") ? FractionalRegions
           : is_adaptive      ? AdaptiveRegions
                              : SlidingRegions)(op, ExtentOf(from), ExtentOf(to));
@@ -189,6 +192,8 @@ void ForEachRegion(const Call& op, const Array<const T>& images, const Dims& sha
 // Paddle starts from this even in double, so it is the maximum of a window without pixels.
 constexpr float kLowest = std::numeric_limits<float>::lowest();
 
+constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
+
 template <typename T>
 T Largest(const Region<T>& region) {
   T largest = kLowest;
@@ -212,6 +217,8 @@ void RunPool(Call& op) {
   const std::string_view kind = op.Text("pooling_type");
   if (kind != "max" && kind != "avg")
     throw Error(fmt::format("there is no pooling_type '{}'", kind));
+  if (op.Input().size() == 0)
+    return op.Set(op.New<double>(op.ResultShape(), kind == "max" ? 0 : kNan));
   WithNumbers<kFloats>(op.Input().dtype(), [&]<typename T>(T) {
     const Array<const T> x = op.As<T>(ChannelsFirst(op, op.Input()));
     const Array<T> y = op.Unfilled<T>(ChannelsFirst(op, op.ResultShape()));
@@ -243,8 +250,9 @@ void RunLpPool(Call& op) {
 
 // The index is that of the first largest pixel within its channel.
 void RunPoolWithIndex(Call& op) {
-  const Array<double> y = op.New<double>(op.ResultShape(), kLowest);
-  const Array<int64_t> indices = op.New<int64_t>(y.shape(), -1);
+  const bool is_empty = op.Input().size() == 0;
+  const Array<double> y = op.New<double>(op.ResultShape(), is_empty ? kNan : kLowest);
+  const Array<int64_t> indices = op.New<int64_t>(y.shape(), is_empty ? 0 : -1);
   ForEachRegion(op, op.As<double>(0), y.shape(), [&](const Region<double>& region, int64_t index) {
     region.ForEachLine([&](int64_t first, int64_t last) {
       for (int64_t i = first; i < last; ++i) {

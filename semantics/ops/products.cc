@@ -128,9 +128,22 @@ void Activate(const Array<T>& x, std::string_view activation) {
   }
 }
 
+// Of unlike operands it is the wider. Products of bytes are summed in int32.
+DataType ProductDtype(DataType x, DataType y) {
+  using enum DataType;
+  if (x == y) return x == kInt8 ? kInt32 : x;
+  const auto has = [&](DataType dtype) { return x == dtype || y == dtype; };
+  if (IsComplex(x) || IsComplex(y)) return has(kComplex128) || has(kFloat64) ? kComplex128 : kComplex64;
+  if (has(kFloat64)) return kFloat64;
+  throw Error(fmt::format("pirkit does not multiply {} by {}", Name(x), Name(y)));
+}
+
+void RequireOneDtype(const Call& op) {
+  if (op.Input(0).dtype() != op.Input(1).dtype()) throw Error("its operands must have one dtype");
+}
+
 void RunMatmul(Call& op) {
-  DataType dtype = IsComplex(op.Input(1).dtype()) ? op.Input(1).dtype() : op.Input(0).dtype();
-  if (dtype == DataType::kInt8) dtype = DataType::kInt32;
+  const DataType dtype = ProductDtype(op.Input(0).dtype(), op.Input(1).dtype());
   WithNumbers<kAllNumbers>(
       dtype, [&]<typename T>(T) { op.Set(op.Cast(ProductOf<T>(op, 0).tensor(), dtype)); });
 }
@@ -185,6 +198,7 @@ void RunMultiDot(Call& op) {
 
 // Along the last axis, and without conjugating.
 void RunDot(Call& op) {
+  RequireOneDtype(op);
   WithNumbers<kAllNumbers>(op.Input().dtype(), [&]<typename T>(T) {
     const Dims around = AroundAxis(op.Input().shape(), -1);
     const Array<const T> rows = op.As<T>(0).Reshaped({around[0], 1, around[1]});
@@ -206,6 +220,7 @@ void RunBilinear(Call& op) {
 
 // The product of every two elements, with the axes of both interleaved.
 void RunKron(Call& op) {
+  RequireOneDtype(op);
   const Dims shape = op.ResultShape();
   const size_t rank = shape.size();
   Dims both;

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 #include <pirkit/ir/diagnostic.h>
+#include <pirkit/ir/spec_table.h>
 
 #include "semantics/family.h"
 #include "semantics/kernels/images.h"
@@ -46,6 +47,12 @@ void Interpolate(Query& op) {
   SetImages(op, {in.batch, in.channels, Resized(op, in.extent)});
 }
 
+size_t SpatialAxes(const Call& op) {
+  const size_t rank = op.Input().shape().size();
+  if (rank < 3 || rank > 5) throw Error(fmt::format("it cannot resize a tensor of rank {}", rank));
+  return rank - 2;
+}
+
 // One spatial axis.
 struct Resize {
   int64_t from;
@@ -54,13 +61,16 @@ struct Resize {
   double scale;
 };
 
-// Paddle works out positions in the type in which it stores `scale`.
+// Whether the op means what it does in a release that stores `scale` as float64. Those have other
+// kernels, which multiply sizes in double too.
 bool HasDoubleScale(const Call& op) {
-  return op.spec().FindAttribute("scale")->type == AttrType::kF64s;
+  const OpSpec* const meant = SpecTable::Builtin().Find(op.spec().name, op.release());
+  const AttributeSpec* const scale = meant != nullptr ? meant->FindAttribute("scale") : nullptr;
+  return scale == nullptr || scale->type == AttrType::kF64s;
 }
 
 std::vector<Resize> ReadResizes(const Call& op, const Dims& shape) {
-  const size_t count = shape.size() - 2;
+  const size_t count = SpatialAxes(op);
   std::vector<double> scales =
       op.Has("size_tensor") ? std::vector<double>() : op.Reals(op.OneOf({"scale_tensor", "scale"}));
   if (scales.empty() || !(scales[0] > 0)) scales = {0};
@@ -69,7 +79,7 @@ std::vector<Resize> ReadResizes(const Call& op, const Dims& shape) {
   for (size_t i = 0; i < count; ++i) {
     Resize resize{shape[i + 2], 0, scales[i]};
     if (op.Has("size_tensor") || op.Has("out_size")) {
-      resize.to = op.Ints(op.OneOf({"size_tensor", "out_size"})).at(i);
+      resize.to = op.As<int64_t>(op.Setting(op.OneOf({"size_tensor", "out_size"})))[static_cast<int64_t>(i)];
     } else if (resize.scale > 0) {
       const double size = static_cast<double>(resize.from) * resize.scale;
       if (!(size < 0x1p40)) throw Error(fmt::format("a scale of {} is too large", resize.scale));
@@ -105,16 +115,14 @@ struct Mixture {
   int64_t last_;
 };
 
-float Shrinking(const Resize& resize) {
-  return resize.scale > 0 ? static_cast<float>(1 / resize.scale) : static_cast<float>(resize.from) / static_cast<float>(resize.to);
-}
-
-// How far the source moves for each pixel of the result.
-float Ratio(const Call& op, const Resize& resize) {
-  if (resize.to == 1) return 0;
-  if (op.Flag("align_corners"))
-    return static_cast<float>(resize.from - 1) / static_cast<float>(resize.to - 1);
-  return Shrinking(resize);
+// How far the source moves for each pixel of the result. Most kernels take 0 for a single pixel,
+// and so sample it in the corner.
+float Ratio(const Call& op, const Resize& resize, bool centres_single_pixel = false) {
+  const bool aligns = op.Flag("align_corners");
+  if (resize.to == 1 && (aligns || !centres_single_pixel)) return 0;
+  if (aligns) return static_cast<float>(resize.from - 1) / static_cast<float>(resize.to - 1);
+  return resize.scale > 0 ? static_cast<float>(1 / resize.scale)
+                          : static_cast<float>(resize.from) / static_cast<float>(resize.to);
 }
 
 double SourceOf(int64_t pixel, float ratio, bool by_centres) {
@@ -133,7 +141,8 @@ Mixture Nearest(const Call& op, const Resize& resize) {
 
 Mixture Linear(const Call& op, const Resize& resize) {
   const Mixture mixture(op, resize, 2);
-  const float ratio = Ratio(op, resize);
+  const float ratio =
+      Ratio(op, resize, op.Text("interp_method") != "bilinear" && HasDoubleScale(op));
   const bool by_centres = !op.Flag("align_corners") && op.Int("align_mode") == 0;
   for (int64_t i = 0; i < resize.to; ++i) {
     const double source = std::max(SourceOf(i, ratio, by_centres), 0.0);
@@ -169,7 +178,7 @@ Mixture Cubic(const Call& op, const Resize& resize) {
 Mixture Antialiased(const Call& op, const Resize& resize) {
   const bool is_cubic = op.Text("interp_method") == "bicubic";
   const auto extent = static_cast<double>(resize.from);
-  const double ratio = resize.to == 1 && !op.Flag("align_corners") ? Shrinking(resize) : Ratio(op, resize);
+  const double ratio = Ratio(op, resize, true);
   const double width = std::max(ratio, 1.0);
   const double reach = (is_cubic ? 2 : 1) * width;
   const auto taps = static_cast<int64_t>(std::min((2 * reach) + 1, extent));
@@ -193,7 +202,8 @@ Mixture Antialiased(const Call& op, const Resize& resize) {
 
 using Method = Mixture (*)(const Call&, const Resize&);
 
-Method MethodOf(const Call& op, size_t axes) {
+Method MethodOf(const Call& op) {
+  const size_t axes = SpatialAxes(op);
   const std::string_view name = op.Text("interp_method");
   if (name == "nearest") return Nearest;
   if (name == "bicubic" && axes == 2) return Cubic;
@@ -261,7 +271,7 @@ constexpr TypeFunction kTypeRules[] = {{"interpolate", Interpolate}};
 
 constexpr Kernel kKernels[] = {
     {"bicubic_interp bilinear_interp linear_interp nearest_interp trilinear_interp",
-     [](Call& op) { ResizeWith(op, MethodOf(op, op.Input().shape().size() - 2)); }},
+     [](Call& op) { ResizeWith(op, MethodOf(op)); }},
     {"interp_antialias", [](Call& op) { ResizeWith(op, Antialiased); }},
 };
 
