@@ -243,8 +243,9 @@ void Dropout(Call& op) {
 }
 
 constexpr Kernel kKernels[] = {
-    {"uniform", [](Call& op) { SetDrawn(op, UniformDraw(op)); }},
-    {"uniform_inplace uniform_random_batch_size_like", UniformWithDiagonal},
+    // On CPUs, uniform_inplace ignores its diagonal.
+    {"uniform uniform_inplace", [](Call& op) { SetDrawn(op, UniformDraw(op)); }},
+    {"uniform_random_batch_size_like", UniformWithDiagonal},
     {"gaussian gaussian_inplace", Gaussian},
     {"truncated_gaussian_random", TruncatedGaussian},
     {"randint", [](Call& op) { DrawIntegers(op, op.Int("low"), op.Int("high")); }},
