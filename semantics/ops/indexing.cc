@@ -62,8 +62,18 @@ constexpr TypeFunction kTypeRules[] = {
     {"nonzero", NonZero},
 };
 
+Array<const int64_t> IndicesIn(const Call& op, const Tensor& index) {
+  if (!IsInteger(index.dtype()))
+    throw Error(fmt::format("its indices must be integers, not {}", Name(index.dtype())));
+  const Array<const int64_t> indices = op.As<int64_t>(index);
+  if (op.Has(Quirk::kNoNegativeIndex) &&
+      std::ranges::any_of(indices, [](int64_t at) { return at < 0; }))
+    throw Error("in its release, an index cannot be negative");
+  return indices;
+}
+
 void TakeAlong(Call& op) {
-  op.Set(TakeSlices(op, op.Input(), op.Int("axis"), op.As<int64_t>("index"))
+  op.Set(TakeSlices(op, op.Input(), op.Int("axis"), IndicesIn(op, op.Input("index")))
              .Reshaped(op.ResultShape()));
 }
 
@@ -171,8 +181,7 @@ Rows RowsAt(const Call& op, const std::vector<Tensor>& indices, Dims shape = {})
   for (const Tensor& index : indices) shape = BroadcastShape(shape, index.shape());
   const Array<int64_t> places = op.New<int64_t>(shape);
   for (size_t axis = 0; axis < indices.size(); ++axis) {
-    if (!IsInteger(indices[axis].dtype())) throw Error("its indices must be integers");
-    const auto index = op.As<int64_t>(op.Broadcasted(indices[axis], shape));
+    const auto index = IndicesIn(op, op.Broadcasted(indices[axis], shape));
     for (int64_t i = 0; i < places.size(); ++i)
       places[i] = (places[i] * sizes[axis]) + Wrapped(index[i], sizes[axis]);
   }
@@ -205,7 +214,7 @@ Rows ElementsAlong(const Call& op, const Tensor& index, int64_t axis) {
   View view{index.shape(), StridesOf(sizes)};
   const int64_t stride = std::exchange(view.strides[along], 0);
   const Array<int64_t> places = PlacesOf(op, view);
-  const auto indices = op.As<int64_t>(index);
+  const auto indices = IndicesIn(op, index);
   for (int64_t i = 0; i < places.size(); ++i)
     places[i] += Wrapped(indices[i], sizes[along]) * stride;
   return {places, sizes.size()};
@@ -282,7 +291,7 @@ void AddAtIndices(Call& op) {
   const auto depth = static_cast<int64_t>(AxisAmong(op.Int("axis"), shape.size())) + 1;
   if (shape.empty()) ThrowWrongRank(shape, 1);
   const Tensor all = PlacesOf(op, View::Whole({shape.begin(), shape.begin() + depth})).tensor();
-  const Rows rows{op.As<int64_t>(TakeSlices(op, all, -1, op.As<int64_t>("index"))),
+  const Rows rows{op.As<int64_t>(TakeSlices(op, all, -1, IndicesIn(op, op.Input("index")))),
                   static_cast<size_t>(depth)};
   Write(op, rows, op.Input("add_value"), "add");
 }
