@@ -13,39 +13,54 @@ namespace pir::semantics {
 namespace {
 
 template <typename Width>
-void CopyRuns(const std::byte* from, std::byte* to, const Dims& shape, const Dims& strides, Width width) {
+void CopyRuns(const std::byte* from, std::byte* to, const Dims& shape, const Dims& strides,
+              Width width) {
   ForEachRun(shape, strides, strides, [&](const Run& run) {
     const std::byte* const source = from + (run.offsets[0] * width);
     std::byte* const target = to + (run.first * width);
     const int64_t count = run.count;
     const int64_t step = run.steps[0] * width;
     if (step == width) return void(std::memcpy(target, source, count * width));
-    for (int64_t i = 0; i < count; ++i) std::memcpy(target + (i * width), source + (i * step), width);
+    for (int64_t i = 0; i < count; ++i)
+      std::memcpy(target + (i * width), source + (i * step), width);
   });
 }
 
-// The source is contiguous along `axis`, and the result along the last. Going through both in narrow
-// strips uses each line of the cache whole.
+// The source is contiguous along `axis`, and the result along the last. Small squares pass through
+// a buffer, so that both are read and written in whole lines of the cache.
 template <typename Width>
-void CopyStrips(const std::byte* from, std::byte* to, Dims shape, const Dims& strides, size_t axis, Width width) {
-  constexpr int64_t kStrip = 16;
+void CopyTiles(const std::byte* from, std::byte* to, Dims shape, const Dims& strides, size_t axis,
+               Width width) {
+  constexpr int64_t kSide = 32;
   const Dims own = StridesOf(shape);
   const int64_t rows = std::exchange(shape[axis], 1);
   const int64_t columns = std::exchange(shape.back(), 1);
   const int64_t row_step = own[axis] * width;
   const int64_t column_step = strides.back() * width;
-  const auto copy_matrix = [=](const std::byte* source, std::byte* target) {
-    for (int64_t left = 0; left < columns; left += kStrip) {
-      const int64_t right = std::min(left + kStrip, columns);
-      for (int64_t row = 0; row < rows; ++row) {
-        for (int64_t column = left; column < right; ++column)
-          std::memcpy(target + (row * row_step) + (column * width), source + (row * width) + (column * column_step), width);
+  const auto copy_tile = [=](const std::byte* source, std::byte* target, int64_t height,
+                             int64_t length) {
+    std::byte tile[kSide][kSide * sizeof(Complex)];
+    for (int64_t column = 0; column < length; ++column)
+      std::memcpy(tile[column], source + (column * column_step), height * width);
+    for (int64_t row = 0; row < height; ++row) {
+      for (int64_t column = 0; column < length; ++column)
+        std::memcpy(target + (row * row_step) + (column * width), tile[column] + (row * width),
+                    width);
+    }
+  };
+  const auto copy_matrix = [&](const std::byte* source, std::byte* target) {
+    for (int64_t top = 0; top < rows; top += kSide) {
+      for (int64_t left = 0; left < columns; left += kSide) {
+        copy_tile(source + (top * width) + (left * column_step),
+                  target + (top * row_step) + (left * width), std::min(kSide, rows - top),
+                  std::min(kSide, columns - left));
       }
     }
   };
   ForEachRun(shape, strides, own, [&](const Run& run) {
     for (int64_t i = 0; i < run.count; ++i)
-      copy_matrix(from + ((run.offsets[0] + (i * run.steps[0])) * width), to + ((run.offsets[1] + (i * run.steps[1])) * width));
+      copy_matrix(from + ((run.offsets[0] + (i * run.steps[0])) * width),
+                  to + ((run.offsets[1] + (i * run.steps[1])) * width));
   });
 }
 
@@ -66,11 +81,13 @@ std::pair<Dims, Dims> Simplified(const Dims& shape, const Dims& strides) {
 }
 
 template <typename Width>
-void CopyStrided(const std::byte* from, std::byte* to, const Dims& shape, const Dims& strides, Width width) {
+void CopyStrided(const std::byte* from, std::byte* to, const Dims& shape, const Dims& strides,
+                 Width width) {
   if (Count(shape) == 1) return void(std::memcpy(to, from, width));
   const auto [sizes, steps] = Simplified(shape, strides);
   const size_t axis = std::ranges::find(steps, 1) - steps.begin();
-  if (axis + 1 < steps.size() && steps.back() > 1) return CopyStrips(from, to, sizes, steps, axis, width);
+  if (axis + 1 < steps.size() && steps.back() > 1)
+    return CopyTiles(from, to, sizes, steps, axis, width);
   CopyRuns(from, to, sizes, steps, width);
 }
 
@@ -94,20 +111,23 @@ Dims BroadcastShape(const Dims& a, const Dims& b) {
   for (size_t i = 0; i < shorter.size(); ++i) {
     int64_t& size = shape[shape.size() - shorter.size() + i];
     if (size == 1) size = shorter[i];
-    if (shorter[i] != 1 && shorter[i] != size) throw Error(fmt::format("the shapes {} and {} do not broadcast", Str(a), Str(b)));
+    if (shorter[i] != 1 && shorter[i] != size)
+      throw Error(fmt::format("the shapes {} and {} do not broadcast", Str(a), Str(b)));
   }
   return shape;
 }
 
 Dims BroadcastStrides(const Dims& from, const Dims& to) {
-  if (BroadcastShape(from, to) != to) throw Error(fmt::format("the shape {} does not expand to {}", Str(from), Str(to)));
+  if (BroadcastShape(from, to) != to)
+    throw Error(fmt::format("the shape {} does not expand to {}", Str(from), Str(to)));
   Dims strides = StridesOf(from);
   for (size_t i = 0; i < from.size(); ++i) strides[i] = from[i] == 1 ? 0 : strides[i];
   strides.insert(strides.begin(), to.size() - from.size(), 0);
   return strides;
 }
 
-void ForEachRun(const Dims& shape, const Dims& a, const Dims& b, absl::FunctionRef<void(const Run&)> visit) {
+void ForEachRun(const Dims& shape, const Dims& a, const Dims& b,
+                absl::FunctionRef<void(const Run&)> visit) {
   if (Count(shape) == 0) return;
   Run run{0, 1, {0, 0}, {1, 1}};
   size_t outer = shape.size();
@@ -133,14 +153,16 @@ void ForEachRun(const Dims& shape, const Dims& a, const Dims& b, absl::FunctionR
   });
 }
 
-Tensor Memory::Strided(const Tensor& x, const Dims& shape, const Dims& strides, int64_t offset) const {
+Tensor Memory::Strided(const Tensor& x, const Dims& shape, const Dims& strides,
+                       int64_t offset) const {
   if (strides.size() != shape.size()) ThrowWrongRank(shape, strides.size());
   const size_t width = ByteSize(x.dtype());
   const std::shared_ptr<std::byte> out = Allocate(static_cast<uint64_t>(Count(shape)) * width);
   if (Count(shape) > 0) {
     RequireWithin(x.size(), shape, strides, offset);
     const std::byte* const first = x.bytes().data() + (offset * width);
-    WithWidth(static_cast<int64_t>(width), [&](auto bytes) { CopyStrided(first, out.get(), shape, strides, bytes); });
+    WithWidth(static_cast<int64_t>(width),
+              [&](auto bytes) { CopyStrided(first, out.get(), shape, strides, bytes); });
   }
   return {x.dtype(), shape, out};
 }
