@@ -22,6 +22,7 @@ ops:
     operands: out_grad
     attributes: i32 unsetflag=1
     results: x_grad
+    shape: same
   enable_check_model_nan_inf:
     operands: x
     attributes: i32 flag=1
@@ -31,6 +32,7 @@ ops:
     operands: out_grad
     attributes: i32 unsetflag=0
     results: x_grad
+    shape: same
   feed:
     attributes: str name, i32 col
     results: any out
@@ -77,6 +79,7 @@ ops:
     forward: print
     operands: out_grad
     releases: 3.0..
+    shape: same
   read_file:
     attributes: str filename="", dtype dtype=uint8, place place=cpu
     releases: 3.0..

@@ -11,12 +11,14 @@ ops:
   as_complex_grad:
     forward: as_complex
     operands: out_grad
+    shape: dims out_grad[...] -> [...,2] as real
   as_real:
     operands: x
     shape: dims x[...] -> [...,2] as real
   as_real_grad:
     forward: as_real
     operands: out_grad
+    shape: dims out_grad[...,2] -> [...] as complex
   as_strided:
     operands: input
     attributes: i64[] dims=[], i64[] stride=[], i64 offset=0
@@ -43,6 +45,7 @@ ops:
   assign_grad:
     forward: assign
     operands: out_grad
+    shape: same
   assign_out_:
     operands: x, output
     shape: same
@@ -52,11 +55,13 @@ ops:
     results: x_grad
     releases: 3.0..
     inplace: true
+    shape: same
   assign_out_grad:
     operands: out_grad
     results: x_grad
     releases: ..2.6
     inplace: true
+    shape: same
   assign_value:
     attributes: i32[] shape, dtype dtype, number[] values, place place
     shape: create values as dtype
