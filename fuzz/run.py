@@ -5,6 +5,7 @@ FOLDER keeps each fuzzer's corpus, log and findings. A later run goes on from th
 
 import argparse
 import base64
+import io
 import json
 import os
 import pickle
@@ -15,6 +16,7 @@ import struct
 import subprocess
 import sys
 import tempfile
+import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -23,6 +25,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 TARGETS = ["legacy", "structure", "json", "text", "weights", "specs", "case", "protocol", "info"]
+TARGETS += ["npz", "run"]
 MAX_BYTES = 8192
 
 Seeds = Iterator[tuple[str, bytes]]
@@ -30,9 +33,13 @@ Seeds = Iterator[tuple[str, bytes]]
 
 def case_seeds(case: dict[str, Any], export: Path) -> Seeds:
     source = (ROOT / "golden" / f"{case['name']}.case").read_bytes()
+    inputs = {name: (export / file).read_bytes() for name, file in case["inputs"].items()}
+    if case["kind"] == "run":  # Only this fuzzer sets the interpreter small limits.
+        yield "run", source
+        yield from array_seeds({name: data for name, data in inputs.items() if "feed:" in name})
+        return
     yield "case", source
 
-    inputs = {name: (export / file).read_bytes() for name, file in case["inputs"].items()}
     request = {"id": 1, "kind": case["kind"], "release": "3.3", "options": case["options"]}
     request["inputs"] = {
         name: data.decode() if data.isascii() else {"base64": base64.b64encode(data).decode()}
@@ -61,6 +68,19 @@ def case_seeds(case: dict[str, Any], export: Path) -> Seeds:
         yield "specs", program + inputs["ops"]
     elif case["name"].startswith("ops/"):
         yield "specs", program + definitions_of(*case["name"].split("/")[-2:])
+
+
+def array_seeds(arrays: dict[str, bytes]) -> Seeds:
+    """Bare arrays too, since an archive's checksums stop most changes to those inside it."""
+    for data in arrays.values():
+        yield "npz", data
+        yield "npz", data.replace(b"'<", b"'>").replace(b"False", b"True ")
+    for method in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        stream = io.BytesIO()
+        with zipfile.ZipFile(stream, "w") as archive:
+            for name, data in arrays.items():
+                archive.writestr(zipfile.ZipInfo(f"{name}.npy"), data, method)
+        yield "npz", stream.getvalue()
 
 
 def definitions_of(family: str, op: str) -> bytes:

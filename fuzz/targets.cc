@@ -20,12 +20,17 @@
 #include <pirkit/analysis/verifier.h>
 #include <pirkit/ir/json.h>
 #include <pirkit/ir/text.h>
+#include <pirkit/model/check.h>
 #include <pirkit/model/edit.h>
 #include <pirkit/model/model.h>
 
 #include "conformance/cases/case.h"
 #include "conformance/protocol/serve.h"
+#include "conformance/values/tensor_text.h"
 #include "fuzz/mutate.h"
+#include "model/npy.h"
+#include "model/npz.h"
+#include "model/run/summary.h"
 #include "ir/base/file.h"
 #include "translate/legacy/text.h"
 #include "translate/legacy/wire.h"
@@ -204,6 +209,51 @@ void FuzzProtocol(std::string_view bytes) {
   });
 }
 
+void FuzzNpz(std::string_view bytes) {
+  constexpr uint64_t kMostBytes = 1 << 20;
+  std::vector<NamedTensor> arrays;
+  if (bytes.starts_with("PK")) {
+    arrays = model::DecodeNpz(bytes, kMostBytes);
+  } else {
+    arrays.push_back({"x", model::DecodeNpy(bytes)});
+  }
+  model::SummaryText(arrays);
+  for (NamedTensor& array : arrays) array.name = "x";
+  MustAccept("the written .npz", [&] {
+    const auto encoded = [](const NamedTensor& array) { return model::EncodeNpy(array.tensor); };
+    if (!std::ranges::equal(arrays, model::DecodeNpz(model::EncodeNpz(arrays), 4 * kMostBytes), {}, encoded, encoded)) Report("the arrays change when they are written", "");
+  });
+}
+
+// The model without the first op that could pass its operand on.
+Model WithOneOpLess(const Model& model) {
+  Model changed{model.program.Clone()};
+  for (Operation& op : *changed.program.block()) {
+    if (op.num_operands() == 0 || op.num_results() == 0 || op.use_empty() || !op.operand(0)) continue;
+    op.result(0).ReplaceAllUsesWith(op.operand(0));
+    break;
+  }
+  return changed;
+}
+
+// A case of the kind `run`, on its own feeds and on seeded ones.
+void FuzzRun(std::string_view bytes) {
+  constexpr std::string_view kFeed = "feed:";
+  const conformance::Request request = conformance::ParseCase(bytes).request;
+  const Model model{Parse(request.Input("program"), {.release = request.release})};
+  std::vector<NamedTensor> feeds;
+  for (const conformance::Field& input : request.inputs) {
+    if (input.name.starts_with(kFeed)) feeds.push_back({input.name.substr(kFeed.size()), conformance::DecodeTensor(input.bytes)});
+  }
+  const RunOptions options{.random_weights = true, .threads = 1, .max_memory = 1 << 18, .max_steps = 20};
+  MayRefuse([&] {
+    const CheckReport report = Check(model, model, feeds, options);
+    if (report.agreement != Agreement::kSame) Report("two runs differ", report.ToString());
+  });
+  MayRefuse([&] { model::SummaryText(Run(model, {}, options)); });
+  Check(model, WithOneOpLess(model), feeds, options).ToJson();
+}
+
 struct Target {
   std::string_view name;
   void (*run)(std::string_view bytes);
@@ -213,7 +263,7 @@ struct Target {
 constexpr Target kTargets[] = {
     {"legacy", FuzzLegacy}, {"structure", FuzzLegacy, true}, {"json", FuzzJson},
     {"text", FuzzText},     {"weights", FuzzWeights},        {"specs", FuzzSpecs},
-    {"case", FuzzCase},     {"protocol", FuzzProtocol},      {"info", FuzzInfo},
+    {"case", FuzzCase},     {"protocol", FuzzProtocol},      {"info", FuzzInfo}, {"npz", FuzzNpz}, {"run", FuzzRun},
 };
 
 const Target& ChosenTarget() {

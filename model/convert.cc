@@ -9,6 +9,26 @@
 #include "model/save.h"
 
 namespace pir {
+namespace {
+
+bool IsCut(const ConvertOptions& options) { return !options.inputs.empty() || !options.outputs.empty(); }
+
+Model LoadEdited(const std::filesystem::path& input, const LoadOptions& loading, const ConvertOptions& options) {
+  Model model = LoadModel(input, loading);
+  if (IsCut(options)) model = Extract(model, options.inputs, options.outputs);
+  if (!options.renamings.empty())
+    std::ranges::move(Rename(model, options.renamings), std::back_inserter(model.notes));
+  if (!options.input_shapes.empty()) {
+    try {
+      model::FixInputShapes(model, options.input_shapes, loading.definitions.specs());
+    } catch (const Error& error) {
+      throw error.InFile(model.file.string());
+    }
+  }
+  return model;
+}
+
+}  // namespace
 
 InputShape ParseInputShape(std::string_view text) {
   const auto refuse = [&] {
@@ -33,29 +53,27 @@ std::vector<Diagnostic> Convert(const std::filesystem::path& input,
                                 const ConvertOptions& options) {
   const LoadOptions& load = options.load;
   LoadOptions loading = model::LoadOptionsFor(output, load);
-  const bool is_cut = !options.inputs.empty() || !options.outputs.empty();
-  const bool is_edited = is_cut || !options.renamings.empty() || !options.input_shapes.empty();
+  const bool is_edited = IsCut(options) || !options.renamings.empty() || !options.input_shapes.empty();
+  const bool is_read_once = options.check && input == "-";
   // A legacy program that went by way of the default release would be rewritten twice.
-  if (!is_edited && FormatOf(model::ResolveOutput(output, {}, load.target)) != Format::kLegacy)
+  if (!is_edited && !is_read_once && FormatOf(model::ResolveOutput(output, {}, load.target)) != Format::kLegacy)
     loading.target = load.target;
-  Model model = LoadModel(input, loading);
-  if (is_cut) model = Extract(model, options.inputs, options.outputs);
-  if (!options.renamings.empty())
-    std::ranges::move(Rename(model, options.renamings), std::back_inserter(model.notes));
-  if (!options.input_shapes.empty()) {
-    try {
-      model::FixInputShapes(model, options.input_shapes, load.definitions.specs());
-    } catch (const Error& error) {
-      throw error.InFile(model.file.string());
-    }
+  const Model model = LoadEdited(input, loading, options);
+  // A check needs what the input means, before any move to the target and with all corrections.
+  std::optional<Model> unmoved;
+  if (options.check && input != "-" && (loading.target || loading.like_paddle)) {
+    loading.target.reset();
+    loading.like_paddle = false;
+    unmoved = LoadEdited(input, loading, options);
   }
+  const Model& original = unmoved ? *unmoved : model;
   return model::SaveWithAllNotes(model, output,
                                  {.target = load.target,
                                   .keep_unknown = load.keep_unknown,
                                   .force = options.force,
                                   .definitions = load.definitions,
                                   .progress = options.progress,
-                                  .workarounds = options.workarounds});
+                                  .workarounds = options.workarounds}, options.check ? &original : nullptr);
 }
 
 }  // namespace pir

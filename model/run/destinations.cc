@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <absl/container/flat_hash_set.h>
+
 #include "ir/core/structure.h"
 
 namespace pir::model {
@@ -41,6 +43,21 @@ std::vector<Destination> DestinationsOf(Value value, const ProgramSpecs& specs) 
     }
   }
   return found;
+}
+
+bool ReachesSequenceOp(Value value, const ProgramSpecs& specs) {
+  absl::flat_hash_set<const Operation*> seen;
+  for (std::vector<Value> open = {value}; !open.empty();) {
+    const Value next = open.back();
+    open.pop_back();
+    for (const Use& use : next.uses()) {
+      if (!seen.insert(use.owner()).second) continue;
+      const OpSpec* const spec = specs.Of(*use.owner());
+      if (spec != nullptr && spec->Has(Trait::kSequences)) return true;
+      std::ranges::copy(use.owner()->results(), std::back_inserter(open));
+    }
+  }
+  return false;
 }
 
 }  // namespace pir::model

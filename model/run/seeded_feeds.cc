@@ -35,9 +35,12 @@ enum class Flavour : uint8_t {
 constexpr int64_t kSequenceRows = 6;
 constexpr int64_t kSequences = 2;
 
-size_t LodLevels(const Input& input) {
-  return input.value.type().is(TypeKind::kTensor) && !input.value.type().dims().empty() ? input.value.type().desc().lod.size() : 0;
-}
+// One guess at the inputs.
+struct Guess {
+  std::vector<Dims> shapes;
+  bool has_sequences;
+  bool operator==(const Guess&) const = default;
+};
 
 bool IsFinite(std::span<const NamedTensor> outputs) {
   return std::ranges::all_of(outputs, [](const NamedTensor& output) {
@@ -51,24 +54,30 @@ class FeedSeeder {
     for (const Input& input : inputs_) {
       const Type type = input.value.type();
       declared_.push_back(type.is(TypeKind::kTensor) ? Dims(type.dims().begin(), type.dims().end()) : Dims());
+      may_be_sequence_.push_back(!declared_.back().empty() && declared_.back().size() < 4 && ReachesSequenceOp(input.value, session.specs()));
       destinations_.push_back(DestinationsOf(input.value, session.specs()));
     }
     for (const InputShape& shape : session.options().input_shapes) Impose(shape);
   }
 
   // The likeliest first: common sizes of images, and then those that the program itself mentions.
-  std::vector<std::vector<Dims>> CandidateShapes() const {
+  std::vector<Guess> Guesses() const {
     const int64_t batch = LikelyBatch();
     std::vector<FreeSizes> choices;
     for (const int64_t side : {64, 224, 32, 28, 640, 8, 2, 1}) choices.push_back({batch, 3, side});
     choices.push_back({2, 3, 64});
     for (const int64_t size : MentionedSizes()) choices.insert(choices.end(), {{batch, size, 64}, {batch, size, size}, {size, size, size}});
-    std::vector<std::vector<Dims>> candidates;
+    // Detectors make sequences of their own, from inputs that are none.
+    const bool has_image = std::ranges::any_of(declared_, [](const Dims& dims) { return dims.size() == 4; });
+    const bool may_have_sequences = std::ranges::count(may_be_sequence_, true) > 0;
+    std::vector<Guess> guesses;
     for (const FreeSizes& sizes : choices) {
-      std::vector<Dims> shapes = ShapesWith(sizes);
-      if (std::ranges::find(candidates, shapes) == candidates.end()) candidates.push_back(std::move(shapes));
+      for (const bool has_sequences : {may_have_sequences && !has_image, may_have_sequences && has_image}) {
+        Guess guess{ShapesWith(sizes, has_sequences), has_sequences};
+        if (std::ranges::find(guesses, guess) == guesses.end()) guesses.push_back(std::move(guess));
+      }
     }
-    return candidates;
+    return guesses;
   }
 
   // Type rules find most misfits, in far less time than a run.
@@ -84,7 +93,8 @@ class FeedSeeder {
     return false;
   }
 
-  std::vector<Tensor> Make(std::span<const Dims> shapes, Flavour flavour) const {
+  std::vector<Tensor> Make(const Guess& guess, Flavour flavour) const {
+    const std::vector<Dims>& shapes = guess.shapes;
     const semantics::Memory memory(session_.options().max_memory);
     std::vector<Tensor> tensors(inputs_.size());
     for (size_t i = 0; i < inputs_.size(); ++i) try {
@@ -94,7 +104,7 @@ class FeedSeeder {
       const Dims& main = *std::ranges::max_element(shapes, {}, [](const Dims& shape) { return std::pair(shape.size() == 4, semantics::Count(shape)); });
       Fill(elements, i, main, flavour);
       tensors[i] = memory.Cast(elements.tensor(), inputs_[i].value.type().dtype());
-      tensors[i].set_lod(Offsets(LodLevels(inputs_[i]), shapes[i]));
+      if (guess.has_sequences && may_be_sequence_[i]) tensors[i].set_lod(Offsets(shapes[i][0]));
     } catch (const Error& error) {
       throw Error(fmt::format("cannot seed the feed {}: {}", Quote(inputs_[i].name), error.diagnostics()[0].message));
     }
@@ -113,7 +123,6 @@ class FeedSeeder {
   }
 
   int64_t LikelyBatch() const {
-    if (std::ranges::any_of(inputs_, LodLevels)) return kSequences;
     const auto fixed = std::ranges::find_if(declared_, [](const Dims& dims) { return dims.size() > 1 && dims[0] > 0; });
     return fixed != declared_.end() ? (*fixed)[0] : 1;
   }
@@ -134,11 +143,12 @@ class FeedSeeder {
     return sizes;
   }
 
-  std::vector<Dims> ShapesWith(const FreeSizes& sizes) const {
+  std::vector<Dims> ShapesWith(const FreeSizes& sizes, bool has_sequences) const {
     std::vector<Dims> shapes = declared_;
     for (size_t i = 0; i < shapes.size(); ++i) {
       Dims& shape = shapes[i];
-      if (!shape.empty() && shape[0] < 0) shape[0] = LodLevels(inputs_[i]) > 0 ? kSequenceRows : sizes.batch;
+      const int64_t rows = may_be_sequence_[i] ? kSequenceRows : kSequences;
+      if (!shape.empty() && shape[0] < 0) shape[0] = has_sequences ? rows : sizes.batch;
       if (shape.size() >= 4 && shape[1] < 0 && (shape.back() < 0 || shape.back() > 4)) shape[1] = sizes.channels;
       std::ranges::replace_if(shape, [](int64_t size) { return size < 0; }, sizes.other);
     }
@@ -146,16 +156,7 @@ class FeedSeeder {
   }
 
   // Two sequences of different lengths.
-  static Lod Offsets(size_t levels, const Dims& shape) {
-    Lod lod(levels);
-    uint64_t count = levels > 0 ? shape[0] : 0;
-    for (auto level = lod.rbegin(); level != lod.rend(); ++level) {
-      *level = {0, count};
-      if (count > 1) level->insert(level->begin() + 1, (count + 1) / 3);
-      count = level->size() - 1;
-    }
-    return lod;
-  }
+  static Lod Offsets(uint64_t rows) { return rows > 1 ? Lod{{0, (rows + 1) / 3, rows}} : Lod{{0, rows}}; }
 
   // `main` is the shape of the image, or else of the largest input.
   void Fill(const Array<double>& x, size_t input, const Dims& main, Flavour flavour) const {
@@ -212,7 +213,8 @@ class FeedSeeder {
 
   const Session& session_;
   std::span<const Input> inputs_;
-  // These two are by input.
+  // These three are by input.
+  std::vector<bool> may_be_sequence_;
   std::vector<Dims> declared_;
   std::vector<std::vector<Destination>> destinations_;
 };
@@ -233,12 +235,12 @@ Outcome RunOnSeededFeeds(const Session& session, TrialRun run) {
   const FeedSeeder seeder(session);
   if (session.inputs().empty()) return {{}, run({})};
   std::vector<Error> failures;
-  for (const std::vector<Dims>& shapes : seeder.CandidateShapes()) {
+  for (const Guess& guess : seeder.Guesses()) {
     if (failures.size() >= kMostFailures) break;
-    if (!failures.empty() && !seeder.PassesTypeRules(shapes)) continue;
+    if (!failures.empty() && !seeder.PassesTypeRules(guess.shapes)) continue;
     std::optional<Outcome> not_finite;
     for (const Flavour flavour : {Flavour::kMixed, Flavour::kPositive, Flavour::kZero}) {
-      Outcome outcome{seeder.Make(shapes, flavour)};
+      Outcome outcome{seeder.Make(guess, flavour)};
       try {
         outcome.outputs = run(outcome.inputs);
         if (IsFinite(outcome.outputs)) return outcome;
@@ -248,7 +250,7 @@ Outcome RunOnSeededFeeds(const Session& session, TrialRun run) {
         // The message of a limit names its option. Other feeds would only run into it again.
         if (failures.empty() && !not_finite && error.diagnostics()[0].message.find("--max-") != std::string::npos) throw;
         failures.push_back(OnSeededFeeds(error, session.inputs(), outcome.inputs));
-        if (!seeder.PassesTypeRules(shapes)) break;
+        if (!seeder.PassesTypeRules(guess.shapes)) break;
       }
     }
     if (not_finite) return *std::move(not_finite);

@@ -83,13 +83,13 @@ ProgramRef ParseText(const std::string& text, const LoadOptions& options) {
 
 nb::list ConvertFile(const std::string& input, const std::string& output,
                      const LoadOptions& options, const Shapes& shapes, bool force, bool workarounds,
-                     const Strings& inputs, const Strings& outputs, const NameMap& names) {
+                     const Strings& inputs, const Strings& outputs, const NameMap& names, bool check) {
   std::vector<Diagnostic> notes;
   {
     const nb::gil_scoped_release unlocked;
     notes = Convert(input, output,
                     {options, ListShapes(shapes), force, HeedInterrupt, workarounds, inputs,
-                     outputs, ListRenamings(names)});
+                     outputs, ListRenamings(names), check});
   }
   return ToPython(notes);
 }
@@ -192,7 +192,7 @@ void DefineProgram(nb::module_& module) {
                "def names(self, reference: str | None = None) -> list[pirkit._records.NamedValue]"),
            "All named values, or those that `reference` means: 'x', 'output:x' or '%12'.")
       .def("rename", &RenameAll, "names"_a,
-           nb::sig("def rename(self, names: collections.abc.Mapping[str, str]) -> "
+           nb::sig("def rename(self, names: collections.abc.Mapping[str, str], check: bool) -> "
                    "list[pirkit._records.Diagnostic]"),
            "Renames inputs, outputs and parameters all at once, with the weights. Returns notes.")
       .def(
@@ -233,7 +233,7 @@ void BindProgram(nb::module_& module) {
   module.def("load", &Load, "source"_a, "options"_a, "legacy_only"_a)
       .def("parse", &ParseText, "text"_a, "options"_a)
       .def("convert", &ConvertFile, "source"_a, "output"_a, "options"_a, "shapes"_a, "force"_a,
-           "workarounds"_a, "inputs"_a, "outputs"_a, "names"_a,
+           "workarounds"_a, "inputs"_a, "outputs"_a, "names"_a, "check"_a,
            nb::sig("def convert(source: str, output: str, options: LoadOptions, shapes: "
                    "collections.abc.Mapping[str, collections.abc.Sequence[int]], force: bool, "
                    "workarounds: bool, inputs: collections.abc.Sequence[str], outputs: "

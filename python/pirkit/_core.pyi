@@ -221,6 +221,7 @@ def convert(
     inputs: Sequence[str],
     outputs: Sequence[str],
     names: Mapping[str, str],
+    check: bool,
 ) -> list[pirkit._records.Diagnostic]: ...
 def verify(program: Program, *, strict: bool = False) -> list[pirkit._records.Diagnostic]:
     """

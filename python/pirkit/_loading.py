@@ -141,9 +141,11 @@ def convert(
     inputs: Sequence[str] = (),
     outputs: Sequence[str] = (),
     rename: Mapping[str, str] | None = None,
+    check: bool = False,
 ) -> list[Diagnostic]:
     """Do what `pirkit convert`, `extract` or `rename` does, and return its notes."""
     options = _options(target, ops, keep_unknown, like_paddle, params)
     shapes = input_shapes or {}
     paths = os.fsdecode(source), os.fsdecode(output)
-    return _core.convert(*paths, options, shapes, force, workarounds, inputs, outputs, rename or {})
+    edits = inputs, outputs, rename or {}
+    return _core.convert(*paths, options, shapes, force, workarounds, *edits, check)

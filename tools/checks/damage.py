@@ -20,6 +20,8 @@ from damage_extremes import all_inputs, varint
 
 MEMORY = 1 << 30
 SECONDS = 10
+LIMITS = ["--max-memory", "256M", "--max-steps", "1000", "--threads", "1"]
+ITSELF = "ITSELF"  # It stands for the input, in a command that takes two.
 COMMANDS = [
     ["print"],
     ["verify"],
@@ -29,8 +31,10 @@ COMMANDS = [
     ["convert", "-o", "out/model.pdmodel"],
     ["convert", "-o", "out/model.pir"],
     ["convert", "-o", "out/model.json", "--target", "3.0"],
+    ["run", "-o", "out/outputs.npz", "--random-weights", *LIMITS],
+    ["check", ITSELF, *LIMITS],
 ]
-CONVERSIONS = [command for command in COMMANDS if command[0] == "convert"]
+WEIGHT_READERS = [command for command in COMMANDS if command[0] in ("convert", "check")]
 
 
 def damaged(original: bytes, rng: random.Random, reach: int) -> bytes:
@@ -67,6 +71,7 @@ class Runner:
         self.slowest = (0.0, "")
 
     def run(self, title: str, files: dict[str, bytes], arguments: list[str]) -> None:
+        arguments = [next(iter(files)) if word == ITSELF else word for word in arguments]
         shutil.rmtree(self.folder, ignore_errors=True)
         (self.folder / "out").mkdir(parents=True)
         for name, data in files.items():
@@ -123,7 +128,8 @@ def check_models(args: argparse.Namespace) -> bool:
         reach = len(files[victim])
         if weights.exists() and rng.random() < 0.3:
             # Most of a weights file is numbers, of which any will do.
-            victim, command, reach = weights.name, rng.choice(CONVERSIONS), rng.choice([32, MEMORY])
+            victim, command = weights.name, rng.choice(WEIGHT_READERS)
+            reach = rng.choice([32, MEMORY])
         elif rng.random() < 0.2:
             printing = [str(args.pirkit), "print", "--keep-unknown", str(program)]
             printing += rng.choice([[], ["--exact"]])

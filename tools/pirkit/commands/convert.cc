@@ -13,12 +13,13 @@ namespace {
 struct ConvertArguments {
   std::string file;
   std::vector<std::string> shapes;
+  bool check = false;
   InputOptions input;
   OutputOptions output;
 };
 
 int RunConvert(ConvertArguments& arguments) {
-  ConvertOptions options;
+  ConvertOptions options{.check = arguments.check};
   try {
     for (const std::string& text : arguments.shapes) {
       options.input_shapes.push_back(ParseInputShape(text));
@@ -40,11 +41,12 @@ void DeclareConvert(Command& pirkit) {
   arguments->input.DeclareWithWeights(command);
   command.Option("--input-shape", "NAME=1,3,640,640", arguments->shapes,
                  "Fixes the sizes of an input, and of all that follows from it");
+  command.Flag("--check", arguments->check, "Runs the result beside the input, and writes it only if the two agree");
   command.Footer(
       "Examples:\n"
       "  pirkit convert export/ -o legacy/inference.pdmodel\n"
       "  pirkit convert export/ -o old/inference.json --target 3.0\n"
-      "  pirkit convert inference.pdmodel -o inference.json");
+      "  pirkit convert inference.pdmodel -o inference.json --check");
   command.Action([arguments] { return RunConvert(*arguments); });
 }
 

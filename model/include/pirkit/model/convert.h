@@ -33,6 +33,8 @@ struct ConvertOptions {
   std::vector<std::string> outputs = {};
   /// These come after the cut, and before `input_shapes`.
   std::vector<Renaming> renamings = {};
+  /// Runs the result beside the input on seeded feeds, and writes nothing unless the two agree.
+  bool check = false;
 };
 
 /// All that `pirkit convert`, `extract` and `rename` do: loads `input` and saves it as `output`, with its weights.
