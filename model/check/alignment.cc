@@ -82,7 +82,10 @@ class Aligner {
     const Match inherited = Inherit(event);
     const Counterpart counterpart = CounterpartOf(event);
     if (counterpart.is_twin() && (inherited.error > 0 || counterpart.distance == 0)) return Sound(event, inherited, counterpart.id);
-    if (const auto equal = by_hash_.find(event.sketch.hash); equal != by_hash_.end()) return Sound(event, inherited, equal->second);
+    // An index or a flag soon equals some other value by chance.
+    const bool follows_fault = counterpart.is_same_op && counterpart.has_same_attributes && counterpart.distance > 0 && HasPartedOperand(event);
+    const auto is_chance = [&](EventId id) { return follows_fault && (!IsContinuous(event.sketch.dtype) || event.sketch.norm == 0 || !other_.events[id].depends_on_feeds); };
+    if (const auto equal = by_hash_.find(event.sketch.hash); equal != by_hash_.end() && !is_chance(equal->second)) return Sound(event, inherited, equal->second);
     Match match = inherited;
     match.partner = counterpart.id;
     const bool has_own_fault = event.op->num_regions() == 0 && HasPartedOperand(event);
@@ -95,7 +98,7 @@ class Aligner {
     const double plain = Allowed(event, kPlainError, kPlainGrowth * inherited.error);
     const EventId nearest = Nearest(event, event.operands.empty() ? plain : rewritten);
     const bool is_counterpart = nearest != kNoEvent && counterpart.id != kNoEvent && Hash(nearest) == Hash(counterpart.id);
-    if (nearest != kNoEvent && !(is_plain && is_counterpart && counterpart.distance > plain)) return Sound(event, inherited, nearest);
+    if (nearest != kNoEvent && !is_chance(nearest) && !(is_plain && is_counterpart && counterpart.distance > plain)) return Sound(event, inherited, nearest);
     match.is_sound = inherited.is_lost() && !has_own_fault;
     if (!match.is_sound) match.error = std::max(match.error, CoarseStep(event.sketch.dtype));
     return match;

@@ -67,28 +67,37 @@ class Explainer {
     return GapBetween(tensor(0), tensor(1));
   }
 
+  // A draw that only the second run makes explains both.
+  int TellingSide(const EventPair& end) const {
+    const auto is_excused = [&](int side) { return matches_[side][end[side]].is_sound && matches_[side][end[side]].is_lost(); };
+    return is_excused(1) && !is_excused(0) ? 1 : 0;
+  }
+
   Agreement AgreementOf(const EventPair& end, const Gap& gap) const {
     if (IsExact(gap)) return Agreement::kSame;
     if (end[0] == kNoEvent || end[1] == kNoEvent) return IsClose(gap) ? Agreement::kSame : Agreement::kDifferent;
-    for (const int side : {0, 1}) {
-      if (!Agree(At(side, end[side]), matches_[side][end[side]], traces_[1 - side], At(1 - side, end[1 - side]))) return Agreement::kDifferent;
-    }
+    const int side = TellingSide(end);
+    const Match& match = matches_[side][end[side]];
+    const auto agrees = [&](int own) { return Agree(At(own, end[own]), matches_[own][end[own]], traces_[1 - own], At(1 - own, end[1 - own])); };
+    if (!agrees(side) || (!match.is_lost() && !agrees(1 - side))) return Agreement::kDifferent;
     if (IsClose(gap)) return Agreement::kSame;
-    const Match& match = matches_[0][end[0]];
     // A tie can change how many rows there are, but neither a dtype nor the shape of equal elements.
     const bool has_other_dtype = At(0, end[0]).sketch.dtype != At(1, end[1]).sketch.dtype;
     if (match.error == 0 || (gap.types[0] != gap.types[1] && (has_other_dtype || !match.is_lost()))) return Agreement::kDifferent;
-    return match.leap != kNoEvent && At(0, match.leap).is_drawn ? Agreement::kRandom : Agreement::kRounding;
+    return match.leap != kNoEvent && At(side, match.leap).is_drawn ? Agreement::kRandom : Agreement::kRounding;
   }
 
   EventPair FirstLeap(const EventPair& end) const {
-    const Match& match = matches_[0][end[0]];
+    const int side = TellingSide(end);
+    const Match& match = matches_[side][end[side]];
     const EventId own = match.leap != kNoEvent ? match.leap : match.first_inexact;
     if (own == kNoEvent) return end;
-    for (const EventId theirs : {matches_[0][own].partner, matches_[1][end[1]].leap}) {
-      if (theirs != kNoEvent) return {own, theirs};
+    EventPair first = end;
+    first[side] = own;
+    for (const EventId theirs : {matches_[1 - side][end[1 - side]].leap, matches_[side][own].partner}) {
+      if (theirs != kNoEvent) first[1 - side] = theirs;
     }
-    return end;
+    return first;
   }
 
   // By event: whether it is not sound, and leads to one of `ends` through others that are not.

@@ -127,7 +127,7 @@ class FeedSeeder {
     return fixed != declared_.end() ? (*fixed)[0] : 1;
   }
 
-  // Those of the other operands of the ops that read the inputs.
+  // Those of the operands of the first ops.
   std::vector<int64_t> MentionedSizes() const {
     constexpr size_t kMostSizes = 8;
     std::vector<int64_t> sizes;
@@ -137,9 +137,7 @@ class FeedSeeder {
         if (size > 0 && size <= 4096 && sizes.size() < kMostSizes && std::ranges::find(sizes, size) == sizes.end()) sizes.push_back(size);
       }
     };
-    for (const std::vector<Destination>& destinations : destinations_) {
-      for (const Destination& destination : destinations) std::ranges::for_each(destination.op->operands(), add);
-    }
+    session_.program().block()->Walk([&](const Operation& op) { std::ranges::for_each(op.operands(), add); });
     return sizes;
   }
 

@@ -91,7 +91,7 @@ TEST(Summary, ShowsFewElementsOrTheirRange) {
                                  {"c", Tensor::Of(DataType::kComplex64, {1}, {{2}})},
                                  {"none", Longs({0}, {})}};
   const std::string text = SummaryText(tensors);
-  for (const char* line : {"float32[2]    0.5 -3\n", "min 1, max 6, mean 3.5, and 1 NaN or infinite\n", "'b\\n'", "true\n", "2+0j\n", "empty\n"}) EXPECT_THAT(text, HasSubstr(line));
+  for (const char* line : {"float32[2]    0.5 -3\n", "min 1, max 6, mean 3.5, and 1 NaN or infinite\n", "'b\\x0a'", "true\n", "2+0j\n", "empty\n"}) EXPECT_THAT(text, HasSubstr(line));
   EXPECT_EQ(SummaryJson(std::span(tensors, 1)), R"({"outputs":[{"name":"few","dtype":"float32","shape":[2],"min":-3,"max":0.5,"mean":-1.25,"not_finite":0}]})" "\n");
 }
 

@@ -3,26 +3,33 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tools.paddle.loaders import LOADERS, Outputs
 from tools.paddle.serve import describe
 
-RELATIVE = 1e-4
-ABSOLUTE = 1e-5  # Times the largest finite magnitude of the expected tensor.
-HALF_RELATIVE = 2e-3
+
+class Tolerance(NamedTuple):
+    relative: float
+    absolute: float  # Times the largest finite magnitude of the expected tensor.
+    half_relative: float
 
 
-def _difference(expected: Any, actual: Any) -> str:
+OF_CONVERSION = Tolerance(1e-4, 1e-5, 2e-3)
+# The interpreter's kernels are not Paddle's, and so they round otherwise.
+OF_INTERPRETER = Tolerance(1e-3, 1e-4, 1e-3)
+
+
+def _difference(expected: Any, actual: Any, tolerance: Tolerance) -> str:
     if (expected.dtype, expected.shape) != (actual.dtype, actual.shape):
         return f"{actual.dtype}{actual.shape} for {expected.dtype}{expected.shape}"
     close = expected == actual
     if expected.dtype.kind in "fc":
-        relative = HALF_RELATIVE if expected.dtype == np.float16 else RELATIVE
+        relative = tolerance.half_relative if expected.dtype == np.float16 else tolerance.relative
         largest = float(np.abs(expected[np.isfinite(expected)]).max(initial=0))
-        close = np.isclose(actual, expected, relative, ABSOLUTE * largest, True)
+        close = np.isclose(actual, expected, relative, tolerance.absolute * largest, True)
     if np.all(close):
         return ""
     first = int(np.argmin(close))
@@ -32,12 +39,12 @@ def _difference(expected: Any, actual: Any) -> str:
     )
 
 
-def difference(expected: Outputs, actual: Outputs) -> str:
+def difference(expected: Outputs, actual: Outputs, tolerance: Tolerance = OF_CONVERSION) -> str:
     """How the first output that differs does so, or nothing."""
     if len(expected) != len(actual):
         return f"{len(actual)} outputs for {len(expected)}"
     for index, wanted in enumerate(expected):
-        found = _difference(wanted, actual[index])
+        found = _difference(wanted, actual[index], tolerance)
         if found:
             return f"output {index}: {found}"
     return ""
@@ -71,3 +78,9 @@ def compare(model: str, original: str, loaders: list[str], runs: int = 1) -> lis
         except Exception as error:
             problems.append(f"fails: {describe(error)}")
     return problems
+
+
+def compare_interpreted(outputs: str, original: str) -> str:
+    """How the file that `pirkit run` wrote differs from the record in the folder `original`."""
+    expected = list(np.load(Path(original, "expected.npz")).values())
+    return difference(expected, list(np.load(outputs).values()), OF_INTERPRETER)

@@ -16,11 +16,12 @@ from tools.paddle.workers import JobError, call
 
 PADDLE_LOADERS = ["executor", "jit", "predictor", "plain-predictor"]
 OTHER_RUNTIMES = ["openvino", "lite", "paddle2onnx"]
+INTERPRETER = "pirkit"
 
 
 @dataclass(frozen=True)
 class Runtime:
-    """Written `3.3.1:jit`, `3.3.1` for its executor, or `lite`."""
+    """Written `3.3.1:jit`, `3.3.1` for its executor, `lite`, or `pirkit` for the interpreter."""
 
     environment: str
     loader: str
@@ -31,7 +32,7 @@ class Runtime:
         runtimes = []
         for item in text.split(","):
             environment, _, loader = item.partition(":")
-            if item in OTHER_RUNTIMES:
+            if item in [*OTHER_RUNTIMES, INTERPRETER]:
                 runtimes.append(Runtime(item, item))
             elif environment in RELEASES and loader in ["", "all", *PADDLE_LOADERS]:
                 loaders = PADDLE_LOADERS if loader == "all" else [loader or "executor"]
@@ -41,7 +42,8 @@ class Runtime:
         return runtimes
 
     def __str__(self) -> str:
-        return self.loader if self.is_foreign else f"{self.environment}:{self.loader}"
+        is_plain = self.loader == self.environment
+        return self.loader if is_plain else f"{self.environment}:{self.loader}"
 
     @property
     def is_foreign(self) -> bool:
@@ -155,6 +157,18 @@ class Judge:
         """Raises JobError for a fault that it finds itself."""
         return self.convert(model, output, release), model.parent
 
+    def interpret(self, model: Path) -> tuple[Verdict, str]:
+        """Runs the original itself, unconverted. No warning excuses a wrong result."""
+        with tempfile.TemporaryDirectory() as folder:
+            output, feeds = Path(folder, "outputs.npz"), model.with_name("feeds.npz")
+            options = ["--threads", "1", *self.flags]
+            done = self.pirkit.run("run", model, "--feeds", feeds, "-o", output, *options)
+            if done.returncode != 0:
+                verdict = Verdict.REFUSED if done.returncode == 1 else Verdict.BROKEN
+                return verdict, done.stderr.replace(f"{model}:", "") or f"status {done.returncode}"
+            found = call(release_of(model), "outputs.compare_interpreted", output, model.parent)
+        return (Verdict.BROKEN, f"wrong: {found}") if found else (Verdict.RIGHT, "")
+
     def follow(
         self, name: str, model: Path, runtimes: Sequence[Runtime], control: Control | None = None
     ) -> list[Result]:
@@ -167,6 +181,9 @@ class Judge:
         source, results = f"{model.suffix[1:]} {self.label}".strip(), []
         for group in by_environment.values():
             release = group[0].release
+            if release == INTERPRETER:
+                results.append(Result(name, model.suffix[1:], group[0], *self.interpret(model)))
+                continue
             with tempfile.TemporaryDirectory() as folder:
                 output = Path(folder, model_name(release))
                 try:
