@@ -17,9 +17,11 @@ namespace {
 // magnify an earlier error.
 constexpr double kRewriteError = 1e-4;
 constexpr double kRewriteGrowth = 16;
-// The same for a weight, and for one op on operands that are known to differ.
-constexpr double kPlainError = 1e-6;
+// The same for a weight or a constant, and for one op on the same operands.
+constexpr double kPlainError = 2e-5;
 constexpr double kPlainGrowth = 4;
+// An op that shrinks a difference by so much ignores it, as softmax does a shift.
+constexpr double kIgnoringFactor = 1000;
 // It bounds the work for each value of a huge program.
 constexpr size_t kMostCandidates = 512;
 
@@ -50,7 +52,8 @@ class Aligner {
       const Event& event = other.events[id];
       by_hash_.try_emplace(event.sketch.hash, id);
       by_size_[event.sketch.size].push_back(id);
-      if (event.operands.empty() && event.op->given_name()) by_name_[event.op->given_name().value_or("")] = id;
+      if (event.operands.empty() && event.op->given_name())
+        by_name_[event.op->given_name().value_or("")] = id;
       for (const EventId operand : event.operands) {
         if (operand != kNoEvent) readers_[other.events[operand].sketch.hash].push_back(id);
       }
@@ -73,40 +76,82 @@ class Aligner {
     double distance = 0;
 
     bool is_twin() const { return is_same_op && has_same_attributes && differing_operands == 0; }
-    auto rank() const { return std::tuple(id != kNoEvent, is_twin(), distance <= kRewriteError, is_same_op, has_same_size, -distance); }
+    auto rank() const {
+      return std::tuple(id != kNoEvent, is_twin(), is_same_op && has_same_attributes, is_same_op,
+                        -differing_operands, has_same_size, -distance);
+    }
   };
 
   EventId self() const { return static_cast<EventId>(matches_.size()); }
 
   Match MatchOf(const Event& event) const {
-    const Match inherited = Inherit(event);
+    Match match = Inherit(event);
     const Counterpart counterpart = CounterpartOf(event);
-    if (counterpart.is_twin() && (inherited.error > 0 || counterpart.distance == 0)) return Sound(event, inherited, counterpart.id);
-    // An index or a flag soon equals some other value by chance.
-    const bool follows_fault = counterpart.is_same_op && counterpart.has_same_attributes && counterpart.distance > 0 && HasPartedOperand(event);
-    const auto is_chance = [&](EventId id) { return follows_fault && (!IsContinuous(event.sketch.dtype) || event.sketch.norm == 0 || !other_.events[id].depends_on_feeds); };
-    if (const auto equal = by_hash_.find(event.sketch.hash); equal != by_hash_.end() && !is_chance(equal->second)) return Sound(event, inherited, equal->second);
-    Match match = inherited;
     match.partner = counterpart.id;
+    match.carries_fault = CarriesFault(event, counterpart) && !IsFolded(event, match, counterpart);
+    if (match.carries_fault) return match;
+    if (counterpart.is_twin() && (match.error > 0 || counterpart.distance == 0))
+      return Sound(event, match, counterpart.id);
+    if (const auto equal = by_hash_.find(event.sketch.hash); equal != by_hash_.end())
+      return Sound(event, match, equal->second);
     const bool has_own_fault = event.op->num_regions() == 0 && HasPartedOperand(event);
     if (event.is_drawn && !has_own_fault && !IsDrawnOtherwise(event)) {
       return {true, counterpart.id, std::numeric_limits<double>::infinity(), self(), self()};
     }
-    // With just one thing changed, nothing can have made up for it.
-    const bool is_plain = event.operands.empty() || (counterpart.is_same_op && (inherited.error == 0 || ReadsOneChangedTensor(event, counterpart)));
-    const double rewritten = Allowed(event, kRewriteError, kRewriteGrowth * inherited.error);
-    const double plain = Allowed(event, kPlainError, kPlainGrowth * inherited.error);
-    const EventId nearest = Nearest(event, event.operands.empty() ? plain : rewritten);
-    const bool is_counterpart = nearest != kNoEvent && counterpart.id != kNoEvent && Hash(nearest) == Hash(counterpart.id);
-    if (nearest != kNoEvent && !is_chance(nearest) && !(is_plain && is_counterpart && counterpart.distance > plain)) return Sound(event, inherited, nearest);
-    match.is_sound = inherited.is_lost() && !has_own_fault;
+    const bool is_plain =
+        event.operands.empty() ||
+        (counterpart.is_same_op && counterpart.differing_operands == 0 && match.error == 0);
+    const EventId nearest = Nearest(event, Allowed(event, is_plain ? kPlainError : kRewriteError,
+                                                   kRewriteGrowth * match.error));
+    if (nearest != kNoEvent) return Sound(event, match, nearest);
+    match.is_sound = match.is_lost() && !has_own_fault;
     if (!match.is_sound) match.error = std::max(match.error, CoarseStep(event.sketch.dtype));
     return match;
   }
 
+  // The same op on operands that have parted does not bring them together again, although its
+  // results may be near, or equal as those of argmax. Only another change can make up for the
+  // first.
+  bool CarriesFault(const Event& event, const Counterpart& counterpart) const {
+    if (!counterpart.is_same_op || !counterpart.has_same_attributes || event.op->num_regions() > 0)
+      return false;
+    const Event& theirs = other_.events[counterpart.id];
+    bool is_parted[2] =
+        {};  // Among the operands that do not depend on the feeds, and those that do.
+    double widest = 0;
+    for (size_t i = 0; i < event.operands.size(); ++i) {
+      const EventId id = event.operands[i];
+      if (OperandsAgree(id, theirs.operands[i])) continue;
+      if (id == kNoEvent || theirs.operands[i] == kNoEvent || matches_[id].is_sound ||
+          matches_[id].partner == kNoEvent)
+        return false;
+      if (Hash(matches_[id].partner) != Hash(theirs.operands[i])) return false;
+      // An index, an axis or a shape may be written in two ways.
+      const Event& operand = own_.events[id];
+      if (!IsContinuous(operand.sketch.dtype) && !matches_[id].carries_fault) return false;
+      is_parted[operand.depends_on_feeds ? 1 : 0] = true;
+      widest = std::max(widest, Distance(operand.sketch, other_.events[theirs.operands[i]].sketch));
+    }
+    const bool is_ignored = is_parted[1] && counterpart.distance > 0 &&
+                            counterpart.distance <= std::min(kPlainError, widest / kIgnoringFactor);
+    return is_parted[0] != is_parted[1] && !is_ignored;
+  }
+
+  // Whether the op gives what the other run has only after further ops, as with a folded factor.
+  // A few elements could be equal by chance.
+  bool IsFolded(const Event& event, const Match& match, const Counterpart& counterpart) const {
+    constexpr int64_t kFewElements = 4;
+    if (event.sketch.size <= kFewElements || event.sketch.norm == 0 || counterpart.distance == 0)
+      return false;
+    const double within = std::min(Allowed(event, kRewriteError, kRewriteGrowth * match.error),
+                                   counterpart.distance / kRewriteGrowth);
+    return within > 0 && Nearest(event, within) != kNoEvent;
+  }
+
   static double Allowed(const Event& event, double least, double grown) {
     if (!IsContinuous(event.sketch.dtype)) return 0;
-    return std::min(std::max({least, grown, kPlainGrowth * CoarseStep(event.sketch.dtype)}), 1 / kRewriteGrowth);
+    return std::min(std::max({least, grown, kPlainGrowth * CoarseStep(event.sketch.dtype)}),
+                    1 / kRewriteGrowth);
   }
 
   uint64_t Hash(EventId of_other) const { return other_.events[of_other].sketch.hash; }
@@ -123,29 +168,32 @@ class Aligner {
     const Sketch& theirs = other_.events[partner].sketch;
     if (event.sketch.hash == theirs.hash) return {true, partner};
     // It stays above 0, since the two are known to differ.
-    const double error = event.sketch.dtype == DataType::kUndefined ? match.error : std::max(Distance(event.sketch, theirs), std::numeric_limits<double>::min());
+    const double error =
+        event.sketch.dtype == DataType::kUndefined
+            ? match.error
+            : std::max(Distance(event.sketch, theirs), std::numeric_limits<double>::min());
     if (match.first_inexact == kNoEvent) match.first_inexact = self();
-    if (match.leap == kNoEvent && error > Allowed(event, kRewriteError, kRewriteGrowth * match.error) && event.sketch.dtype != DataType::kUndefined) match.leap = self();
+    if (match.leap == kNoEvent &&
+        error > Allowed(event, kRewriteError, kRewriteGrowth * match.error) &&
+        event.sketch.dtype != DataType::kUndefined)
+      match.leap = self();
     // One index that has flipped can change all that follows.
-    const bool is_flip = !IsContinuous(event.sketch.dtype) && event.sketch.dtype != DataType::kUndefined && error > std::numeric_limits<double>::min();
+    const bool is_flip = !IsContinuous(event.sketch.dtype) &&
+                         event.sketch.dtype != DataType::kUndefined &&
+                         error > std::numeric_limits<double>::min();
     return {true, partner, is_flip ? std::max(error, 1.0) : error, match.first_inexact, match.leap};
   }
 
   bool HasPartedOperand(const Event& event) const {
-    return std::ranges::any_of(event.operands, [&](EventId id) { return id != kNoEvent && own_.events[id].depends_on_feeds && !matches_[id].is_sound; });
+    return std::ranges::any_of(event.operands, [&](EventId id) {
+      return id != kNoEvent && own_.events[id].depends_on_feeds && !matches_[id].is_sound;
+    });
   }
 
   bool OperandsAgree(EventId a, EventId b) const {
     if (a == kNoEvent || b == kNoEvent) return a == b;
-    return !(matches_[a].is_lost() && matches_[a].partner == kNoEvent) && Agree(own_.events[a], matches_[a], other_, other_.events[b]);
-  }
-
-  // An axis or a shape may be written in two ways, but a weight or an activation may not.
-  bool ReadsOneChangedTensor(const Event& event, const Counterpart& counterpart) const {
-    if (!counterpart.has_same_attributes || counterpart.differing_operands != 1) return false;
-    return std::ranges::any_of(event.operands, [&](EventId id) {
-      return id != kNoEvent && !matches_[id].is_sound && matches_[id].partner != kNoEvent && IsContinuous(own_.events[id].sketch.dtype);
-    });
+    return !(matches_[a].is_lost() && matches_[a].partner == kNoEvent) &&
+           Agree(own_.events[a], matches_[a], other_, other_.events[b]);
   }
 
   // The first that depends on the feeds and has a partner, or else the first with a partner.
@@ -162,21 +210,34 @@ class Aligner {
   Counterpart CounterpartOf(const Event& event) const {
     if (event.operands.empty()) {
       const auto named = by_name_.find(event.op->given_name().value_or(""));
-      return named != by_name_.end() ? Counterpart{.id = named->second, .distance = Distance(event.sketch, other_.events[named->second].sketch)} : Counterpart();
+      return named != by_name_.end()
+                 ? Counterpart{.id = named->second,
+                               .distance =
+                                   Distance(event.sketch, other_.events[named->second].sketch)}
+                 : Counterpart();
     }
     const EventId main = MainOperand(event);
-    const auto readers = main != kNoEvent ? readers_.find(Hash(matches_[main].partner)) : readers_.end();
+    const auto readers =
+        main != kNoEvent ? readers_.find(Hash(matches_[main].partner)) : readers_.end();
     Counterpart best;
     if (readers == readers_.end()) return best;
     for (const EventId id : Around(readers->second)) {
       const Event& theirs = other_.events[id];
-      Counterpart candidate{.id = id, .has_same_size = theirs.sketch.size == event.sketch.size, .distance = Distance(event.sketch, theirs.sketch)};
-      candidate.is_same_op = theirs.result == event.result && theirs.operands.size() == event.operands.size() && PlainName(other_, theirs) == PlainName(own_, event);
+      Counterpart candidate{.id = id,
+                            .has_same_size = theirs.sketch.size == event.sketch.size,
+                            .distance = Distance(event.sketch, theirs.sketch)};
+      candidate.is_same_op = theirs.result == event.result &&
+                             theirs.operands.size() == event.operands.size() &&
+                             PlainName(other_, theirs) == PlainName(own_, event);
       if (candidate.is_same_op) {
-        candidate.has_same_attributes = HaveSameQuirks(event, theirs) && DifferingAttributes(own_, event, other_, theirs).empty();
-        for (size_t i = 0; i < event.operands.size(); ++i) candidate.differing_operands += OperandsAgree(event.operands[i], theirs.operands[i]) ? 0 : 1;
+        candidate.has_same_attributes = HaveSameQuirks(event, theirs) &&
+                                        DifferingAttributes(own_, event, other_, theirs).empty();
+        for (size_t i = 0; i < event.operands.size(); ++i)
+          candidate.differing_operands +=
+              OperandsAgree(event.operands[i], theirs.operands[i]) ? 0 : 1;
       }
-      if ((candidate.is_same_op || candidate.has_same_size) && candidate.rank() > best.rank()) best = candidate;
+      if ((candidate.is_same_op || candidate.has_same_size) && candidate.rank() > best.rank())
+        best = candidate;
       if (best.is_twin() && best.distance == 0) break;
     }
     return best;
@@ -187,16 +248,25 @@ class Aligner {
     const OpSpec* const theirs = other_.session->specs().Of(*b.op);
     if (own == nullptr || theirs == nullptr) return own == theirs;
     // These change ordinary results. The others concern only NaN, faults and refusals.
-    return std::ranges::all_of(std::initializer_list<Quirk>{Quirk::kOldSliceBounds, Quirk::kOldStoreBounds, Quirk::kUnorderedAxes, Quirk::kPartialWeight, Quirk::kOtherSteps},
-                               [&](Quirk quirk) { return own->Has(quirk, own_.session->meaning()) == theirs->Has(quirk, other_.session->meaning()); });
+    return std::ranges::all_of(
+        std::initializer_list<Quirk>{Quirk::kOldSliceBounds, Quirk::kOldStoreBounds,
+                                     Quirk::kUnorderedAxes, Quirk::kPartialWeight,
+                                     Quirk::kOtherSteps},
+        [&](Quirk quirk) {
+          return own->Has(quirk, own_.session->meaning()) ==
+                 theirs->Has(quirk, other_.session->meaning());
+        });
   }
 
   // Those of `ids` that are about as far through their run as the present event is through its own.
   std::span<const EventId> Around(std::span<const EventId> ids) const {
     if (ids.size() <= kMostCandidates) return ids;
-    const auto place = static_cast<EventId>(matches_.size() * other_.events.size() / own_.events.size());
+    const auto place =
+        static_cast<EventId>(matches_.size() * other_.events.size() / own_.events.size());
     const size_t middle = std::ranges::lower_bound(ids, place) - ids.begin();
-    return ids.subspan(std::min(middle - std::min(middle, kMostCandidates / 2), ids.size() - kMostCandidates), kMostCandidates);
+    return ids.subspan(
+        std::min(middle - std::min(middle, kMostCandidates / 2), ids.size() - kMostCandidates),
+        kMostCandidates);
   }
 
   std::span<const EventId> OfSameSize(const Event& event) const {
@@ -245,21 +315,27 @@ std::vector<Match> Align(const Trace& own, const Trace& other) { return Aligner(
 
 bool Agree(const Event& a, const Match& match, const Trace& other, const Event& b) {
   if (!match.is_sound) return false;
-  if (match.partner != kNoEvent && other.events[match.partner].sketch.hash == b.sketch.hash) return true;
+  if (match.partner != kNoEvent && other.events[match.partner].sketch.hash == b.sketch.hash)
+    return true;
   if (match.is_lost()) return true;
-  return Distance(a.sketch, b.sketch) <= (IsContinuous(a.sketch.dtype) ? std::max(kPlainError, kPlainGrowth * match.error) : 0);
+  return Distance(a.sketch, b.sketch) <=
+         (IsContinuous(a.sketch.dtype) ? std::max(kPlainError, kPlainGrowth * match.error) : 0);
 }
 
-std::vector<std::string> DifferingAttributes(const Trace& own, const Event& a, const Trace& other, const Event& b) {
+std::vector<std::string> DifferingAttributes(const Trace& own, const Event& a, const Trace& other,
+                                             const Event& b) {
   const OpSpec* const spec = own.session->specs().Of(*a.op);
   const OpSpec* const theirs = other.session->specs().Of(*b.op);
   std::vector<std::string> names;
   if (spec == nullptr || theirs == nullptr || a.op->naming() != Naming::kNone) return names;
   for (const AttributeSpec& field : spec->attributes) {
-    if (field.is_hint || field.type == AttrType::kPlace || theirs->FindAttribute(field.name) == nullptr) continue;
+    if (field.is_hint || field.type == AttrType::kPlace ||
+        theirs->FindAttribute(field.name) == nullptr)
+      continue;
     const Attribute first = a.op->attribute(field.name);
     const Attribute second = b.op->attribute(field.name);
-    if (first && second ? ToString(first) != ToString(second) : first || second) names.emplace_back(field.name);
+    if (first && second ? ToString(first) != ToString(second) : first || second)
+      names.emplace_back(field.name);
   }
   return names;
 }

@@ -26,6 +26,8 @@ struct Match {
   /// Where that began, and the first op that made it leap.
   EventId first_inexact = kNoEvent;
   EventId leap = kNoEvent;
+  /// Whether it is not sound only because an operand is not.
+  bool carries_fault = false;
 
   /// Whether the error is too large for values to be compared.
   bool is_lost() const;
@@ -38,6 +40,7 @@ std::vector<Match> Align(const Trace& own, const Trace& other);
 bool Agree(const Event& a, const Match& match, const Trace& other, const Event& b);
 
 /// The attributes that the specs of both ops have, and on which the ops differ.
-std::vector<std::string> DifferingAttributes(const Trace& own, const Event& a, const Trace& other, const Event& b);
+std::vector<std::string> DifferingAttributes(const Trace& own, const Event& a, const Trace& other,
+                                             const Event& b);
 
 }  // namespace pir::model

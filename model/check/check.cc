@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "ir/base/dtypes.h"
 #include "ir/base/strings.h"
 #include "model/check/gap.h"
 #include "model/check/parting.h"
@@ -17,7 +18,8 @@ namespace {
 
 // For each port of `b`, the position of its namesake in `a`. Nothing unless each has its own.
 template <typename Port>
-std::optional<std::vector<size_t>> PairByName(const std::vector<Port>& a, const std::vector<Port>& b) {
+std::optional<std::vector<size_t>> PairByName(const std::vector<Port>& a,
+                                              const std::vector<Port>& b) {
   absl::flat_hash_map<std::string_view, size_t> positions;
   for (size_t i = 0; i < a.size(); ++i) {
     if (!positions.emplace(a[i].name, i).second) return std::nullopt;
@@ -44,10 +46,15 @@ std::vector<const Input*> PairInputs(const Session& a, const Session& b) {
     const auto namesake = std::ranges::find(b.inputs(), input.name, &Input::name);
     pairs.push_back(namesake != b.inputs().end() ? &*namesake : nullptr);
   }
-  const auto is_served = [&](const Input& input) { return !input.is_needed || std::ranges::count(a.inputs(), input.name, &Input::name) > 0; };
+  const auto is_served = [&](const Input& input) {
+    return !input.is_needed || std::ranges::count(a.inputs(), input.name, &Input::name) > 0;
+  };
   if (std::ranges::all_of(b.inputs(), is_served)) return pairs;
   if (a.inputs().size() != b.inputs().size()) {
-    throw Error(fmt::format("the inputs match neither by name nor by column: the first model takes {}, and this one {}", a.inputs().size(), b.inputs().size()), {}, b.model().file.string());
+    throw Error(fmt::format("the inputs match neither by name nor by column: the first model takes "
+                            "{}, and this one {}",
+                            a.inputs().size(), b.inputs().size()),
+                {}, b.model().file.string());
   }
   for (size_t i = 0; i < pairs.size(); ++i) pairs[i] = &b.inputs()[i];
   return pairs;
@@ -59,7 +66,8 @@ void AdoptSizes(Session& a, std::span<const Input* const> pairs) {
     const Type own = a.inputs()[i].value.type();
     const Type theirs = pairs[i] != nullptr ? pairs[i]->value.type() : Type();
     const auto fits = [](int64_t x, int64_t y) { return x == y || x < 0 || y < 0; };
-    if (own && theirs && std::ranges::equal(own.dims(), theirs.dims(), fits)) a.AddInputShape({a.inputs()[i].name, {theirs.dims().begin(), theirs.dims().end()}});
+    if (own && theirs && std::ranges::equal(own.dims(), theirs.dims(), fits))
+      a.AddInputShape({a.inputs()[i].name, {theirs.dims().begin(), theirs.dims().end()}});
   }
 }
 
@@ -67,12 +75,15 @@ void AdoptSizes(Session& a, std::span<const Input* const> pairs) {
 void ShareWeights(const Session& a, Session& b) {
   const auto unshared = [](const Session& session, const Session& other) {
     absl::flat_hash_map<std::string_view, bool> is_taken;
-    for (const Operation* const op : other.parameters()) is_taken[op->given_name().value_or("")] = true;
+    for (const Operation* const op : other.parameters())
+      is_taken[op->given_name().value_or("")] = true;
     std::vector<const Operation*> found;
     const auto visit = [&](const Operation& op) {
       for (const Value operand : op.operands()) {
         const Operation* const maker = operand.defining_op();
-        if (maker != nullptr && GivesWeight(*maker) && is_taken.emplace(maker->given_name().value_or(""), true).second) found.push_back(maker);
+        if (maker != nullptr && GivesWeight(*maker) &&
+            is_taken.emplace(maker->given_name().value_or(""), true).second)
+          found.push_back(maker);
       }
     };
     session.program().block()->Walk(visit);
@@ -83,28 +94,35 @@ void ShareWeights(const Session& a, Session& b) {
   const semantics::Memory memory(b.options().max_memory);
   for (const Operation* const op : b.parameters()) {
     const size_t rank = std::ranges::find(theirs, op) - theirs.begin();
-    const Operation* const donor = rank < theirs.size() && own.size() == theirs.size() ? own[rank] : op;
+    const Operation* const donor =
+        rank < theirs.size() && own.size() == theirs.size() ? own[rank] : op;
     const auto weight = a.weights().find(donor->given_name().value_or(""));
     const Type type = op->result(0).type();
-    const bool fits = weight != a.weights().end() && type.is_shaped() && std::ranges::equal(type.dims(), weight->second.shape(), [](int64_t x, int64_t y) { return x == y || x < 0; });
-    b.weights()[std::string(op->given_name().value_or(""))] = fits ? memory.Cast(weight->second, type.dtype()) : DrawWeight(b, *op, memory);
+    const bool fits = weight != a.weights().end() && type.is_shaped() &&
+                      std::ranges::equal(type.dims(), weight->second.shape(),
+                                         [](int64_t x, int64_t y) { return x == y || x < 0; });
+    b.weights()[std::string(op->given_name().value_or(""))] =
+        fits ? memory.Cast(weight->second, type.dtype()) : DrawWeight(b, *op, memory);
   }
 }
 
-void NoteWhatIsUnproven(const Side& a, const Side& b, std::span<const NamedTensor> outputs, CheckReport& report) {
-  for (const auto& [name, tensor] : outputs) {
-    if (tensor.size() == 0) report.notes.push_back(fmt::format("the output {} is empty on these feeds, so it shows little; --feeds gives others", Quote(name)));
-  }
-  const auto is_exact = [](const CheckReport::Output& output) { return IsExact(output.gap); };
-  if (!std::ranges::all_of(report.outputs, is_exact)) return;
-  for (const auto& [name, weight] : a.session.weights()) {
-    const auto theirs = b.session.weights().find(name);
-    if (theirs == b.session.weights().end() || theirs->second.dtype() != weight.dtype()) continue;
+// Of the first weight that both have and that is not close; or nothing.
+std::string WeightDifference(const Session& a, const Session& b) {
+  for (const auto& [name, weight] : a.weights()) {
+    const auto theirs = b.weights().find(name);
+    if (theirs == b.weights().end()) continue;
     const Gap gap = GapBetween(weight, theirs->second);
-    if (IsExact(gap)) continue;
-    report.notes.push_back(fmt::format("the weight {} differs, which these feeds do not show: {}", Quote(name), GapText(gap)));
-    return;
+    if (gap.count > 0)
+      return fmt::format("the weight {} differs, which these outputs do not show: {}", Quote(name),
+                         GapText(gap));
   }
+  return {};
+}
+
+// Indices, flags and empty tensors may be equal although what they come from is not.
+bool ShowsLittle(const NamedTensor& output) {
+  return output.tensor.size() == 0 ||
+         (!IsFloat(output.tensor.dtype()) && !IsComplex(output.tensor.dtype()));
 }
 
 CheckReport CheckSides(Side& a, Side& b, std::span<const NamedTensor> feeds) {
@@ -115,7 +133,9 @@ CheckReport CheckSides(Side& a, Side& b, std::span<const NamedTensor> feeds) {
   if (b.session.options().random_weights) ShareWeights(a.session, b.session);
   std::vector<NamedTensor> shared;
   for (size_t i = 0; i < pairs.size(); ++i) {
-    if (pairs[i] != nullptr && a.inputs[i] && std::ranges::count(shared, pairs[i]->name, &NamedTensor::name) == 0) shared.push_back({pairs[i]->name, a.inputs[i]});
+    if (pairs[i] != nullptr && a.inputs[i] &&
+        std::ranges::count(shared, pairs[i]->name, &NamedTensor::name) == 0)
+      shared.push_back({pairs[i]->name, a.inputs[i]});
   }
   b.inputs = b.session.Bind(shared);
   const std::vector<NamedTensor> second = b.session.Run(b.inputs);
@@ -123,32 +143,46 @@ CheckReport CheckSides(Side& a, Side& b, std::span<const NamedTensor> feeds) {
   CheckReport report;
   b.columns = FirstColumns(std::min(first.outputs.size(), second.size()));
   a.columns = PairByName(first.outputs, second).value_or(b.columns);
-  if (first.outputs.size() < second.size()) b.columns = PairByName(second, first.outputs).value_or(b.columns);
+  if (first.outputs.size() < second.size())
+    b.columns = PairByName(second, first.outputs).value_or(b.columns);
   for (size_t i = 0; i < a.columns.size(); ++i) {
     const NamedTensor& own = first.outputs[a.columns[i]];
     const NamedTensor& theirs = second[b.columns[i]];
-    report.outputs.push_back({{own.name, theirs.name}, Agreement::kSame, GapBetween(own.tensor, theirs.tensor)});
+    report.outputs.push_back(
+        {{own.name, theirs.name}, Agreement::kSame, GapBetween(own.tensor, theirs.tensor)});
   }
-  if (std::ranges::any_of(report.outputs, [](const CheckReport::Output& output) { return !IsExact(output.gap); })) ExplainGaps(a, b, report);
-  for (const CheckReport::Output& output : report.outputs) report.agreement = std::max(report.agreement, output.agreement);
+  const std::string weight_difference = WeightDifference(a.session, b.session);
+  const bool is_exact = std::ranges::all_of(report.outputs, IsExact, &CheckReport::Output::gap);
+  if (!is_exact || !weight_difference.empty() || std::ranges::any_of(first.outputs, ShowsLittle))
+    ExplainGaps(a, b, report);
+  for (const CheckReport::Output& output : report.outputs)
+    report.agreement = std::max(report.agreement, output.agreement);
   if (first.outputs.size() != second.size()) {
     report.agreement = Agreement::kDifferent;
-    report.notes.push_back(fmt::format("the numbers of outputs differ: {} against {}", first.outputs.size(), second.size()));
+    report.notes.push_back(fmt::format("the numbers of outputs differ: {} against {}",
+                                       first.outputs.size(), second.size()));
   }
-  if (report.agreement == Agreement::kSame) NoteWhatIsUnproven(a, b, first.outputs, report);
+  if (report.agreement != Agreement::kSame) return report;
+  if (is_exact && !weight_difference.empty()) report.notes.push_back(weight_difference);
+  for (const auto& [name, tensor] : first.outputs) {
+    if (tensor.size() == 0)
+      report.notes.push_back(fmt::format("the output {} is empty on these feeds", Quote(name)));
+  }
   return report;
 }
 
 }  // namespace
 }  // namespace model
 
-CheckReport Check(const Model& a, const Model& b, std::span<const NamedTensor> feeds, const RunOptions& options) {
+CheckReport Check(const Model& a, const Model& b, std::span<const NamedTensor> feeds,
+                  const RunOptions& options) {
   RunOptions both = options;
   both.random_weights |= a.weights.source.empty() && b.weights.source.empty();
   model::Side first{model::Session(a, both)};
   model::Side second{model::Session(b, both)};
   CheckReport report = model::CheckSides(first, second, feeds);
-  if (both.random_weights && !options.random_weights && !first.session.parameters().empty()) report.notes.emplace_back("neither model has weights, so both ran with the same seeded ones");
+  if (both.random_weights && !options.random_weights && !first.session.parameters().empty())
+    report.notes.emplace_back("neither model has weights, so both ran with the same seeded ones");
   return report;
 }
 

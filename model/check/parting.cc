@@ -28,7 +28,8 @@ OpPlace PlaceOf(const Session& session, const Event& event) {
   if (named != session.names().entries().end()) place.variable = named->name;
   if (location.kind() == Location::Kind::kLegacy && model.origin && model.origin->legacy) {
     const legacy::Program source = legacy::Read(*model.origin->legacy);
-    if (location.block() < source.blocks.size() && location.op() < source.blocks[location.block()].ops.size()) {
+    if (location.block() < source.blocks.size() &&
+        location.op() < source.blocks[location.block()].ops.size()) {
       place.legacy_op = source.blocks[location.block()].ops[location.op()].type;
     }
   }
@@ -38,24 +39,41 @@ OpPlace PlaceOf(const Session& session, const Event& event) {
 class Explainer {
  public:
   Explainer(Side& a, Side& b)
-      : sides_{&a, &b}, traces_{TraceRun(a.session, a.inputs), TraceRun(b.session, b.inputs)}, matches_{Align(traces_[0], traces_[1]), Align(traces_[1], traces_[0])} {}
+      : sides_{&a, &b},
+        traces_{TraceRun(a.session, a.inputs), TraceRun(b.session, b.inputs)},
+        matches_{Align(traces_[0], traces_[1]), Align(traces_[1], traces_[0])} {}
 
   void Explain(CheckReport& report) {
     std::vector<EventPair> ends;
     Agreement worst = Agreement::kSame;
     for (size_t i = 0; i < report.outputs.size(); ++i) {
       CheckReport::Output& output = report.outputs[i];
-      const EventPair end = {traces_[0].outputs[sides_[0]->columns[i]], traces_[1].outputs[sides_[1]->columns[i]]};
+      const EventPair end = {traces_[0].outputs[sides_[0]->columns[i]],
+                             traces_[1].outputs[sides_[1]->columns[i]]};
       output.agreement = AgreementOf(end, output.gap);
       if (output.agreement > worst) ends.clear();
       worst = std::max(worst, output.agreement);
-      if (output.agreement == worst && end[0] != kNoEvent && end[1] != kNoEvent) ends.push_back(end);
+      if (output.agreement == worst && end[0] != kNoEvent && end[1] != kNoEvent)
+        ends.push_back(end);
     }
     if (worst == Agreement::kSame || ends.empty()) return;
-    const EventPair events = worst == Agreement::kDifferent ? FirstParted(ends) : FirstLeap(ends[0]);
+    const EventPair events =
+        worst == Agreement::kDifferent ? FirstParted(ends) : FirstLeap(ends[0]);
+    const Gap gap = GapAt(events);
+    const auto is_close = [](const CheckReport::Output& output) { return IsClose(output.gap); };
+    // Outputs that are within the tolerance may hide a difference, but only one that is not.
+    const bool is_plain_fault =
+        gap.count > 0 && std::ranges::all_of(ends, [&](const EventPair& end) {
+          return matches_[0][end[0]].carries_fault && matches_[1][end[1]].carries_fault;
+        });
+    if (!is_plain_fault && std::ranges::all_of(report.outputs, is_close)) {
+      for (CheckReport::Output& output : report.outputs) output.agreement = Agreement::kSame;
+      return;
+    }
     CheckReport::Parting& parting = report.parting.emplace();
-    for (const int side : {0, 1}) parting.ops[side] = PlaceOf(sides_[side]->session, At(side, events[side]));
-    parting.gap = GapAt(events);
+    for (const int side : {0, 1})
+      parting.ops[side] = PlaceOf(sides_[side]->session, At(side, events[side]));
+    parting.gap = gap;
     if (worst == Agreement::kDifferent) parting.causes = CausesAt(events);
   }
 
@@ -63,28 +81,38 @@ class Explainer {
   const Event& At(int side, EventId id) const { return traces_[side].events[id]; }
 
   Gap GapAt(const EventPair& events) {
-    const auto tensor = [&](int side) { return Recompute(sides_[side]->session, sides_[side]->inputs, At(side, events[side])); };
+    const auto tensor = [&](int side) {
+      return Recompute(sides_[side]->session, sides_[side]->inputs, At(side, events[side]));
+    };
     return GapBetween(tensor(0), tensor(1));
   }
 
   // A draw that only the second run makes explains both.
   int TellingSide(const EventPair& end) const {
-    const auto is_excused = [&](int side) { return matches_[side][end[side]].is_sound && matches_[side][end[side]].is_lost(); };
+    const auto is_excused = [&](int side) {
+      return matches_[side][end[side]].is_sound && matches_[side][end[side]].is_lost();
+    };
     return is_excused(1) && !is_excused(0) ? 1 : 0;
   }
 
   Agreement AgreementOf(const EventPair& end, const Gap& gap) const {
-    if (IsExact(gap)) return Agreement::kSame;
-    if (end[0] == kNoEvent || end[1] == kNoEvent) return IsClose(gap) ? Agreement::kSame : Agreement::kDifferent;
+    if (end[0] == kNoEvent || end[1] == kNoEvent)
+      return IsClose(gap) ? Agreement::kSame : Agreement::kDifferent;
     const int side = TellingSide(end);
     const Match& match = matches_[side][end[side]];
-    const auto agrees = [&](int own) { return Agree(At(own, end[own]), matches_[own][end[own]], traces_[1 - own], At(1 - own, end[1 - own])); };
+    const auto agrees = [&](int own) {
+      return Agree(At(own, end[own]), matches_[own][end[own]], traces_[1 - own],
+                   At(1 - own, end[1 - own]));
+    };
     if (!agrees(side) || (!match.is_lost() && !agrees(1 - side))) return Agreement::kDifferent;
     if (IsClose(gap)) return Agreement::kSame;
-    // A tie can change how many rows there are, but neither a dtype nor the shape of equal elements.
+    // A tie can change how many rows there are, but neither a dtype nor the shape of equal
+    // elements.
     const bool has_other_dtype = At(0, end[0]).sketch.dtype != At(1, end[1]).sketch.dtype;
-    if (match.error == 0 || (gap.types[0] != gap.types[1] && (has_other_dtype || !match.is_lost()))) return Agreement::kDifferent;
-    return match.leap != kNoEvent && At(side, match.leap).is_drawn ? Agreement::kRandom : Agreement::kRounding;
+    if (match.error == 0 || (gap.types[0] != gap.types[1] && (has_other_dtype || !match.is_lost())))
+      return Agreement::kDifferent;
+    return match.leap != kNoEvent && At(side, match.leap).is_drawn ? Agreement::kRandom
+                                                                   : Agreement::kRounding;
   }
 
   EventPair FirstLeap(const EventPair& end) const {
@@ -94,7 +122,8 @@ class Explainer {
     if (own == kNoEvent) return end;
     EventPair first = end;
     first[side] = own;
-    for (const EventId theirs : {matches_[1 - side][end[1 - side]].leap, matches_[side][own].partner}) {
+    for (const EventId theirs :
+         {matches_[1 - side][end[1 - side]].leap, matches_[side][own].partner}) {
       if (theirs != kNoEvent) first[1 - side] = theirs;
     }
     return first;
@@ -124,14 +153,30 @@ class Explainer {
     return first;
   }
 
+  // An op that changes nothing is sound, and yet it may stand where the other run has `rival`. It
+  // does not if that run has it too.
+  bool IsIdle(int side, EventId id, const Event& rival) const {
+    const Event& event = At(side, id);
+    const auto is_repeated = [&](EventId operand) {
+      return operand != kNoEvent && At(side, operand).sketch.hash == event.sketch.hash;
+    };
+    const auto is_same_op = [&](EventId operand) {
+      return operand != kNoEvent && At(1 - side, operand).op->name() == event.op->name();
+    };
+    return std::ranges::any_of(event.operands, is_repeated) &&
+           std::ranges::none_of(rival.operands, is_same_op);
+  }
+
   EventPair FirstParted(std::span<const EventPair> ends) const {
     const EventPair found = {FirstOf(0, PartedBefore(0, ends)), FirstOf(1, PartedBefore(1, ends))};
     EventPair first = found;
     for (const int side : {0, 1}) {
-      // An op that changes nothing is sound, since its operand is, and yet it may be the wrong op.
-      const EventId partner = found[1 - side] != kNoEvent ? matches_[1 - side][found[1 - side]].partner : kNoEvent;
-      const auto repeats = [&](EventId operand) { return operand != kNoEvent && At(side, operand).sketch.hash == At(side, partner).sketch.hash; };
-      if (partner != kNoEvent && (first[side] == kNoEvent || (partner < first[side] && std::ranges::any_of(At(side, partner).operands, repeats)))) first[side] = partner;
+      const EventId theirs = found[1 - side];
+      const EventId partner = theirs != kNoEvent ? matches_[1 - side][theirs].partner : kNoEvent;
+      if (partner != kNoEvent &&
+          (first[side] == kNoEvent ||
+           (partner < first[side] && IsIdle(side, partner, At(1 - side, theirs)))))
+        first[side] = partner;
       if (first[side] == kNoEvent) first[side] = ends[0][side];
     }
     return first;
@@ -143,7 +188,9 @@ class Explainer {
     std::vector<std::string> causes;
     if (a.op->name() == b.op->name()) {
       for (const std::string& name : DifferingAttributes(traces_[0], a, traces_[1], b)) {
-        const auto text = [&](const Event& event) { return event.op->attribute(name) ? ToString(event.op->attribute(name)) : "absent"; };
+        const auto text = [&](const Event& event) {
+          return event.op->attribute(name) ? ToString(event.op->attribute(name)) : "absent";
+        };
         causes.push_back(fmt::format("the attribute {} is {} against {}", name, text(a), text(b)));
       }
     }
@@ -153,7 +200,10 @@ class Explainer {
       if (!is_parted[id] || !At(0, id).operands.empty() || !At(0, id).depends_on_weights) continue;
       const std::string name = Quote(At(0, id).op->given_name().value_or(""));
       const EventId partner = matches_[0][id].partner;
-      causes.push_back(partner != kNoEvent ? fmt::format("the weight {} differs: {}", name, GapText(GapAt({id, partner}))) : fmt::format("the second model has no weight like {}", name));
+      causes.push_back(
+          partner != kNoEvent
+              ? fmt::format("the weight {} differs: {}", name, GapText(GapAt({id, partner})))
+              : fmt::format("the second model has no weight like {}", name));
     }
     if (causes.empty() && a.op->name() == b.op->name()) AddDifferingOperand(a, b, causes);
     return causes;
@@ -162,8 +212,11 @@ class Explainer {
   void AddDifferingOperand(const Event& a, const Event& b, std::vector<std::string>& causes) {
     for (size_t i = 0; i < std::min(a.operands.size(), b.operands.size()); ++i) {
       const EventPair pair = {a.operands[i], b.operands[i]};
-      if (pair[0] == kNoEvent || pair[1] == kNoEvent || Agree(At(0, pair[0]), matches_[0][pair[0]], traces_[1], At(1, pair[1]))) continue;
-      causes.push_back(fmt::format("operand {}, from {}, differs: {}", i, At(0, pair[0]).op->name(), GapText(GapAt(pair))));
+      if (pair[0] == kNoEvent || pair[1] == kNoEvent ||
+          Agree(At(0, pair[0]), matches_[0][pair[0]], traces_[1], At(1, pair[1])))
+        continue;
+      causes.push_back(fmt::format("operand {}, from {}, differs: {}", i, At(0, pair[0]).op->name(),
+                                   GapText(GapAt(pair))));
       return;
     }
   }

@@ -14,7 +14,9 @@ class Checking : public NetFiles {
  protected:
   // What the middle one of five layers does after its product, and how it departs from its weight.
   struct Middle {
-    std::function<Node(Net&, const Node&)> then = [](Net& net, const Node& x) { return net.Op("tanh", {x}); };
+    std::function<Node(Net&, const Node&)> then = [](Net& net, const Node& x) {
+      return net.Op("tanh", {x});
+    };
     double nudge = 0;
     double gain = 1;
   };
@@ -38,7 +40,10 @@ class Checking : public NetFiles {
   // The same number, with other rounding.
   static Node Rounded(Net& net, const Node& x) { return net.Scale(net.Scale(x, 0.1), 10); }
 
-  CheckReport Compare(const Net& a, const Net& b, const std::vector<NamedTensor>& feeds = {}) const { return Check(Load(a, "a"), Load(b, "b"), feeds); }
+  CheckReport Compare(const Net& a, const Net& b,
+                      const std::vector<NamedTensor>& feeds = {}) const {
+    return Check(Load(a, "a"), Load(b, "b"), feeds);
+  }
   // The parting of two models that must differ.
   CheckReport::Parting PartingOf(const Net& a, const Net& b) const {
     const CheckReport report = Compare(a, b);
@@ -69,23 +74,38 @@ TEST_F(Checking, NamesAnOpThatDoesNothing) {
   EXPECT_EQ(parting.ops[1].op, "pd_op.assign");
 }
 
-TEST_F(Checking, NamesAChangedWeightEvenWithinTheTolerance) {
-  for (const double nudge : {0.5, 2e-4}) {
+TEST_F(Checking, NamesAChangedWeight) {
+  for (const double nudge : {0.5, 0.02}) {
     const CheckReport::Parting parting = PartingOf(Layers({}), Layers({.nudge = nudge}));
     EXPECT_EQ(parting.ops[1].value, "%8");
     EXPECT_THAT(parting.gap.place, ElementsAre(0, 3));
-    EXPECT_THAT(parting.causes, ElementsAre(testing::ContainsRegex("the weight 'w2' differs: .* at \\[1,3\\]")));
+    EXPECT_THAT(parting.causes,
+                ElementsAre(testing::ContainsRegex("the weight 'w2' differs: .* at \\[1,3\\]")));
   }
 }
 
+TEST_F(Checking, LetsASlightChangeAndAnUnusedElementPass) {
+  EXPECT_EQ(Compare(Layers({}), Layers({.gain = 1.0001})).agreement, Agreement::kSame);
+  const CheckReport unused =
+      Compare(Layers({}), Layers({.nudge = 1}), {{"x", Floats({1, 8}, std::vector<double>(8))}});
+  EXPECT_EQ(unused.agreement, Agreement::kSame);
+  EXPECT_THAT(unused.notes,
+              ElementsAre(HasSubstr("'w2' differs, which these outputs do not show")));
+}
+
 TEST_F(Checking, NamesAChangedAttributeOrConstant) {
-  const auto scaled = [](double factor, double bias) { return Layers({[=](Net& net, const Node& x) { return net.Scale(x, factor, bias); }}); };
-  EXPECT_THAT(PartingOf(scaled(2, 0), scaled(2, 0.5)).causes, ElementsAre("the attribute bias is 0 against 0.5"));
-  EXPECT_THAT(PartingOf(scaled(2, 0), scaled(3, 0)).causes, ElementsAre(HasSubstr("operand 1, from pd_op.full, differs")));
+  const auto scaled = [](double factor, double bias) {
+    return Layers({[=](Net& net, const Node& x) { return net.Scale(x, factor, bias); }});
+  };
+  EXPECT_THAT(PartingOf(scaled(2, 0), scaled(2, 0.5)).causes,
+              ElementsAre("the attribute bias is 0 against 0.5"));
+  EXPECT_THAT(PartingOf(scaled(2, 0), scaled(3, 0)).causes,
+              ElementsAre(HasSubstr("operand 1, from pd_op.full, differs")));
 }
 
 TEST_F(Checking, SeesThroughAFoldedFactor) {
-  const Net plain = Layers({[](Net& net, const Node& x) { return net.Op("tanh", {net.Scale(x, 1.3)}); }});
+  const Net plain =
+      Layers({[](Net& net, const Node& x) { return net.Op("tanh", {net.Scale(x, 1.3)}); }});
   EXPECT_EQ(Compare(plain, Layers({.gain = 1.3})).agreement, Agreement::kSame);
   // The fold comes first and changes a weight, but the fault is the op after it.
   Middle faulty = Then("sin");
@@ -114,7 +134,8 @@ TEST_F(Checking, ExcusesATieButNoOtherFlip) {
   const auto choice = [](double bias) {
     Net net;
     const Node scores = net.Op("add", {net.In("x", "2xf32"), net.Param("b", {2}, {1, bias})});
-    const Node best = net.Op("argmax", {scores, net.Full(0, "int64", "i64")}, "dtype:int64,flatten:false,keepdims:true", "1xi64");
+    const Node best = net.Op("argmax", {scores, net.Full(0, "int64", "i64")},
+                             "dtype:int64,flatten:false,keepdims:true", "1xi64");
     net.Out("y", net.Op("exp", {net.Op("cast", {best}, "dtype:float32", "1xf32")}));
     return net;
   };
@@ -125,15 +146,19 @@ TEST_F(Checking, ExcusesATieButNoOtherFlip) {
   const CheckReport flip = Compare(choice(1), choice(1.01), zeros);
   EXPECT_EQ(flip.agreement, Agreement::kDifferent);
   EXPECT_THAT(flip.ToJson(), HasSubstr(R"("op":"pd_op.add")"));
-  EXPECT_THAT(Compare(choice(1), choice(0.5), zeros).notes, ElementsAre(HasSubstr("'b' differs, which these feeds do not show")));
+  // The same index wins, but only by luck.
+  EXPECT_THAT(Compare(choice(1), choice(0.5), zeros).ToString(),
+              HasSubstr("the models differ\n  output 'y': equal\nthey first part at"));
 }
 
 TEST_F(Checking, ExcusesDrawsButNotAnotherDistribution) {
   const auto noisy = [](int skipped, double most) {
     Net net;
     const auto draw = [&](double bound) {
-      const Node shape = net.Op("full_int_array", {}, "dtype:int64,place:Place(cpu),value:[500]", "1xi64");
-      return net.Op("uniform", {shape, net.Full(0), net.Full(bound)}, "dtype:float32,place:Place(cpu),seed:0", "500xf32");
+      const Node shape =
+          net.Op("full_int_array", {}, "dtype:int64,place:Place(cpu),value:[500]", "1xi64");
+      return net.Op("uniform", {shape, net.Full(0), net.Full(bound)},
+                    "dtype:float32,place:Place(cpu),seed:0", "500xf32");
     };
     Node x = net.In("x", "500xf32");
     for (int i = 0; i < skipped; ++i) x = net.Op("add", {x, net.Scale(draw(1), 0)});
@@ -158,8 +183,10 @@ TEST_F(Checking, MatchesByNameOrElseByColumn) {
   };
   EXPECT_EQ(Compare(ports("a", "b", false), ports("b", "a", true)).agreement, Agreement::kSame);
   EXPECT_EQ(Compare(ports("a", "b", false), ports("c", "d", false)).agreement, Agreement::kSame);
-  EXPECT_EQ(Compare(ports("a", "b", false), ports("c", "d", true)).agreement, Agreement::kDifferent);
-  EXPECT_THAT(ErrorOf([&] { Compare(ports("a", "b", false), Layers({})); }), HasSubstr("neither by name nor by column"));
+  EXPECT_EQ(Compare(ports("a", "b", false), ports("c", "d", true)).agreement,
+            Agreement::kDifferent);
+  EXPECT_THAT(ErrorOf([&] { Compare(ports("a", "b", false), Layers({})); }),
+              HasSubstr("neither by name nor by column"));
 }
 
 TEST_F(Checking, ComparesTypesAndTheNumberOfOutputs) {
@@ -169,8 +196,10 @@ TEST_F(Checking, ComparesTypesAndTheNumberOfOutputs) {
     for (int i = 0; i < outputs; ++i) net.Out(fmt::format("y{}", i), y);
     return net;
   };
-  EXPECT_THAT(Compare(cast("float32", "2xf32", 1), cast("float64", "2xf64", 1)).ToString(), HasSubstr("differ\n  output 'y0': float32[2] against float64[2]"));
-  EXPECT_THAT(Compare(cast("float32", "2xf32", 1), cast("float32", "2xf32", 2)).ToString(), HasSubstr("outputs differ: 1 against 2"));
+  EXPECT_THAT(Compare(cast("float32", "2xf32", 1), cast("float64", "2xf64", 1)).ToString(),
+              HasSubstr("differ\n  output 'y0': float32[2] against float64[2]"));
+  EXPECT_THAT(Compare(cast("float32", "2xf32", 1), cast("float32", "2xf32", 2)).ToString(),
+              HasSubstr("outputs differ: 1 against 2"));
 }
 
 TEST_F(Checking, SharesSeededWeightsAndSizes) {
@@ -208,20 +237,33 @@ TEST_F(Checking, LooksInsideALoop) {
 
 TEST_F(Checking, NamesALegacyOpAndItsVariable) {
   const auto old = [](const std::string& op) {
-    return LoadModelFromBytes(legacy::Write(legacy::ParseText("var feed: feed_holder persistable\nvar x, y, z: f32[3]\nfeed(X=feed) -> (Out=x) {col=0}\n" + op + "(X=x, Y=x) -> (Out=y) {axis=-1}\nsin(X=y) -> (Out=z)")));
+    return LoadModelFromBytes(legacy::Write(
+        legacy::ParseText("var feed: feed_holder persistable\nvar x, y, z: f32[3]\nfeed(X=feed) -> "
+                          "(Out=x) {col=0}\n" +
+                          op + "(X=x, Y=x) -> (Out=y) {axis=-1}\nsin(X=y) -> (Out=z)")));
   };
-  EXPECT_THAT(Check(old("elementwise_add"), old("elementwise_mul"), {}, {.outputs = {"z"}}).ToString(), HasSubstr("block 0, op 1: %1 = pd_op.multiply, from elementwise_mul, which gives 'y'"));
+  EXPECT_THAT(
+      Check(old("elementwise_add"), old("elementwise_mul"), {}, {.outputs = {"z"}}).ToString(),
+      HasSubstr("block 0, op 1: %1 = pd_op.multiply, from elementwise_mul, which gives 'y'"));
 }
 
 TEST_F(Checking, ConversionWritesOnlyWhatItHasChecked) {
   Load(Layers({}), "a");
-  EXPECT_THAT(Run("a.pir", "out/a.pdmodel", {.check = true}), HasSubstr("the models agree [check]"));
-  EXPECT_THAT(Run("a.pir", "out/b.json", {.load = {.target = Release::k3_0}, .check = true}), HasSubstr("the models agree [check]"));
+  EXPECT_THAT(Run("a.pir", "out/a.pdmodel", {.check = true}),
+              HasSubstr("the models agree [check]"));
+  EXPECT_THAT(Run("a.pir", "out/b.json", {.load = {.target = Release::k3_0}, .check = true}),
+              HasSubstr("the models agree [check]"));
   // Paddle's own translation rounds halves to the even neighbour, which 2.6 does not.
-  Put("halves.pdmodel", legacy::Write(legacy::ParseText(
-      "var fetch: fetch_holder persistable\nvar x, y: f32[1]\nfill_constant() -> (Out=x) {dtype=5, shape=[1], value=2.5}\nround(X=x) -> (Out=y)\nfetch(X=y) -> (Out=fetch) {col=0}")));
-  EXPECT_THAT(Run("halves.pdmodel", "right/m.json", {.check = true}), HasSubstr("the models agree"));
-  EXPECT_THAT(Run("halves.pdmodel", "wrong/m.json", {.load = {.like_paddle = true}, .check = true}), testing::AllOf(HasSubstr("the models differ, so nothing is written"), HasSubstr("pd_op.round")));
+  Put("halves.pdmodel",
+      legacy::Write(legacy::ParseText(
+          "var fetch: fetch_holder persistable\nvar x, y: f32[1]\nfill_constant() -> (Out=x) "
+          "{dtype=5, shape=[1], value=2.5}\nround(X=x) -> (Out=y)\nfetch(X=y) -> (Out=fetch) "
+          "{col=0}")));
+  EXPECT_THAT(Run("halves.pdmodel", "right/m.json", {.check = true}),
+              HasSubstr("the models agree"));
+  EXPECT_THAT(Run("halves.pdmodel", "wrong/m.json", {.load = {.like_paddle = true}, .check = true}),
+              testing::AllOf(HasSubstr("the models differ, so nothing is written"),
+                             HasSubstr("pd_op.round")));
   EXPECT_FALSE(fs::exists(root / "wrong"));
   PutModel();
   EXPECT_THAT(Run("in/m.pdmodel", "none/m.json", {.check = true}), HasSubstr("cannot be checked"));

@@ -8,8 +8,6 @@
 namespace pir::python {
 namespace {
 
-nb::object Record(const char* name) { return nb::module_::import_("pirkit._records").attr(name); }
-
 nb::dict PlaceFields(Location location) {
   nb::dict fields;
   switch (location.kind()) {

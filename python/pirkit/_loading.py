@@ -147,5 +147,5 @@ def convert(
     options = _options(target, ops, keep_unknown, like_paddle, params)
     shapes = input_shapes or {}
     paths = os.fsdecode(source), os.fsdecode(output)
-    edits = inputs, outputs, rename or {}
-    return _core.convert(*paths, options, shapes, force, workarounds, *edits, check)
+    names = rename or {}
+    return _core.convert(*paths, options, shapes, force, workarounds, inputs, outputs, names, check)
