@@ -1,10 +1,10 @@
 // Compares the type rules with the types that Paddle has inferred and written into its exports.
 // Usage: pirkit-types KNOWN.txt LEAST_OPS FOLDER...
-// Each line of KNOWN.txt starts with an op that Paddle declares wrongly, and says how.
+// Each line of KNOWN.txt is `OP RECIPE REASON`, for a type that Paddle declares wrongly.
 #include <filesystem>
-#include <map>
 #include <set>
 #include <string>
+#include <vector>
 
 #include <fmt/format.h>
 #include <pirkit/analysis/verifier.h>
@@ -19,24 +19,22 @@ namespace {
 
 struct Census {
   size_t programs = 0;
-  /// The ops whose rule gave the dtype and the rank of a result.
+  /// The ops, gradients aside, whose rule gave the dtype and the rank of a result.
   std::set<std::string> decided;
-  /// For each op, the first contradiction.
-  std::map<std::string, std::string> contradicted;
+  std::vector<std::string> contradictions;
 
   void Add(const Model& model) {
     ++programs;
     semantics::Inference inference(model.program, SpecTable::Builtin());
     model.program.block()->Walk([&](const Operation& op) {
-      if (inference.Infer(op) || op.num_results() == 0) return;
+      if (inference.Infer(op) || op.num_results() == 0 || op.name().find("_grad") != std::string_view::npos) return;
       const semantics::ResultType& first = inference.results()[0];
       if (first.list || (first.shape && first.dtype != DataType::kUndefined))
         decided.emplace(inference.specs().Of(op)->short_name());
     });
     for (const Diagnostic& finding : Verify(model.program)) {
-      if (finding.rule.starts_with("V3"))
-        contradicted.emplace(finding.message.substr(0, finding.message.find(':')),
-                             model.file.string() + ": " + finding.message);
+      // The others are about declarations that are impossible by themselves.
+      if (finding.rule.starts_with("V3") && finding.rule != "V305") contradictions.push_back(model.file.string() + ": " + finding.message);
     }
   }
 };
@@ -56,15 +54,17 @@ int Compare(std::span<char*> arguments) {
     }
   }
   const std::string known = ReadFile(arguments[1]);
-  const size_t contradicted = census.contradicted.size();
-  for (const std::string_view line : Split(known, "\n"))
-    census.contradicted.erase(std::string(line.substr(0, line.find(' '))));
-  for (const auto& [op, message] : census.contradicted) fmt::print("{}\n", message);
-  fmt::print(
-      "{} programs: the rules of {} ops give a type, {} contradict Paddle, and {} of those are "
-      "unexplained\n",
-      census.programs, census.decided.size(), contradicted, census.contradicted.size());
-  return census.contradicted.empty() &&
+  const size_t found = census.contradictions.size();
+  for (const std::string_view line : Split(known, "\n")) {
+    const std::vector<std::string_view> words = Split(line, " ");
+    if (words.size() < 3) continue;
+    std::erase_if(census.contradictions, [&](const std::string& each) {
+      return each.find(fmt::format(" pd_op.{}: ", words[0])) != each.npos && each.find(fmt::format("/{}", words[1])) != each.npos;
+    });
+  }
+  for (const std::string& each : census.contradictions) fmt::print("{}\n", each);
+  fmt::print("{} programs: the rules of {} ops give a type. Of {} contradictions, {} are unexplained\n", census.programs, census.decided.size(), found, census.contradictions.size());
+  return census.contradictions.empty() &&
                  census.decided.size() >= ParseNumber<size_t>(arguments[2]).value_or(SIZE_MAX)
              ? 0
              : 1;
