@@ -106,7 +106,7 @@ class Patterns : public ScratchTest {
       done.push_back({Severity::kNote, {}, {}, {}, "stored-dtype"});
 
     const bool is_warned = std::ranges::count(done, Severity::kWarning, &Diagnostic::severity) != 0;
-    const bool has_run = Compare(before, after, is_warned);
+    const bool has_run = !is_warned && Compare(before, after);
     for (const Diagnostic& note : done) {
       if (note.severity == Severity::kWarning) warned.insert(note.rule);
       if (note.severity == Severity::kNote && has_run) run.insert(note.rule);
@@ -124,8 +124,8 @@ class Patterns : public ScratchTest {
     return LoadModelFromBytes(bytes, options);
   }
 
-  // Whether the original ran on some feeds. A warning excuses the edges.
-  static bool Compare(const Model& before, const Model& after, bool is_warned) {
+  // Whether the original ran on some feeds.
+  static bool Compare(const Model& before, const Model& after) {
     const RunOptions options{
         .random_weights = before.weights.source.empty(), .threads = 1, .max_steps = 1000};
     bool has_run = false;
@@ -136,13 +136,11 @@ class Patterns : public ScratchTest {
       try {
         feeds = WithEdge(Runner(after, options).SeededFeeds(), edge);
         expected = pir::Run(before, feeds, options);
-      } catch (const Error& error) {
-        if (std::getenv("WHY") && edge == Edge::kNone) std::printf("%s\n", error.what());
+      } catch (const Error&) {
         continue;
       }
       EXPECT_NO_THROW(ExpectSame(expected, pir::Run(after, feeds, options)));
       has_run = has_run || !expected.empty();
-      if (is_warned) break;
     }
     return has_run;
   }

@@ -20,7 +20,7 @@ namespace {
 
 transform::Patterns AllRemedies() {
   using namespace transform;  // NOLINT(google-build-using-namespace)
-  Patterns all;
+  transform::Patterns all;
   for (const auto family :
        {IndexRemedies, SliceRemedies, NumberRemedies, FaultRemedies, FusionRemedies})
     std::ranges::move(family(), std::back_inserter(all));

@@ -177,11 +177,12 @@ Value Times(Rewriter& e, Value x, double factor) {
   return factor == 1 ? x : e.Emit("multiply", {x, e.Number(factor, Dtype(x))});
 }
 
+// A NaN stays.
 Results ThresholdedRelu(Rewriter& e) {
   const Value x = e.Input("x");
   const Value threshold = e.Number(e.Get("threshold").as_double(), Dtype(x));
-  return {e.Emit("where", {e.Emit("greater_than", {x, threshold}), x,
-                           FullLike(e, x, e.Get("value").as_double(), Dtype(x))})};
+  const Value value = FullLike(e, x, e.Get("value").as_double(), Dtype(x));
+  return {e.Emit("where", {e.Emit("less_equal", {x, threshold}), value, x})};
 }
 
 Results Baddbmm(Rewriter& e) {
