@@ -11,12 +11,11 @@ target_link_libraries(pirkit_semantics PUBLIC pirkit_ir
   PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> Threads::Threads)
 # Integer ops wrap on overflow, and no kernel reads errno.
 target_compile_options(pirkit_semantics PRIVATE -fwrapv -fno-math-errno)
-set_target_properties(pirkit_semantics PROPERTIES UNITY_BUILD OFF)
+set_target_properties(pirkit_semantics PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
 # At -O2, GCC would vectorise no loop whose length is unknown.
 target_compile_options(pirkit_semantics PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
 # Nor one that chooses between two sums of floats, for fear of a trap.
-set_source_files_properties(ops/activations.cc ops/arithmetic.cc ops/functions.cc ops/reductions.cc
-  kernels/softmax.cc kernels/special.cc PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+target_compile_options(pirkit_semantics PRIVATE -fno-trapping-math)
 # Eigen's solvers take long to optimise, and no network spends its time in them.
 set_source_files_properties(kernels/spectra.cc PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
 

@@ -257,7 +257,7 @@ ops:
     attributes: f32 epsilon=1e-05, i32 begin_norm_axis=1
     results: out, mean, variance
     shape: layer_norm
-    quirks: onednn @3.0.., onednn-needs-both, onednn-refuses-empty @3.0..
+    quirks: onednn @3.0.., onednn-one-axis @3.0.., onednn-needs-both, onednn-refuses-empty @3.0..
   layer_norm_grad:
     forward: layer_norm
     operands: x, scale?, bias?, mean, variance, out_grad

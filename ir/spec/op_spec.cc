@@ -58,6 +58,7 @@ constexpr std::string_view kQuirks[] = {"halves-away",
                                         "onednn-ignores-threshold",
                                         "onednn-misreads-open-size",
                                         "onednn-rejects-scale",
+                                        "onednn-one-axis",
                                         "onednn-halves-to-even"};
 static_assert(std::size(kQuirks) == static_cast<size_t>(Quirk::kOneDnnHalvesToEven) + 1);
 

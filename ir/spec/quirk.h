@@ -52,6 +52,7 @@ enum class Quirk : uint8_t {
   kOneDnnIgnoresThreshold,  ///< oneDNN ignores the attribute `threshold`.
   kOneDnnMisreadsOpenSize,  ///< oneDNN misreads a size of -1 if the rank grows too.
   kOneDnnRejectsScale,      ///< The predictor cannot pass `scale` to oneDNN.
+  kOneDnnOneAxis,           ///< oneDNN normalises over the last axis only.
   kOneDnnHalvesToEven,      ///< oneDNN rounds halves otherwise than the plain kernel.
 };
 

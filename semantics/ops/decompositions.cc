@@ -18,7 +18,7 @@ struct Stack {
         rows(batch[batch.size() - 2]),
         columns(batch.back()),
         least(Min(rows, columns)) {
-    batch.resize(batch.size() - 2);
+    batch = Part(batch, 0, batch.size() - 2);
   }
 
   Sizes Of(const Sizes& each) const { return Concat(batch, each); }

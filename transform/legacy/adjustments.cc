@@ -52,6 +52,14 @@ void RenameMode(Rewriter& e) {
   if (e.Get("mode").as_string() == "downscale_in_infer") e.Set("mode", "downgrade_in_infer");
 }
 
+// Paddle 3 takes the number of steps from `qmax`, and Paddle 2 from `bit_length`.
+void CountBits(Rewriter& e) {
+  const double bits = std::log2(e.Get("qmax").as_double() + 1) + 1;
+  if (!(bits >= 2 && bits == std::trunc(bits)))
+    throw Error("'qmax' is not that of a whole number of bits");
+  if (bits != e.Get("bit_length").as_double()) e.Set("bit_length", bits);
+}
+
 void SupplyScaleAndBias(Rewriter& e) {
   const Value mean = e.Input("mean");
   if (!e.Optional("scale").type()) e.SetOperand("scale", FullLike(e, mean, 1, Dtype(mean)));
@@ -198,6 +206,7 @@ Patterns Adjustments() {
       IdleCast(),
       Editing("full-mask", Ops("deformable_conv"), SupplyMask),
       Editing("dropout-mode", Ops("dropout"), RenameMode),
+      Editing("bits-of-steps", Ops("quantize_linear dequantize_linear"), CountBits),
       Editing("einsum-caches", Ops("einsum"), SupplyCaches),
       Editing("swiglu-halves", Ops("swiglu"), SplitOperand),
       Editing("axes-from-front",

@@ -1,4 +1,4 @@
-// Tensor expressions for rewrites. Each function emits current legacy ops and returns a new
+// Tensor expressions for repairs. Each function emits current legacy ops and returns a new
 // variable with the result, declared with the sizes that follow from those of its operands. C++
 // leaves the order of arguments open, so at most one argument of a call may emit ops.
 #pragma once

@@ -1,4 +1,4 @@
-// The rewrites, by the file that defines them.
+// The repairs, by the file that defines them.
 #pragma once
 
 #include <span>

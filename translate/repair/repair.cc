@@ -24,7 +24,7 @@ struct Catalogue {
           by_type[type].push_back(infos.size());
         }
         infos.push_back(rewrite.info);
-        rewrites.push_back(&rewrite);
+        repairs.push_back(&rewrite);
       }
     }
   }
@@ -36,7 +36,7 @@ struct Catalogue {
   }
 
   std::vector<Info> infos;
-  std::vector<const Repair*> rewrites;
+  std::vector<const Repair*> repairs;
   TextMap<std::vector<size_t>> by_type;
 };
 
@@ -90,11 +90,11 @@ class Driver {
     Location first;
   };
 
-  // Tries the rewrites from number `next` on. If one replaces the op, appends what stands in its
-  // place to `instead`. A rewrite's result meets only later rewrites, so this ends.
+  // Tries the repairs from number `next` on. If one replaces the op, appends what stands in its
+  // place to `instead`. A rewrite's result meets only later repairs, so this ends.
   bool Visit(size_t block, Op& op, size_t next, std::vector<Op>& instead) {
     for (const size_t index : catalogue_.For(op.type)) {
-      const Repair& rewrite = *catalogue_.rewrites[index];
+      const Repair& rewrite = *catalogue_.repairs[index];
       if (index < next || (like_paddle_ && rewrite.info.level == Level::kCorrection)) continue;
       Editor editor(workspace_, block, op);
       if (!rewrite.apply(editor)) continue;

@@ -22,7 +22,7 @@ Results Dequantise(Rewriter& e) {
   std::vector<int64_t> shape(static_cast<size_t>(Rank(x)), 1);
   if (axis >= 0) shape[AxisOf(x, axis)] = kDynamic;
   const Value product = e.Emit("multiply", {real, Reshaped(e, scale, shape)});
-  const double range = std::exp2(e.Get("bit_length").as_double() - 1) - 1;
+  const double range = e.Get("qmax").as_double();
   return {e.Emit("divide", {product, e.Number(range, Dtype(scale))})};
 }
 
@@ -160,7 +160,6 @@ Results CastAndSum(Rewriter& e) {
 }
 
 Results NormaliseSeveralAxes(Rewriter& e) {
-  if (e.spec().FindAttribute("begin_norm_axis") == nullptr) return {};
   const Value x = e.Input("x");
   const bool is_due =
       Dtype(x) == DataType::kFloat32 && e.Get("begin_norm_axis").as_int() != Rank(x) - 1;
@@ -230,7 +229,7 @@ Patterns FaultRemedies() {
       {"sum-dtype", Fault(Quirk::kOneDnnKeepsDtype),
        "its input is cast first, since oneDNN ignores dtype", CastAndSum,
        "with oneDNN, the predictor gives float32 for any input"},
-      {"several-axes", Fault(Quirk::kOneDnn), kKeptFromOneDnn, NormaliseSeveralAxes,
+      {"several-axes", Fault(Quirk::kOneDnnOneAxis), kKeptFromOneDnn, NormaliseSeveralAxes,
        "with oneDNN, the predictor fails for any input"},
       {"scale-and-bias", Fault(Quirk::kOneDnnNeedsBoth),
        "given both a scale and a bias, since oneDNN ignores one alone", WithScaleAndBias,

@@ -104,7 +104,12 @@ Results NudgeThreshold(Rewriter& e) {
 template <DataType kHalf>
 Results WarnOfCast(Rewriter& e) {
   const DataType from = Dtype(e.Optional("x"));
-  return Warning(e, Dtype(e.op().result(0)) == kHalf && from != kHalf && from > DataType::kInt8,
+  const bool is_cast = Dtype(e.op().result(0)) == kHalf && from != kHalf && from > DataType::kInt8;
+  const Results results = e.op().results();
+  const auto is_computed = [](Value result) {
+    return Dtype(result) == kHalf && !result.use_empty();
+  };
+  return Warning(e, is_cast || std::any_of(results.begin() + 1, results.end(), is_computed),
                  fmt::format("a number that {} cannot hold may differ in its last bit, since only "
                              "one of the releases rounds to the nearest",
                              Name(kHalf)));

@@ -214,11 +214,20 @@ bool TensorExponent(Editor& r) {
   return true;
 }
 
+// Paddle 2 takes the number of steps from `bit_length`, and Paddle 3 from `qmax`.
+bool QuantisedBits(Editor& r) {
+  const int64_t bits = r.op().GetInt("bit_length", 8);
+  if (bits == 8 || bits < 2 || bits > 31 || r.op().FindAttr("qmax") != nullptr) return false;
+  const int64_t steps = int64_t{1} << (bits - 1);
+  r.Set({{"qmin", -steps}, {"qmax", steps - 1}});
+  return true;
+}
+
 }  // namespace
 
 std::span<const Repair> AttributeCorrections() {
   static const std::string types_with_true_flags = TypesWithTrueFlags();
-  static const Repair rewrites[] = {
+  static const Repair repairs[] = {
       {{"constant-text", Level::kCorrection, "fill_constant fill_constant_batch_size_like",
         "a constant is read from str_value, not from the float beside it"},
        ConstantText},
@@ -226,6 +235,9 @@ std::span<const Repair> AttributeCorrections() {
         "reduce_all reduce_any reduce_max reduce_mean reduce_min reduce_prod reduce_sum",
         "a reduction with reduce_all covers every axis, whatever dim says"},
        ReduceAll},
+      {{"quantised-bits", Level::kCorrection, "quantize_linear dequantize_linear",
+        "quantisation keeps the steps that bit_length gives"},
+       QuantisedBits},
       {{"missing-flag", Level::kCorrection, types_with_true_flags,
         "a flag that the file lacks gets its legacy default, true"},
        MissingFlag},
@@ -244,7 +256,7 @@ std::span<const Repair> AttributeCorrections() {
         "pow reads its exponent from FactorTensor"},
        TensorExponent},
   };
-  return rewrites;
+  return repairs;
 }
 
 }  // namespace pir::repair

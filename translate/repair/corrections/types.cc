@@ -100,7 +100,7 @@ bool NarrowSum(Editor& r) {
 }  // namespace
 
 std::span<const Repair> TypeCorrections() {
-  static const Repair rewrites[] = {
+  static const Repair repairs[] = {
       {{"result-dtype", Level::kCorrection, TheLookup().types,
         "a result gets the dtype that the op gives, instead of a false declared one"},
        FalseResultType},
@@ -111,7 +111,7 @@ std::span<const Repair> TypeCorrections() {
         "a sum of int32 that is declared int32 stays int32"},
        NarrowSum},
   };
-  return rewrites;
+  return repairs;
 }
 
 }  // namespace pir::repair
