@@ -98,7 +98,7 @@ Fields PrepareRun(const Request& request, Release release, std::string_view form
   const Field* const text = FindField(request.inputs, "program");
   if (text == nullptr) return request.inputs;
   Fields inputs =
-      ModelInputs(Parse(text->bytes, {.release = request.release}), release, format,
+      ModelInputs(EncodeFaithfully(Parse(text->bytes, {.release = request.release}), release, format), format,
                   [&](std::string_view name) { return TensorNamed(request, kParamPrefix, name); });
   for (const Field& input : request.inputs) {
     if (input.name.starts_with(kFeedPrefix)) inputs.push_back(input);

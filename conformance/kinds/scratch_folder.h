@@ -12,13 +12,15 @@
 
 namespace pir::conformance {
 
+inline std::filesystem::path NewFolderIn(const std::filesystem::path& parent) {
+  std::string pattern = (parent / "pirkit-XXXXXX").string();
+  if (mkdtemp(pattern.data()) == nullptr) throw std::system_error(errno, std::generic_category());
+  return pattern;
+}
+
 class ScratchFolder {
  public:
-  ScratchFolder() {
-    std::string pattern = (std::filesystem::temp_directory_path() / "pirkit-XXXXXX").string();
-    if (mkdtemp(pattern.data()) == nullptr) throw std::system_error(errno, std::generic_category());
-    folder_ = pattern;
-  }
+  explicit ScratchFolder(const std::filesystem::path& parent = std::filesystem::temp_directory_path()) : folder_(NewFolderIn(parent)) {}
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;
   ~ScratchFolder() {

@@ -19,7 +19,7 @@ std::optional<Field> InFormat(const Field& source, Release written_for, Release 
                               ? Parse(source.bytes, {.release = written_for})
                               : LoadModelFromBytes(source.bytes, {.find_weights = false}).program;
   if (HasErrors(Verify(program))) return std::nullopt;
-  return ModelInputs(program, release, format)[0];
+  return ModelInputs(EncodeFaithfully(program, release, format), format)[0];
 } catch (const Error&) {
   return std::nullopt;
 }

@@ -54,15 +54,16 @@ std::string_view FormatFor(const Hello& hello, Release release) {
   return Describe(release).json_version != 0 ? "json" : "pdmodel";
 }
 
-Fields ModelInputs(const Program& program, Release release, std::string_view format,
-                   const std::function<Tensor(std::string_view name)>& weight) {
-  const bool is_json = format == "json";
-  const model::Encoding encoding =
-      is_json ? AsJson(program, release) : model::Encode(program, Format::kLegacy, {});
+model::Encoding EncodeFaithfully(const Program& program, Release release, std::string_view format) {
+  model::Encoding encoding = format == "json" ? AsJson(program, release) : model::Encode(program, Format::kLegacy, {});
   for (const Diagnostic& note : encoding.notes) {
     if (note.severity != Severity::kNote) throw Error(note.message);
   }
-  Fields inputs = {{std::string(format), encoding.bytes, !is_json}};
+  return encoding;
+}
+
+Fields ModelInputs(const model::Encoding& encoding, std::string_view format, const std::function<Tensor(std::string_view name)>& weight) {
+  Fields inputs = {{std::string(format), encoding.bytes, /*is_binary=*/format != "json"}};
   if (!weight || encoding.weights.empty()) return inputs;
   Field& params = inputs.emplace_back(Field{"params", {}, /*is_binary=*/true});
   for (const Weight& wanted : encoding.weights) AppendWeight(params.bytes, weight(wanted.name));

@@ -8,6 +8,7 @@
 #include <pirkit/semantics/tensor.h>
 
 #include "conformance/protocol/message.h"
+#include "model/encode.h"
 
 namespace pir::conformance {
 
@@ -18,10 +19,11 @@ inline constexpr std::string_view kFetchPrefix = "fetch:";
 /// The handshake's first format, or else that of `release`: "json" or "pdmodel".
 std::string_view FormatFor(const Hello& hello, Release release);
 
-/// The input `json` or `pdmodel`, and `params` if the program has weights and `weight` is given.
 /// JSON for the program's own release holds its very ops. Throws `Error` if the conversion fails or
 /// warns.
-Fields ModelInputs(const Program& program, Release release, std::string_view format,
-                   const std::function<Tensor(std::string_view name)>& weight = {});
+model::Encoding EncodeFaithfully(const Program& program, Release release, std::string_view format);
+
+/// The input `json` or `pdmodel`, and `params` if the program has weights and `weight` is given.
+Fields ModelInputs(const model::Encoding& encoding, std::string_view format, const std::function<Tensor(std::string_view name)>& weight = {});
 
 }  // namespace pir::conformance

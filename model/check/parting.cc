@@ -18,22 +18,8 @@ namespace {
 using EventPair = std::array<EventId, 2>;
 
 OpPlace PlaceOf(const Session& session, const Event& event) {
-  const Model& model = session.model();
-  const Location location = event.op->location();
-  OpPlace place{model.file.string(), location, std::string(event.op->name())};
-  const Value value = event.op->result(event.result);
-  const std::optional<size_t> number = session.names().NumberOf(value);
-  if (number && &session.program() == &model.program) place.value = fmt::format("%{}", *number);
-  const auto named = std::ranges::find(session.names().entries(), value, &NamedValue::value);
-  if (named != session.names().entries().end()) place.variable = named->name;
-  if (location.kind() == Location::Kind::kLegacy && model.origin && model.origin->legacy) {
-    const legacy::Program source = legacy::Read(*model.origin->legacy);
-    if (location.block() < source.blocks.size() &&
-        location.op() < source.blocks[location.block()].ops.size()) {
-      place.legacy_op = source.blocks[location.block()].ops[location.op()].type;
-    }
-  }
-  return place;
+  return model::PlaceOf(session.model(), session.names(), *event.op,
+                        event.op->result(event.result));
 }
 
 class Explainer {
@@ -227,6 +213,23 @@ class Explainer {
 };
 
 }  // namespace
+
+OpPlace PlaceOf(const Model& model, const NameTable& names, const Operation& op, Value value) {
+  const Location location = op.location();
+  OpPlace place{model.file.string(), location, std::string(op.name())};
+  const std::optional<size_t> number = value ? names.NumberOf(value) : std::nullopt;
+  if (number && &names.program() == &model.program) place.value = fmt::format("%{}", *number);
+  const auto named = std::ranges::find(names.entries(), value, &NamedValue::value);
+  if (named != names.entries().end()) place.variable = named->name;
+  if (location.kind() == Location::Kind::kLegacy && model.origin && model.origin->legacy) {
+    const legacy::Program source = legacy::Read(*model.origin->legacy);
+    if (location.block() < source.blocks.size() &&
+        location.op() < source.blocks[location.block()].ops.size()) {
+      place.legacy_op = source.blocks[location.block()].ops[location.op()].type;
+    }
+  }
+  return place;
+}
 
 void ExplainGaps(Side& a, Side& b, CheckReport& report) { Explainer(a, b).Explain(report); }
 

@@ -16,6 +16,9 @@ struct Side {
   std::vector<size_t> columns = {};
 };
 
+/// `value` is one of the op's results, or null. `names` are those of the op's program.
+OpPlace PlaceOf(const Model& model, const NameTable& names, const Operation& op, Value value);
+
 /// Sets the agreement of each output of `report`, which has their gaps, and the parting.
 void ExplainGaps(Side& a, Side& b, CheckReport& report);
 
