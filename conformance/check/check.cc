@@ -33,14 +33,21 @@ struct Fault {
 class Search {
  public:
   Search(model::Session& session, const model::Outcome& outcome, Implementation& implementation)
-      : session_(session), outcome_(outcome), implementation_(implementation), cutter_(session, outcome.inputs),
-        release_(implementation.hello().releases[0]), format_(FormatFor(implementation.hello(), release_)) {}
+      : session_(session),
+        outcome_(outcome),
+        implementation_(implementation),
+        cutter_(session, outcome.inputs),
+        release_(implementation.hello().releases[0]),
+        format_(FormatFor(implementation.hello(), release_)) {}
 
   /// Throws if the model has no form that the implementation reads.
   Trial TryWhole(std::vector<std::string>& notes) {
-    Trial trial{.files = OwnFiles(), .feeds = model::FeedsOf(session_.inputs(), outcome_.inputs), .expected = outcome_.outputs};
+    Trial trial{.files = OwnFiles(),
+                .feeds = model::FeedsOf(session_.inputs(), outcome_.inputs),
+                .expected = outcome_.outputs};
     if (trial.files.empty()) {
-      notes.push_back(fmt::format("it was given the model as {} for {}, as pirkit converts it", format_, Describe(release_).name));
+      notes.push_back(fmt::format("it was given the model as {} for {}, as pirkit converts it",
+                                  format_, Describe(release_).name));
       trial.files = FilesOf(session_.model().program, &notes);
     }
     if (cutter_.has_draws()) {
@@ -88,27 +95,39 @@ class Search {
     const Model& model = session_.model();
     const bool is_legacy = model.format == Format::kLegacy;
     const bool has_weights = !model.weights.tensors.empty();
-    if (Name(model.format) != format_ || (!is_legacy && model.program.release() > release_) || !fs::is_regular_file(model.file)) return {};
-    if (has_weights && (session_.options().random_weights || !fs::is_regular_file(model.weights.source) || fs::file_size(model.weights.source) > kMostTensorBytes)) return {};
+    if (Name(model.format) != format_ || (!is_legacy && model.program.release() > release_) ||
+        !fs::is_regular_file(model.file))
+      return {};
+    if (has_weights &&
+        (session_.options().random_weights || !fs::is_regular_file(model.weights.source) ||
+         fs::file_size(model.weights.source) > kMostTensorBytes))
+      return {};
     Fields files = {{std::string(format_), ReadFile(model.file), is_legacy}};
-    if (has_weights) files.push_back({"params", ReadFile(model.weights.source), /*is_binary=*/true});
+    if (has_weights)
+      files.push_back({"params", ReadFile(model.weights.source), /*is_binary=*/true});
     return files;
   }
 
   Fields FilesOf(const Program& program, std::vector<std::string>* warnings = nullptr) const {
     SaveOptions options;
-    if (const auto& origin = session_.model().origin) options.definitions = origin->options.definitions;
+    if (const auto& origin = session_.model().origin)
+      options.definitions = origin->options.definitions;
     // Paddle's own JSON keeps its ops, with no workaround that would hide a fault.
-    const bool is_native = session_.model().format == Format::kJson && program.release() == release_;
+    const bool is_native =
+        session_.model().format == Format::kJson && program.release() == release_;
     if (!is_native && Describe(release_).json_version != 0) options.target = release_;
-    const model::Encoding encoding = model::Encode(program, format_ == "json" ? Format::kJson : Format::kLegacy, options);
+    const model::Encoding encoding =
+        model::Encode(program, format_ == "json" ? Format::kJson : Format::kLegacy, options);
     for (const Diagnostic& note : encoding.notes) {
-      if (warnings != nullptr && note.severity != Severity::kNote) warnings->push_back("the conversion warns: " + note.message);
+      if (warnings != nullptr && note.severity != Severity::kNote)
+        warnings->push_back("the conversion warns: " + note.message);
     }
-    return ModelInputs(encoding, format_, [&](std::string_view name) {
-      const auto weight = session_.weights().find(name);
-      if (weight == session_.weights().end()) throw Error("no output needs the weight " + Quote(name));
-      return weight->second;
+    return ModelInputs(encoding, format_, [&](const Weight& wanted) {
+      if (session_.weights().contains(wanted.name)) return session_.weights().at(wanted.name);
+      // No output needs it, but the file must have it.
+      const semantics::Memory memory(session_.options().max_memory);
+      return memory.Cast(memory.New<bool>({wanted.dims.begin(), wanted.dims.end()}).tensor(),
+                         wanted.dtype);
     });
   }
 
@@ -125,7 +144,8 @@ class Search {
     Trial trial;
     try {
       const Piece piece = cutter_.Cut(ops, shows_all);
-      trial = {.files = FilesOf(piece.model.program), .feeds = piece.feeds, .expected = Compute(piece)};
+      trial = {
+          .files = FilesOf(piece.model.program), .feeds = piece.feeds, .expected = Compute(piece)};
     } catch (const Error& error) {
       return {.message = error.diagnostics()[0].message};
     }
@@ -133,9 +153,11 @@ class Search {
     return trial;
   }
 
-  // A piece may also fail for being cut where it is, so only the model's own symptom counts.
+  // A piece may be refused for being cut where it is, so only the model's own symptom counts. But a
+  // refusal may follow from a wrong result further up.
   bool Shows(const Trial& trial) const {
-    return sought_ == Finding::kUntried ? trial.finding >= Finding::kOtherValues : trial.finding == sought_;
+    const bool has_run = sought_ == Finding::kOtherTypes || sought_ == Finding::kOtherValues;
+    return has_run ? trial.finding == sought_ : trial.finding >= Finding::kOtherValues;
   }
 
   Ops Steps(size_t first, size_t end) const {
@@ -172,7 +194,9 @@ class Search {
       const std::vector<NamedTensor> ours = Compute(last);
       for (size_t i = 0; i < ours.size(); ++i) {
         const auto found = theirs.find(last.shown[i]);
-        if (found != theirs.end() && !model::IsClose(model::GapBetween(ours[i].tensor, found->second))) return false;
+        if (found != theirs.end() &&
+            !model::IsClose(model::GapBetween(ours[i].tensor, found->second)))
+          return false;
       }
     } catch (const Error&) {
       return false;
@@ -187,7 +211,7 @@ class Search {
     Ops kept;
     const auto is_enough = [&](const Ops& fewer) {
       Trial smaller = TryOps(fewer, /*shows_all=*/false);
-      if (!Shows(smaller)) return false;
+      if (smaller.finding != trial.finding) return false;
       kept = fewer;
       trial = std::move(smaller);
       return true;
@@ -196,7 +220,8 @@ class Search {
     if (IsRounding(ops, trial)) return std::nullopt;
     // A fusion needs the ops before it too.
     for (size_t count = 2; kept.empty() && count < 2 * ancestors.size(); count *= 2) {
-      is_enough({ancestors.end() - static_cast<ptrdiff_t>(std::min(count, ancestors.size())), ancestors.end()});
+      is_enough({ancestors.end() - static_cast<ptrdiff_t>(std::min(count, ancestors.size())),
+                 ancestors.end()});
     }
     if (kept.empty()) return Fault{ops.back(), ops.size(), std::move(trial)};
     for (size_t i = 0; i + 1 < kept.size() && kept.size() <= kMostToPrune;) {
@@ -219,40 +244,52 @@ class Search {
 };
 
 std::string Save(const Trial& trial, const fs::path& folder) {
-  return SaveTrial(trial, folder.empty() ? NewFolderIn(fs::temp_directory_path()) : folder).string();
+  return SaveTrial(trial, folder.empty() ? NewFolderIn(fs::temp_directory_path()) : folder)
+      .string();
 }
 
-CheckReport::Parting PartingAt(const Fault& fault, const Model& model, const Hello& hello, const fs::path& folder) {
+CheckReport::Parting PartingAt(const Fault& fault, const Model& model, const Hello& hello,
+                               const fs::path& folder) {
   const auto results = fault.op->results();
   const auto used = std::ranges::find_if_not(results, &Value::use_empty);
-  CheckReport::Parting parting{{model::PlaceOf(model, NamesOf(model), *fault.op, used != results.end() ? *used : Value()),
-                                {.file = Save(fault.trial, folder), .op = std::string(fault.op->name())}},
-                               fault.trial.gap};
+  CheckReport::Parting parting{
+      {model::PlaceOf(model, NamesOf(model), *fault.op, used != results.end() ? *used : Value()),
+       {.file = Save(fault.trial, folder), .op = std::string(fault.op->name())}},
+      fault.trial.gap};
   if (fault.trial.finding == Finding::kNoAnswer) parting.causes.push_back(fault.trial.message);
-  const std::string others = fault.op_count == 1 ? "alone" : fmt::format("with {} of the ops before it", fault.op_count - 1);
-  parting.causes.push_back(fmt::format("the second file shows this in {}: it holds the op {}, and its feeds and outputs lie beside it", hello.Title(), others));
+  const std::string others = fault.op_count == 1
+                                 ? "alone"
+                                 : fmt::format("with {} of the ops before it", fault.op_count - 1);
+  parting.causes.push_back(
+      fmt::format("the second file shows this in {}: it holds the op {}, and its feeds and outputs "
+                  "lie beside it",
+                  hello.Title(), others));
   return parting;
 }
 
 }  // namespace
 
-CheckReport CheckImplementation(const Model& model, const Launch& launch, std::span<const NamedTensor> feeds,
-                                const RunOptions& options, const fs::path& folder) {
+CheckReport CheckImplementation(const Model& model, const Launch& launch,
+                                std::span<const NamedTensor> feeds, const RunOptions& options,
+                                const fs::path& folder) {
   if (!folder.empty()) RequireFreeFolder(folder);
   Implementation implementation(launch);
   const Hello hello = implementation.hello();
-  if (std::ranges::count(hello.kinds, "run") == 0) throw Error(hello.Title() + " runs no models: its handshake lacks the kind run");
+  if (std::ranges::count(hello.kinds, "run") == 0)
+    throw Error(hello.Title() + " runs no models: its handshake lacks the kind run");
 
   CheckReport report;
   RunOptions seeded = options;
-  if (model.weights.source.empty() && !model.weights.tensors.empty() && !std::exchange(seeded.random_weights, true)) {
+  if (model.weights.source.empty() && !model.weights.tensors.empty() &&
+      !std::exchange(seeded.random_weights, true)) {
     report.notes.emplace_back("the model has no weights, so both ran with the same seeded ones");
   }
   model::Session session(model, seeded);
   const model::Outcome outcome = session.Compute(feeds);
   Search search(session, outcome, implementation);
   const Trial whole = search.TryWhole(report.notes);
-  const std::optional<Fault> fault = whole.finding == Finding::kAgrees ? std::nullopt : search.FindFirstFault();
+  const std::optional<Fault> fault =
+      whole.finding == Finding::kAgrees ? std::nullopt : search.FindFirstFault();
 
   if (fault) {
     report.agreement = Agreement::kDifferent;
@@ -262,15 +299,23 @@ CheckReport CheckImplementation(const Model& model, const Launch& launch, std::s
   } else if (whole.finding > Finding::kAgrees) {
     report.agreement = Agreement::kDifferent;
     if (!whole.message.empty()) report.notes.push_back(whole.message);
-    report.notes.push_back("no part of the model shows this, so all of it is in " + Save(whole, folder));
+    report.notes.push_back("no part of the model shows this, so all of it is in " +
+                           Save(whole, folder));
   }
   if (whole.finding == Finding::kUntried) {
-    report.notes.push_back(fmt::format("the model was checked in pieces, because {}", whole.message));
-    if (!fault && search.untried() > 0) throw Error(fmt::format("{} of its ops could not be checked: the model must go in pieces, because {}, and theirs could not be put to {}", search.untried(), whole.message, hello.Title()), {}, model.file.string());
+    report.notes.push_back(
+        fmt::format("the model was checked in pieces, because {}", whole.message));
+    if (!fault && search.untried() > 0)
+      throw Error(fmt::format("{} of its ops could not be checked: the model must go in pieces, "
+                              "because {}, and theirs could not be put to {}",
+                              search.untried(), whole.message, hello.Title()),
+                  {}, model.file.string());
   }
   for (size_t i = 0; i < whole.actual.size(); ++i) {
     const Gap gap = model::GapBetween(whole.expected[i].tensor, whole.actual[i].tensor);
-    report.outputs.push_back({{whole.expected[i].name, whole.expected[i].name}, model::IsClose(gap) ? Agreement::kSame : report.agreement, gap});
+    report.outputs.push_back({{whole.expected[i].name, whole.expected[i].name},
+                              model::IsClose(gap) ? Agreement::kSame : report.agreement,
+                              gap});
   }
   return report;
 }

@@ -97,9 +97,9 @@ Answer RunProgram(const Request& request) {
 Fields PrepareRun(const Request& request, Release release, std::string_view format) {
   const Field* const text = FindField(request.inputs, "program");
   if (text == nullptr) return request.inputs;
-  Fields inputs =
-      ModelInputs(EncodeFaithfully(Parse(text->bytes, {.release = request.release}), release, format), format,
-                  [&](std::string_view name) { return TensorNamed(request, kParamPrefix, name); });
+  Fields inputs = ModelInputs(
+      EncodeFaithfully(Parse(text->bytes, {.release = request.release}), release, format), format,
+      [&](const Weight& weight) { return TensorNamed(request, kParamPrefix, weight.name); });
   for (const Field& input : request.inputs) {
     if (input.name.starts_with(kFeedPrefix)) inputs.push_back(input);
   }

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "conformance/compare/diff.h"
+#include "conformance/regen/family_pages.h"
 #include "conformance/regen/regen.h"
 #include "ir/base/file.h"
 #include "ir/base/strings.h"
@@ -135,21 +136,34 @@ rules, and [differences.md](differences.md) the upgrades and corrections.
                      counts["upgraded"], counts["unsupported"], rows);
 }
 
+void RevisePage(const std::filesystem::path& page, const std::string& text,
+                std::vector<Revision>& revisions) {
+  if (!std::filesystem::exists(page)) {
+    revisions.push_back({page, text, "a new page"});
+    return;
+  }
+  std::string old = ReadFile(page);
+  std::erase(old, '\r');
+  // A page of this name that someone else wrote is theirs.
+  if (StripBom(old).starts_with(kNotice) && text != StripBom(old))
+    revisions.push_back({page, text, "it differs " + Diff(old, text)});
+}
+
 }  // namespace
 
-std::vector<Revision> ReviseDocs(const std::filesystem::path& docs) {
+std::vector<Revision> ReviseDocs(const std::filesystem::path& docs, std::span<const Case> cases) {
   const std::pair<std::string_view, std::string (*)()> pages[] = {{"op-reference.md", OpReference},
                                                                   {"legacy-ops.md", StatusTable}};
   std::vector<Revision> revisions;
   for (const auto& [name, write] : pages) {
-    if (!std::filesystem::exists(docs / name)) continue;
-    std::string old = ReadFile(docs / name);
-    std::erase(old, '\r');
-    // A page of this name that someone else wrote is theirs.
-    if (!StripBom(old).starts_with(kNotice)) continue;
-    const std::string text = write();
-    if (text != StripBom(old))
-      revisions.push_back({docs / name, text, "it differs " + Diff(old, text)});
+    if (std::filesystem::exists(docs / name)) RevisePage(docs / name, write(), revisions);
+  }
+  if (!std::filesystem::exists(docs / "ops/meanings.txt")) return revisions;
+  try {
+    for (const auto& [name, text] : FamilyPages(docs / "ops", cases))
+      RevisePage(docs / "ops" / name, fmt::format("{}\n{}", kNotice, text), revisions);
+  } catch (const Error& error) {
+    revisions.push_back({.path = docs / "ops", .note = error.what(), .refused = true});
   }
   return revisions;
 }

@@ -29,9 +29,10 @@ std::vector<Revision> Bless(std::span<const Case> cases, const Launch& pirkit);
 /// it from the others. Changes no expectation.
 std::vector<Revision> Confirm(std::span<const Case> cases, const Launch& launch);
 
-/// Brings the op reference and the status table in `docs` up to date with the specs and rules. A
-/// page that the folder lacks is not made.
-std::vector<Revision> ReviseDocs(const std::filesystem::path& docs);
+/// Brings the op reference and the status table in `docs` up to date with the specs and rules, if
+/// the folder has them; and the pages of ops/ with `cases` too, if it has ops/meanings.txt.
+std::vector<Revision> ReviseDocs(const std::filesystem::path& docs,
+                                 std::span<const Case> cases = {});
 
 struct ImportOptions {
   std::filesystem::path folder;

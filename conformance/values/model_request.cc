@@ -55,18 +55,20 @@ std::string_view FormatFor(const Hello& hello, Release release) {
 }
 
 model::Encoding EncodeFaithfully(const Program& program, Release release, std::string_view format) {
-  model::Encoding encoding = format == "json" ? AsJson(program, release) : model::Encode(program, Format::kLegacy, {});
+  model::Encoding encoding =
+      format == "json" ? AsJson(program, release) : model::Encode(program, Format::kLegacy, {});
   for (const Diagnostic& note : encoding.notes) {
     if (note.severity != Severity::kNote) throw Error(note.message);
   }
   return encoding;
 }
 
-Fields ModelInputs(const model::Encoding& encoding, std::string_view format, const std::function<Tensor(std::string_view name)>& weight) {
+Fields ModelInputs(const model::Encoding& encoding, std::string_view format,
+                   const std::function<Tensor(const Weight&)>& weight) {
   Fields inputs = {{std::string(format), encoding.bytes, /*is_binary=*/format != "json"}};
   if (!weight || encoding.weights.empty()) return inputs;
   Field& params = inputs.emplace_back(Field{"params", {}, /*is_binary=*/true});
-  for (const Weight& wanted : encoding.weights) AppendWeight(params.bytes, weight(wanted.name));
+  for (const Weight& wanted : encoding.weights) AppendWeight(params.bytes, weight(wanted));
   return inputs;
 }
 

@@ -24,6 +24,7 @@ std::string_view FormatFor(const Hello& hello, Release release);
 model::Encoding EncodeFaithfully(const Program& program, Release release, std::string_view format);
 
 /// The input `json` or `pdmodel`, and `params` if the program has weights and `weight` is given.
-Fields ModelInputs(const model::Encoding& encoding, std::string_view format, const std::function<Tensor(std::string_view name)>& weight = {});
+Fields ModelInputs(const model::Encoding& encoding, std::string_view format,
+                   const std::function<Tensor(const Weight&)>& weight = {});
 
 }  // namespace pir::conformance

@@ -23,6 +23,7 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/python/pirkit_adapters
   DESTINATION ${CMAKE_INSTALL_DATADIR}/pirkit/python PATTERN __pycache__ EXCLUDE)
 
 if(BUILD_TESTING)
+  find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
   set(golden ${PROJECT_SOURCE_DIR}/golden)
   file(GLOB topics CONFIGURE_DEPENDS RELATIVE ${golden} ${golden}/*)
   foreach(topic ${topics})
@@ -32,5 +33,7 @@ if(BUILD_TESTING)
   endforeach()
   if(topics)
     add_test(NAME golden.no_drift COMMAND pirkit-regen ${golden} --check)
+    add_test(NAME grading COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tests/grading_test.py
+      ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
   endif()
 endif()

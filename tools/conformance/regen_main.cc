@@ -1,4 +1,5 @@
 // pirkit-regen.
+#include <algorithm>
 #include <filesystem>
 #include <set>
 
@@ -56,24 +57,24 @@ std::vector<Revision> Revise(const Options& options) {
   const conformance::Suite suite = conformance::LoadSuite(options.Root(), options.filters);
   if (!options.launch.command.empty()) return Confirm(suite.cases, options.Launch());
   std::vector<Revision> revisions = Bless(suite.cases, options.Launch());
-  if (options.filters.empty()) {
-    for (Revision& page :
-         conformance::ReviseDocs((options.Root() / "../docs").lexically_normal())) {
-      revisions.push_back(std::move(page));
-    }
-  }
   return revisions;
 }
 
 int Run(const Options& options) {
   size_t changed = 0;
   size_t refused = 0;
-  for (const Revision& revision : options.import ? Import(options) : Revise(options)) {
+  const auto apply = [&](const Revision& revision) {
     ++(revision.refused ? refused : changed);
     if (!revision.refused && !options.check) WriteFile(revision.path, revision.text);
     const std::string note = conformance::Indent(revision.note, "    ");
     WriteOut(fmt::format("{}{}: {}", revision.refused ? "REFUSED " : "", revision.path.string(),
                          note.substr(4)));
+  };
+  std::ranges::for_each(options.import ? Import(options) : Revise(options), apply);
+  if (!options.import && options.launch.command.empty() && options.filters.empty()) {
+    // The pages show cases, so they come after those are written.
+    const fs::path docs = (options.Root() / "../docs").lexically_normal();
+    std::ranges::for_each(ReviseDocs(docs, conformance::LoadSuite(options.Root()).cases), apply);
   }
   WriteOut(fmt::format("{} {}, {} refused\n", changed, options.check ? "to rewrite" : "written",
                        refused));
@@ -94,7 +95,7 @@ void Declare(Command& command, Options& options) {
   command.Footer(
       "Examples:\n"
       "  pirkit-regen --filter 'ops/conv*'\n"
-      "  pirkit-regen --impl 'python3 conformance/adapters/paddle'\n"
+      "  pirkit-regen --impl 'pirkit-adapter paddle'\n"
       "  pirkit-regen --import relu.pdmodel tanh.pdmodel --into golden/ops");
   command.Action([&options] { return Run(options); });
 }

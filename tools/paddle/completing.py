@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from paddle.base.proto import framework_pb2 as proto
 
-from tools.paddle.loaders import LOD
+from python.pirkit_adapters.loaders import LOD
 
 TENSOR, FEED_HOLDER, FETCH_HOLDER = 7, 9, 10
 DTYPES = {0: "bool", 1: "int16", 2: "int32", 3: "int64", 5: "float32", 6: "float64", 20: "uint8"}

@@ -18,6 +18,7 @@ PACKAGES = {
     LEGACY: [f"paddlepaddle=={LEGACY}", "setuptools", "numpy<2"],
     PADDLE_1: [f"paddlepaddle=={PADDLE_1}", "protobuf<3.21"],
     "openvino": ["openvino==2026.5.1"],
+    "netron": ["netron==9.3.8"],
     "lite": ["paddlelite==2.13rc0", "numpy"],
     # Paddle2ONNX 1 is the line that reads `.pdmodel` itself.
     "paddle2onnx": [

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tools.paddle.loaders import LOD, Feeds, executor
+from python.pirkit_adapters.loaders import LOD, Feeds, executor
 
 
 def _feeds(original: str) -> Feeds:

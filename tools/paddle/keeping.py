@@ -9,7 +9,7 @@ import paddle
 from paddle.base.proto import framework_pb2
 
 from tools.paddle.command import Pirkit
-from tools.paddle.loaders import jit
+from python.pirkit_adapters.loaders import jit
 
 NEW_NAME = "renamed.input"
 

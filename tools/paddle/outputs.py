@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tools.paddle.loaders import LOADERS, Outputs
+from python.pirkit_adapters.loaders import LOADERS, Outputs
 from tools.paddle.serve import describe
 
 

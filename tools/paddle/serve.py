@@ -1,7 +1,7 @@
 """Does jobs inside a runtime's environment. The runtime is imported once, and forked for each job.
 
 A job is a line of JSON on standard input, `["module.function", argument, ...]`, and its answer one
-on standard output, `[error or null, result]`. This file, loaders.py and outputs.py also run on
+on standard output, `[error or null, result]`. This file, outputs.py and the loaders also run on
 Python 3.7.
 """
 
@@ -67,7 +67,7 @@ def main(environment: str) -> None:
     warnings.simplefilter("ignore")
     answers = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # Runtimes print as they like.
-    importlib.import_module("tools.paddle.loaders").prepare(environment)
+    importlib.import_module("python.pirkit_adapters.loaders").prepare(environment)
     for line in sys.stdin:
         name, *arguments = json.loads(line)
         module, function = name.rsplit(".", 1)
