@@ -104,6 +104,10 @@ std::string PrintCase(const Case& test) {
   std::string head = test.head;
   const size_t start = head.find("\norigin:") + 1;
   head.replace(start, head.find('\n', start) - start, "origin: " + test.Origin());
+  if (!test.unconfirmed.empty() && !test.IsConfirmedBy(kOwnOrigin)) {
+    const size_t excuse = head.find("\nunconfirmed:");
+    head.erase(excuse, head.find('\n', excuse + 1) - excuse);
+  }
   head.erase(head.find_last_not_of('\n') + 1);
   return head + '\n' + PrintExpectations(test);
 }

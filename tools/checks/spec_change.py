@@ -90,6 +90,7 @@ def change_an_op(tree: Tree) -> None:
         name
         for name, text in before.items()
         if name.startswith("golden/") and f'"pd_op.{OP}"'.encode() in text
+        if not name.startswith("golden/run/")  # These hold it as an input, and print no program.
     }
     edit(tree.root / "ir/ops/math.yaml", rf"(^  {OP}:$.*?){OLD}", rf"\1{NEW}")
     rule = rf"\g<0>    attributes: {NEW}={OLD}\n"

@@ -90,7 +90,9 @@ class Grader:
     def run_suite(self, name: str, *arguments: str | Path) -> Report:
         path = self.folder / f"{name}.json"
         path.unlink(missing_ok=True)
-        summary = self.tool("pirkit-conformance", ROOT / "golden", "-j1", "--json", path, *arguments)
+        summary = self.tool(
+            "pirkit-conformance", ROOT / "golden", "-j1", "--json", path, *arguments
+        )
         scores = re.findall(r"(?m)^.*: \d+ of \d+ passed.*\n", summary)
         print(summary if self.options.check else "".join(scores), end="", flush=True)
         return self.read(name)
@@ -217,7 +219,11 @@ def main() -> int:
     add("--reports", type=Path, default=ROOT / "build/conformance-reports")
     options = parser.parse_args()
     entrants = [entrant for entrant in ENTRANTS if entrant.name in (options.only or names)]
-    if not options.check and any(e.runs_pdmodel for e in entrants) and LEGACY_PADDLE not in entrants:
+    if (
+        not options.check
+        and any(e.runs_pdmodel for e in entrants)
+        and LEGACY_PADDLE not in entrants
+    ):
         entrants.insert(0, LEGACY_PADDLE)
 
     grader = Grader(options)

@@ -8,8 +8,8 @@ import numpy as np
 import paddle
 from paddle.base.proto import framework_pb2
 
-from tools.paddle.command import Pirkit
 from python.pirkit_adapters.loaders import jit
+from tools.paddle.command import Pirkit
 
 NEW_NAME = "renamed.input"
 

@@ -82,6 +82,10 @@ def main() -> int:
             shutil.copytree(ROOT / "examples", Path(folder) / "examples")
             found = [*example_faults(page, Path(folder)), *link_faults(page)]
         faults += [f"{page.relative_to(ROOT)}: {fault}" for fault in found]
+    for page in ROOT.glob("docs/ops/*.md"):
+        faults += [f"{page.relative_to(ROOT)}: {fault}" for fault in link_faults(page)]
+        if f"ops/{page.name}" not in links(ROOT / "docs/ops.md"):
+            faults.append(f"docs/ops.md: no link to ops/{page.name}")
     print(*faults, f"{len(pages) + 1} pages, {len(faults)} faults", sep="\n")
     return int(bool(faults))
 

@@ -19,7 +19,9 @@ def scaled(npy: bytes) -> bytes:
     start = 10 + int.from_bytes(npy[8:10], "little")
     if b"<f4" not in npy[:start]:
         return npy
-    return npy[:start] + array.array("f", (1.02 * x for x in array.array("f", npy[start:]))).tobytes()
+    return (
+        npy[:start] + array.array("f", (1.02 * x for x in array.array("f", npy[start:]))).tobytes()
+    )
 
 
 def main(pirkit: str, fault: str, *formats: str) -> None:
