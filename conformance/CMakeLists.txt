@@ -16,7 +16,7 @@ endforeach()
 file(CONFIGURE OUTPUT kinds.inc CONTENT "${kind_list}")
 
 # Each of these becomes a string literal in STEM.inc.
-foreach(file reports/page.html regen/unsupported_ops.txt)
+foreach(file reports/page.html regen/unsupported_ops.txt runner/inert_attributes.txt)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   file(READ ${file} text)
   get_filename_component(stem ${file} NAME_WE)

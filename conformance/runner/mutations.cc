@@ -10,11 +10,23 @@
 #include "conformance/runner/grade.h"
 #include "conformance/values/tensor_text.h"
 #include "ir/base/dtypes.h"
+#include "ir/base/strings.h"
 #include "model/npy.h"
 #include "semantics/family.h"
 
 namespace pir::conformance {
 namespace {
+
+constexpr std::string_view kInert =
+#include "conformance/inert_attributes.inc"
+    ;
+
+bool IsInert(const Mutation& mutation) {
+  const std::string name = fmt::format("{}.{}", mutation.op, mutation.attribute);
+  return std::ranges::any_of(Split(kInert, "\n"), [&](std::string_view line) {
+    return !line.starts_with('#') && std::ranges::count(Split(line, " "), name) > 0;
+  });
+}
 
 std::string_view ZeroOf(AttrType type) {
   if (IsArray(type) || type == AttrType::kIntArray) return "[]";
@@ -30,12 +42,12 @@ std::string_view ZeroOf(AttrType type) {
 std::vector<Mutation> MutationsOf(const std::set<std::string>& ops) {
   std::set<std::pair<std::string_view, std::string_view>> found;
   for (const std::string& name : ops) {
-    for (const OpSpec* const spec : FormsOf(SpecTable::Builtin(), name)) {
-      if (semantics::FindKernel(*spec) == nullptr || IsPort(name)) continue;
-      for (const AttributeSpec& field : spec->attributes) {
-        if (!field.is_hint && field.type != AttrType::kPlace)
-          found.emplace(spec->short_name(), field.name);
-      }
+    // Older forms have the same settings under other names, or as operands.
+    const std::vector<const OpSpec*> forms = FormsOf(SpecTable::Builtin(), name);
+    if (forms.empty() || semantics::FindKernel(*forms.back()) == nullptr || IsPort(name)) continue;
+    for (const AttributeSpec& field : forms.back()->attributes) {
+      if (!field.is_hint && field.type != AttrType::kPlace)
+        found.emplace(forms.back()->short_name(), field.name);
     }
   }
   std::vector<Mutation> mutations;
@@ -85,7 +97,7 @@ std::vector<Mutation> TryMutations(std::span<const Case> cases, const Launch& pi
   }
   std::map<std::string_view, std::vector<const Case*>> holders;
   for (const Case& test : cases) {
-    if (!test.HasValues()) continue;
+    if (test.request.kind != "run" || FindField(test.request.inputs, "program") == nullptr) continue;
     for (const std::string& op : SubjectsOf(test)) ops.insert(op);
     for (const std::string& op : PirOpsOf(test)) {
       if (const OpSpec* const spec = SpecTable::Builtin().Find(op, test.request.release))
@@ -99,8 +111,10 @@ std::vector<Mutation> TryMutations(std::span<const Case> cases, const Launch& pi
     if (found == holders.end()) return;
     mutation.is_noticed = std::ranges::any_of(found->second, [&](const Case* test) {
       const std::optional<Case> mutated = Mutated(*test, mutation);
-      return mutated && Grade(*mutated, implementation, false).failed() &&
-             !Grade(*test, implementation, false).failed();
+      if (!mutated || Grade(*test, implementation, false).failed()) return false;
+      const CaseResult result = Grade(*mutated, implementation, false);
+      // Another wording of an expected error does not count.
+      return test->IsInvalid() ? result.outcome == Outcome::kWronglyAccepted : result.failed();
     });
   });
   return mutations;
@@ -123,21 +137,32 @@ bool NoticesScaling(const Case& test, double factor) {
 
 std::string MutationReport(std::span<const Case> cases, std::span<const Mutation> mutations) {
   constexpr double kTwoPercentOff = 1.02;
-  std::map<std::string_view, std::string> unnoticed;
-  for (const Mutation& mutation : mutations) {
-    if (!mutation.is_noticed) unnoticed[mutation.op] += ' ' + mutation.attribute;
-  }
   std::string text;
+  std::map<std::string_view, std::string> unnoticed;
+  size_t noticed = 0;
+  size_t inert = 0;
+  for (const Mutation& mutation : mutations) {
+    if (mutation.is_noticed) {
+      ++noticed;
+      if (IsInert(mutation))
+        text +=
+            fmt::format("noticed, but listed as inert: {}.{}\n", mutation.op, mutation.attribute);
+    } else if (IsInert(mutation)) {
+      ++inert;
+    } else {
+      unnoticed[mutation.op] += ' ' + mutation.attribute;
+    }
+  }
   for (const auto& [op, attributes] : unnoticed)
     text += fmt::format("unnoticed in {}:{}\n", op, attributes);
   const auto is_run = [](const Case& test) { return test.request.kind == "run"; };
   const auto notices = [](const Case& test) { return NoticesScaling(test, kTwoPercentOff); };
-  return text +
-         fmt::format(
-             "Ignored attributes that a case notices: {}\nValue cases that fail when floats are 2% "
-             "off: {}\n",
-             Share(std::ranges::count_if(mutations, &Mutation::is_noticed), mutations.size()),
-             Share(std::ranges::count_if(cases, notices), std::ranges::count_if(cases, is_run)));
+  text +=
+      fmt::format("Ignored attributes that a case notices: {}\n", Share(noticed, mutations.size()));
+  text += fmt::format("Of those that can matter: {}\n", Share(noticed, mutations.size() - inert));
+  return text + fmt::format("Value cases that fail when floats are 2% off: {}\n",
+                            Share(std::ranges::count_if(cases, notices),
+                                  std::ranges::count_if(cases, is_run)));
 }
 
 }  // namespace pir::conformance

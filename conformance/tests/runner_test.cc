@@ -247,7 +247,7 @@ TEST_F(RunnerProgram, ExportWritesRealFiles) {
 TEST_F(RunnerProgram, TheManualsAdapterGetsAScore) {
   if (Shell("python3 --version") != 0) GTEST_SKIP() << "there is no python3";
   const std::string manual = ReadFile(PIRKIT_SOURCE_DIR "/docs/conformance.md");
-  const size_t start = manual.find("```python\n") + 10;
+  const size_t start = manual.find("```python\n", manual.find("### A translator")) + 10;
   Put("adapter.py", manual.substr(start, manual.find("```", start) - start));
   PutCase("bad/c", CaseText("--- error\n", kSpecial, "--- input model hex\n0a 80\n"));
   ASSERT_EQ(Shell("pirkit-regen suite --filter good/a"), 0);

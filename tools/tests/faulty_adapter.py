@@ -1,27 +1,28 @@
 """pirkit as another runtime, with one fault. Usage: faulty_adapter.py PIRKIT FAULT [FORMAT]
 
 none        It computes what pirkit does.
-scaled      Each float32 output is 2% too large.
+scaled      Each float output is 2% too large.
 sine        It takes each sine for a cosine.
 fusion      It does so only in a model that also has an exp.
 refusal     It refuses a model with a sine.
 reader      It only reads, and calls each sine a cosine.
 """
 
-import array
 import base64
 import json
+import struct
 import subprocess
 import sys
 
 
 def scaled(npy: bytes) -> bytes:
     start = 10 + int.from_bytes(npy[8:10], "little")
-    if b"<f4" not in npy[:start]:
-        return npy
-    return (
-        npy[:start] + array.array("f", (1.02 * x for x in array.array("f", npy[start:]))).tobytes()
-    )
+    for dtype, code in {b"<f2": "e", b"<f4": "f", b"<f8": "d"}.items():
+        if dtype in npy[:start]:
+            # A half would overflow.
+            numbers = (x if code == "e" and abs(x) > 6e4 else 1.02 * x for (x,) in struct.iter_unpack(code, npy[start:]))
+            return npy[:start] + b"".join(struct.pack(code, x) for x in numbers)
+    return npy
 
 
 def main(pirkit: str, fault: str, *formats: str) -> None:

@@ -65,11 +65,11 @@ class Grading(InFolder):
         self.assertGreaterEqual(outcomes.count("wrong output"), 0.7 * len(outcomes))
 
     def test_a_reader_is_graded_on_other_kinds_of_case(self) -> None:
-        names = ["run/math/sin_basic", "run/math/cos_basic", "ops/sin", "ops/cos"]
+        names = ["run/math/sin_basic", "run/math/cos_basic", "ops/math/sin", "ops/math/cos"]
         cases = self.grade(faulty("reader", "pdmodel", "json"), *names)
         self.assertEqual([cases[name]["outcome"] for name in names], ["wrong output", "passed"] * 2)
         self.assertEqual({case["kind"] for case in cases.values()}, {"graph"})
-        self.assertIn("(as json)", cases["ops/sin"]["detail"])
+        self.assertIn("(as json)", cases["ops/math/sin"]["detail"])
 
     def test_mutations_name_the_attributes_that_no_case_notices(self) -> None:
         def report(glob: str) -> str:
@@ -81,7 +81,8 @@ class Grading(InFolder):
 
     def test_the_cases_notice_nearly_all_mutations(self) -> None:
         text = self.run_program(BIN / "pirkit-conformance", ROOT / "golden", "--mutations").stdout
-        self.assertGreaterEqual(float(re.findall(r"notices: .*\((.*)%\)", text)[0]), 95, text)
+        self.assertGreaterEqual(float(re.findall(r"can matter: .*\((.*)%\)", text)[0]), 95, text)
+        self.assertNotIn("listed as inert", text)
 
 
 class CheckImplementation(InFolder):
@@ -108,7 +109,7 @@ class CheckImplementation(InFolder):
 
     def test_a_fault_that_needs_two_ops_keeps_both(self) -> None:
         self.assertIn("= pd_op.sin", self.check("fusion", "-o", "bug").stdout)
-        self.assertEqual(self.computing_ops(), ["exp", "sqrt", "sin"])
+        self.assertEqual(self.computing_ops(), ["exp", "sin"])
 
     def test_a_refusal_is_traced_to_its_op(self) -> None:
         done = self.check("refusal", "-o", "bug")
