@@ -16,3 +16,5 @@ tar -xf "$kept.tar" -C "$WORK"
 python3 tools/sweep compare "$WORK" --pirkit "$BIN/pirkit" --jobs 1 --min-exact 98 --min-translated 99
 # What Paddle prints of a sample reads back byte for byte, and exact text loses nothing.
 python3 tools/checks/text_round_trip.py --pirkit "$BIN/pirkit" "$WORK"/sample/{3.3.1,2.6.2} --models examples
+# The type rules give the types that Paddle 2 has inferred.
+"$BIN/pirkit-types" tools/types/known.txt 360 "$WORK"

@@ -1,6 +1,6 @@
 // Compares the type rules with the types that Paddle has inferred and written into its exports.
 // Usage: pirkit-types KNOWN.txt LEAST_OPS FOLDER...
-// Each line of KNOWN.txt is `OP RECIPE REASON`, for a type that Paddle declares wrongly.
+// Each line of KNOWN.txt is `OP RECIPE [REASON]`, for a type that Paddle declares wrongly.
 #include <filesystem>
 #include <set>
 #include <string>
@@ -57,7 +57,7 @@ int Compare(std::span<char*> arguments) {
   const size_t found = census.contradictions.size();
   for (const std::string_view line : Split(known, "\n")) {
     const std::vector<std::string_view> words = Split(line, " ");
-    if (words.size() < 3) continue;
+    if (words.size() < 2 || words[0] == "#") continue;
     std::erase_if(census.contradictions, [&](const std::string& each) {
       return each.find(fmt::format(" pd_op.{}: ", words[0])) != each.npos && each.find(fmt::format("/{}", words[1])) != each.npos;
     });
