@@ -44,7 +44,8 @@ struct Guess {
 
 bool IsFinite(std::span<const NamedTensor> outputs) {
   return std::ranges::all_of(outputs, [](const NamedTensor& output) {
-    return std::ranges::all_of(semantics::Memory().As<double>(output.tensor), [](double x) { return std::isfinite(x); });
+    return std::ranges::all_of(semantics::Memory().As<double>(output.tensor),
+                               [](double x) { return std::isfinite(x); });
   });
 }
 
@@ -53,8 +54,10 @@ class FeedSeeder {
   explicit FeedSeeder(const Session& session) : session_(session), inputs_(session.inputs()) {
     for (const Input& input : inputs_) {
       const Type type = input.value.type();
-      declared_.push_back(type.is(TypeKind::kTensor) ? Dims(type.dims().begin(), type.dims().end()) : Dims());
-      may_be_sequence_.push_back(!declared_.back().empty() && declared_.back().size() < 4 && ReachesSequenceOp(input.value, session.specs()));
+      declared_.push_back(type.is(TypeKind::kTensor) ? Dims(type.dims().begin(), type.dims().end())
+                                                     : Dims());
+      may_be_sequence_.push_back(!declared_.back().empty() && declared_.back().size() < 4 &&
+                                 ReachesSequenceOp(input.value, session.specs()));
       destinations_.push_back(DestinationsOf(input.value, session.specs()));
     }
     for (const InputShape& shape : session.options().input_shapes) Impose(shape);
@@ -66,13 +69,17 @@ class FeedSeeder {
     std::vector<FreeSizes> choices;
     for (const int64_t side : {64, 224, 32, 28, 640, 8, 2, 1}) choices.push_back({batch, 3, side});
     choices.push_back({2, 3, 64});
-    for (const int64_t size : MentionedSizes()) choices.insert(choices.end(), {{batch, size, 64}, {batch, size, size}, {size, size, size}});
+    for (const int64_t size : {2, 3, 4, 5, 8}) choices.push_back({size, size, size});
+    for (const int64_t size : MentionedSizes())
+      choices.insert(choices.end(), {{batch, size, 64}, {batch, size, size}, {size, size, size}});
     // Detectors make sequences of their own, from inputs that are none.
-    const bool has_image = std::ranges::any_of(declared_, [](const Dims& dims) { return dims.size() == 4; });
+    const bool has_image =
+        std::ranges::any_of(declared_, [](const Dims& dims) { return dims.size() == 4; });
     const bool may_have_sequences = std::ranges::count(may_be_sequence_, true) > 0;
     std::vector<Guess> guesses;
     for (const FreeSizes& sizes : choices) {
-      for (const bool has_sequences : {may_have_sequences && !has_image, may_have_sequences && has_image}) {
+      for (const bool has_sequences :
+           {may_have_sequences && !has_image, may_have_sequences && has_image}) {
         Guess guess{ShapesWith(sizes, has_sequences), has_sequences};
         if (std::ranges::find(guesses, guess) == guesses.end()) guesses.push_back(std::move(guess));
       }
@@ -98,16 +105,20 @@ class FeedSeeder {
     const semantics::Memory memory(session_.options().max_memory);
     std::vector<Tensor> tensors(inputs_.size());
     for (size_t i = 0; i < inputs_.size(); ++i) try {
-      if (!inputs_[i].is_needed && !inputs_[i].value.type().is(TypeKind::kTensor)) continue;
-      RequireDense(inputs_[i]);
-      const Array<double> elements = memory.Unfilled<double>(shapes[i]);
-      const Dims& main = *std::ranges::max_element(shapes, {}, [](const Dims& shape) { return std::pair(shape.size() == 4, semantics::Count(shape)); });
-      Fill(elements, i, main, flavour);
-      tensors[i] = memory.Cast(elements.tensor(), inputs_[i].value.type().dtype());
-      if (guess.has_sequences && may_be_sequence_[i]) tensors[i].set_lod(Offsets(shapes[i][0]));
-    } catch (const Error& error) {
-      throw Error(fmt::format("cannot seed the feed {}: {}", Quote(inputs_[i].name), error.diagnostics()[0].message));
-    }
+        if (!inputs_[i].is_needed && !inputs_[i].value.type().is(TypeKind::kTensor)) continue;
+        RequireDense(inputs_[i]);
+        const Array<double> elements = memory.Unfilled<double>(shapes[i]);
+        const Dims& main = *std::ranges::max_element(shapes, {}, [](const Dims& shape) {
+          return std::pair(shape.size() == 4, semantics::Count(shape));
+        });
+        Fill(elements, i, main, flavour);
+        if (const auto boxes = BoxesCountedBy(i, shapes)) Share(*boxes, elements);
+        tensors[i] = memory.Cast(elements.tensor(), inputs_[i].value.type().dtype());
+        if (guess.has_sequences && may_be_sequence_[i]) tensors[i].set_lod(Offsets(shapes[i][0]));
+      } catch (const Error& error) {
+        throw Error(fmt::format("cannot seed the feed {}: {}", Quote(inputs_[i].name),
+                                error.diagnostics()[0].message));
+      }
     return tensors;
   }
 
@@ -116,14 +127,18 @@ class FeedSeeder {
     const auto input = std::ranges::find(inputs_, shape.name, &Input::name);
     if (input == inputs_.end()) RefuseFeedName(shape.name, inputs_);
     Dims& declared = declared_[input - inputs_.begin()];
-    if (!std::ranges::equal(shape.dims, declared, [](int64_t a, int64_t b) { return a == b || a < 0 || b < 0; })) {
-      throw Error(fmt::format("the input {} has the shape {}, so it cannot take {}", Quote(shape.name), semantics::Str(declared), semantics::Str(shape.dims)));
+    if (!std::ranges::equal(shape.dims, declared,
+                            [](int64_t a, int64_t b) { return a == b || a < 0 || b < 0; })) {
+      throw Error(fmt::format("the input {} has the shape {}, so it cannot take {}",
+                              Quote(shape.name), semantics::Str(declared),
+                              semantics::Str(shape.dims)));
     }
     for (size_t i = 0; i < declared.size(); ++i) declared[i] = std::max(declared[i], shape.dims[i]);
   }
 
   int64_t LikelyBatch() const {
-    const auto fixed = std::ranges::find_if(declared_, [](const Dims& dims) { return dims.size() > 1 && dims[0] > 0; });
+    const auto fixed = std::ranges::find_if(
+        declared_, [](const Dims& dims) { return dims.size() > 1 && dims[0] > 0; });
     return fixed != declared_.end() ? (*fixed)[0] : 1;
   }
 
@@ -134,10 +149,13 @@ class FeedSeeder {
     const auto add = [&](Value value) {
       if (!value.type().is(TypeKind::kTensor)) return;
       for (const int64_t size : value.type().dims()) {
-        if (size > 0 && size <= 4096 && sizes.size() < kMostSizes && std::ranges::find(sizes, size) == sizes.end()) sizes.push_back(size);
+        if (size > 0 && size <= 4096 && sizes.size() < kMostSizes &&
+            std::ranges::find(sizes, size) == sizes.end())
+          sizes.push_back(size);
       }
     };
-    session_.program().block()->Walk([&](const Operation& op) { std::ranges::for_each(op.operands(), add); });
+    session_.program().block()->Walk(
+        [&](const Operation& op) { std::ranges::for_each(op.operands(), add); });
     return sizes;
   }
 
@@ -147,53 +165,88 @@ class FeedSeeder {
       Dims& shape = shapes[i];
       const int64_t rows = may_be_sequence_[i] ? kSequenceRows : kSequences;
       if (!shape.empty() && shape[0] < 0) shape[0] = has_sequences ? rows : sizes.batch;
-      if (shape.size() >= 4 && shape[1] < 0 && (shape.back() < 0 || shape.back() > 4)) shape[1] = sizes.channels;
+      if (shape.size() >= 4 && shape[1] < 0 && (shape.back() < 0 || shape.back() > 4))
+        shape[1] = sizes.channels;
       std::ranges::replace_if(shape, [](int64_t size) { return size < 0; }, sizes.other);
     }
     return shapes;
   }
 
   // Two sequences of different lengths.
-  static Lod Offsets(uint64_t rows) { return rows > 1 ? Lod{{0, (rows + 1) / 3, rows}} : Lod{{0, rows}}; }
+  static Lod Offsets(uint64_t rows) {
+    return rows > 1 ? Lod{{0, (rows + 1) / 3, rows}} : Lod{{0, rows}};
+  }
+
+  // How many boxes there are, if the input says how many of them each image has.
+  std::optional<int64_t> BoxesCountedBy(size_t input, std::span<const Dims> shapes) const {
+    const auto count = std::ranges::find(destinations_[input], "boxes_num", &Destination::field);
+    if (count == destinations_[input].end()) return std::nullopt;
+    const auto is_its_boxes = [&](const Destination& use) {
+      return use.op == count->op && use.field == "boxes";
+    };
+    for (size_t i = 0; i < shapes.size(); ++i) {
+      if (!shapes[i].empty() && std::ranges::any_of(destinations_[i], is_its_boxes))
+        return shapes[i][0];
+    }
+    return std::nullopt;
+  }
+
+  static void Share(int64_t total, const Array<double>& parts) {
+    for (int64_t i = 0; i < parts.size(); ++i) {
+      const int64_t part = (total + i) / parts.size();
+      parts[i] = static_cast<double>(part);
+    }
+  }
 
   // `main` is the shape of the image, or else of the largest input.
   void Fill(const Array<double>& x, size_t input, const Dims& main, Flavour flavour) const {
-    const auto is_used_as = [&](auto role) { return std::ranges::any_of(destinations_[input], role); };
+    const auto is_used_as = [&](auto role) {
+      return std::ranges::any_of(destinations_[input], role);
+    };
     Draws draws(session_.options().seed, inputs_[input].name);
     const DataType dtype = inputs_[input].value.type().dtype();
-    const bool is_beside_image = main.size() == 4 && x.rank() == 2 && x.dim(1) >= 2 && x.dim(1) <= 3;
+    const bool is_beside_image =
+        main.size() == 4 && x.rank() == 2 && x.dim(1) >= 2 && x.dim(1) <= 3;
     const auto is_image_size = [](const Destination& use) {
-      return use.field.starts_with("im_") || use.field == "img_size" || (use.field == "x" && use.spec->short_name() == "divide");
+      return use.field.starts_with("im_") || use.field == "img_size" ||
+             (use.field == "x" && use.spec->short_name() == "divide");
     };
     if (is_beside_image && is_used_as(is_image_size)) {
       const int64_t height_width_scale[] = {main[2], main[3], 1};
-      for (int64_t i = 0; i < x.size(); ++i) x[i] = static_cast<double>(height_width_scale[i % x.dim(1)]);
+      for (int64_t i = 0; i < x.size(); ++i)
+        x[i] = static_cast<double>(height_width_scale[i % x.dim(1)]);
     } else if (!IsFloat(dtype) && !IsComplex(dtype)) {
       FillIntegers(x, input, main, flavour, draws);
-    } else if (is_beside_image || is_used_as([](const Destination& use) { return use.IsDivisor(); })) {
+    } else if (is_beside_image ||
+               is_used_as([](const Destination& use) { return use.IsDivisor(); })) {
       std::ranges::generate(x, [&] { return draws.Between(0.8F, 1.25F); });
     } else {
-      std::ranges::generate(x, [&] { return flavour == Flavour::kMixed ? draws.Bell() : draws.Between(0.1F, 0.9F); });
+      std::ranges::generate(
+          x, [&] { return flavour == Flavour::kMixed ? draws.Bell() : draws.Between(0.1F, 0.9F); });
       if (flavour == Flavour::kMixed && x.rank() == 4) AddPatches(x, draws);
     }
   }
 
-  void FillIntegers(const Array<double>& x, size_t input, const Dims& main, Flavour flavour, Draws& draws) const {
+  void FillIntegers(const Array<double>& x, size_t input, const Dims& main, Flavour flavour,
+                    Draws& draws) const {
     std::optional<int64_t> bound;
     bool is_length = false;
     for (const Destination& use : destinations_[input]) {
       is_length |= use.field.find("length") != std::string_view::npos;
       const Type table = use.Table().type();
-      if (table.is(TypeKind::kTensor) && !table.dims().empty() && table.dims()[0] > 0) bound = std::min(bound.value_or(INT32_MAX), table.dims()[0]);
+      if (table.is(TypeKind::kTensor) && !table.dims().empty() && table.dims()[0] > 0)
+        bound = std::min(bound.value_or(INT32_MAX), table.dims()[0]);
     }
     if (is_length && main.size() > 1 && flavour == Flavour::kMixed) {
       std::ranges::fill(x, static_cast<double>(main[1]));
-    } else if (flavour == Flavour::kZero || (!bound && (flavour == Flavour::kPositive || x.size() == 1))) {
+    } else if (flavour == Flavour::kZero ||
+               (!bound && (flavour == Flavour::kPositive || x.size() == 1))) {
       std::ranges::fill(x, flavour == Flavour::kZero ? 0 : 1);
     } else {
       // Bytes that are no ids are pixels.
       const int64_t otherwise = inputs_[input].value.type().dtype() == DataType::kUInt8 ? 256 : 2;
-      std::ranges::generate(x, [&] { return static_cast<double>(draws.Below(bound.value_or(otherwise))); });
+      std::ranges::generate(
+          x, [&] { return static_cast<double>(draws.Below(bound.value_or(otherwise))); });
     }
   }
 
@@ -205,7 +258,8 @@ class FeedSeeder {
     std::array<double, kGrid * kGrid> patches{};
     for (int64_t i = 0; i < x.size(); ++i) {
       if (i % (height * width) == 0) std::ranges::generate(patches, [&] { return draws.Bell(); });
-      x[i] = (x[i] / 2) + patches[(i / width % height * kGrid / height * kGrid) + (i % width * kGrid / width)];
+      x[i] = (x[i] / 2) +
+             patches[(i / width % height * kGrid / height * kGrid) + (i % width * kGrid / width)];
     }
   }
 
@@ -217,10 +271,13 @@ class FeedSeeder {
   std::vector<std::vector<Destination>> destinations_;
 };
 
-Error OnSeededFeeds(const Error& error, std::span<const Input> inputs, std::span<const Tensor> tensors) {
+Error OnSeededFeeds(const Error& error, std::span<const Input> inputs,
+                    std::span<const Tensor> tensors) {
   std::vector<Diagnostic> diagnostics = error.diagnostics();
   for (size_t i = 0; i < inputs.size(); ++i) {
-    if (tensors[i]) diagnostics[0].notes.push_back(fmt::format("the feed {} was seeded as {}", Quote(inputs[i].name), TypeText(tensors[i])));
+    if (tensors[i])
+      diagnostics[0].notes.push_back(
+          fmt::format("the feed {} was seeded as {}", Quote(inputs[i].name), TypeText(tensors[i])));
   }
   diagnostics[0].notes.emplace_back("--input-shape gives other sizes, and --feeds other values");
   return Error(std::move(diagnostics));
@@ -229,7 +286,7 @@ Error OnSeededFeeds(const Error& error, std::span<const Input> inputs, std::span
 }  // namespace
 
 Outcome RunOnSeededFeeds(const Session& session, TrialRun run) {
-  constexpr int kMostFailures = 12;
+  constexpr int kMostFailures = 48;
   const FeedSeeder seeder(session);
   if (session.inputs().empty()) return {{}, run({})};
   std::vector<Error> failures;
@@ -246,7 +303,9 @@ Outcome RunOnSeededFeeds(const Session& session, TrialRun run) {
         not_finite = std::move(outcome);
       } catch (const Error& error) {
         // The message of a limit names its option. Other feeds would only run into it again.
-        if (failures.empty() && !not_finite && error.diagnostics()[0].message.find("--max-") != std::string::npos) throw;
+        if (failures.empty() && !not_finite &&
+            error.diagnostics()[0].message.find("--max-") != std::string::npos)
+          throw;
         failures.push_back(OnSeededFeeds(error, session.inputs(), outcome.inputs));
         if (!seeder.PassesTypeRules(guess.shapes)) break;
       }
