@@ -287,11 +287,14 @@ Error OnSeededFeeds(const Error& error, std::span<const Input> inputs,
 
 Outcome RunOnSeededFeeds(const Session& session, TrialRun run) {
   constexpr int kMostFailures = 48;
+  constexpr int kMostRepeats = 7;
   const FeedSeeder seeder(session);
   if (session.inputs().empty()) return {{}, run({})};
   std::vector<Error> failures;
   for (const Guess& guess : seeder.Guesses()) {
-    if (failures.size() >= kMostFailures) break;
+    // An error that stays the same with other sizes is not the feeds' fault.
+    const auto is_like_last = [&](const Error& error) { return error.diagnostics()[0].message == failures.back().diagnostics()[0].message; };
+    if (failures.size() >= kMostFailures || std::ranges::count_if(failures, is_like_last) >= kMostRepeats) break;
     if (!failures.empty() && !seeder.PassesTypeRules(guess.shapes)) continue;
     std::optional<Outcome> not_finite;
     for (const Flavour flavour : {Flavour::kMixed, Flavour::kPositive, Flavour::kZero}) {
