@@ -105,7 +105,8 @@ class Patterns : public ScratchTest {
                             &Weight::dtype))
       done.push_back({Severity::kNote, {}, {}, {}, "stored-dtype"});
 
-    const bool is_warned = std::ranges::count(done, Severity::kWarning, &Diagnostic::severity) != 0;
+    // The interpreter has none of the faults that a declined workaround warns of.
+    const bool is_warned = std::ranges::any_of(done, [](const Diagnostic& note) { return note.severity == Severity::kWarning && !note.message.ends_with("--no-workarounds"); });
     const bool has_run = !is_warned && Compare(before, after);
     for (const Diagnostic& note : done) {
       if (note.severity == Severity::kWarning) warned.insert(note.rule);

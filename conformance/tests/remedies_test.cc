@@ -76,7 +76,7 @@ TEST(Remedies, EachHasACaseAndIsDocumented) {
 
 TEST(Remedies, GiveValidPrograms) {
   for (const Case& test : CasesNamed("*")) {
-    const Model result = LoadModelFromBytes(ConvertCase(test).bytes, {.like_paddle = true});
+    const Model result = LoadModelFromBytes(ConvertCase(test).bytes);
     for (const Diagnostic& fault : Verify(result.program))
       ADD_FAILURE() << test.name << ": " << fault.ToString();
   }

@@ -222,8 +222,9 @@ void GenerateProposals(Call& op) {
     }
     counts.push_back(std::ssize(kept));
   }
-  op.Set(0, Collected(op, op.ResultDtype(), boxes, 4));
-  op.Set(1, Collected(op, op.ResultDtype(), chances, 1));
+  // As in Paddle 1, the proposals of each image are a sequence.
+  op.Set(0, WithLod(Collected(op, op.ResultDtype(), boxes, 4), {OffsetsOf(counts)}));
+  op.Set(1, WithLod(Collected(op, op.ResultDtype(), chances, 1), {OffsetsOf(counts)}));
   op.Set(2, Collected(op, kInt32, counts));
 }
 
