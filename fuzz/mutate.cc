@@ -175,4 +175,34 @@ std::string MutateProgram(std::string_view bytes, uint32_t seed) {
   return legacy::Write(program);
 }
 
+std::string MutateNumber(std::string_view text, unsigned seed) {
+  constexpr std::string_view kEdges[] = {"0",
+                                         "1",
+                                         "2",
+                                         "3",
+                                         "5",
+                                         "-1",
+                                         "-2",
+                                         "-7",
+                                         "100",
+                                         "65536",
+                                         "2147483647",
+                                         "-2147483648",
+                                         "9223372036854775807",
+                                         "-9223372036854775808"};
+  constexpr std::string_view kOfNumber = "-.0123456789";
+  std::vector<size_t> starts;
+  const size_t end = std::min(text.find("--- output"), text.size());
+  for (size_t i = std::min(text.find("--- input"), end); i + 1 < end; ++i) {
+    const bool may_precede = std::string_view(":[, \n").find(text[i]) != std::string_view::npos;
+    if (may_precede && kOfNumber.find(text[i + 1]) != std::string_view::npos)
+      starts.push_back(i + 1);
+  }
+  std::mt19937 random(seed);
+  if (starts.empty() || random() % 4 == 0) return {};
+  const size_t start = starts[random() % starts.size()];
+  return std::string(text).replace(start, text.find_first_not_of(kOfNumber, start) - start,
+                                   kEdges[random() % std::size(kEdges)]);
+}
+
 }  // namespace pir::fuzz

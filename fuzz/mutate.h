@@ -11,4 +11,8 @@ namespace pir::fuzz {
 /// if they are no legacy program.
 std::string MutateProgram(std::string_view bytes, uint32_t seed);
 
+/// A case with one number of its inputs changed to an edge, so that it still parses and reaches a
+/// kernel. For one seed in four it gives nothing.
+std::string MutateNumber(std::string_view text, unsigned seed);
+
 }  // namespace pir::fuzz

@@ -16,28 +16,28 @@
 
 #include <fmt/format.h>
 #include <pirkit/analysis/compare.h>
-#include <pirkit/transform/input_shapes.h>
 #include <pirkit/analysis/verifier.h>
 #include <pirkit/ir/json.h>
 #include <pirkit/ir/text.h>
 #include <pirkit/model/check.h>
 #include <pirkit/model/edit.h>
 #include <pirkit/model/model.h>
+#include <pirkit/transform/input_shapes.h>
 
 #include "conformance/cases/case.h"
 #include "conformance/protocol/serve.h"
 #include "conformance/values/tensor_text.h"
 #include "fuzz/mutate.h"
+#include "ir/base/file.h"
+#include "model/encode.h"
+#include "model/kept_legacy.h"
 #include "model/npy.h"
 #include "model/npz.h"
 #include "model/run/summary.h"
-#include "ir/base/file.h"
-#include "translate/legacy/text.h"
-#include "translate/legacy/wire.h"
-#include "model/encode.h"
-#include "model/kept_legacy.h"
 #include "model/variable_info.h"
 #include "model/weights.h"
+#include "translate/legacy/text.h"
+#include "translate/legacy/wire.h"
 #include "translate/spec/describe.h"
 
 namespace pir::fuzz {
@@ -221,7 +221,9 @@ void FuzzNpz(std::string_view bytes) {
   for (NamedTensor& array : arrays) array.name = "x";
   MustAccept("the written .npz", [&] {
     const auto encoded = [](const NamedTensor& array) { return model::EncodeNpy(array.tensor); };
-    if (!std::ranges::equal(arrays, model::DecodeNpz(model::EncodeNpz(arrays), 4 * kMostBytes), {}, encoded, encoded)) Report("the arrays change when they are written", "");
+    if (!std::ranges::equal(arrays, model::DecodeNpz(model::EncodeNpz(arrays), 4 * kMostBytes), {},
+                            encoded, encoded))
+      Report("the arrays change when they are written", "");
   });
 }
 
@@ -229,7 +231,8 @@ void FuzzNpz(std::string_view bytes) {
 Model WithOneOpLess(const Model& model) {
   Model changed{model.program.Clone()};
   for (Operation& op : *changed.program.block()) {
-    if (op.num_operands() == 0 || op.num_results() == 0 || op.use_empty() || !op.operand(0)) continue;
+    if (op.num_operands() == 0 || op.num_results() == 0 || op.use_empty() || !op.operand(0))
+      continue;
     op.result(0).ReplaceAllUsesWith(op.operand(0));
     break;
   }
@@ -240,12 +243,16 @@ Model WithOneOpLess(const Model& model) {
 void FuzzRun(std::string_view bytes) {
   constexpr std::string_view kFeed = "feed:";
   const conformance::Request request = conformance::ParseCase(bytes).request;
-  const Model model{Parse(request.Input("program"), {.release = request.release})};
+  const conformance::Field* const text = conformance::FindField(request.inputs, "program");
+  if (text == nullptr) return;
+  const Model model{Parse(text->bytes, {.release = request.release})};
   std::vector<NamedTensor> feeds;
   for (const conformance::Field& input : request.inputs) {
-    if (input.name.starts_with(kFeed)) feeds.push_back({input.name.substr(kFeed.size()), conformance::DecodeTensor(input.bytes)});
+    if (input.name.starts_with(kFeed))
+      feeds.push_back({input.name.substr(kFeed.size()), conformance::DecodeTensor(input.bytes)});
   }
-  const RunOptions options{.random_weights = true, .threads = 1, .max_memory = 1 << 18, .max_steps = 20};
+  const RunOptions options{
+      .random_weights = true, .threads = 1, .max_memory = 1 << 18, .max_steps = 20};
   MayRefuse([&] {
     const CheckReport report = Check(model, model, feeds, options);
     if (report.agreement != Agreement::kSame) Report("two runs differ", report.ToString());
@@ -257,13 +264,21 @@ void FuzzRun(std::string_view bytes) {
 struct Target {
   std::string_view name;
   void (*run)(std::string_view bytes);
-  bool mutates_structure = false;
+  std::string (*mutate)(std::string_view bytes, unsigned seed) = nullptr;
 };
 
 constexpr Target kTargets[] = {
-    {"legacy", FuzzLegacy}, {"structure", FuzzLegacy, true}, {"json", FuzzJson},
-    {"text", FuzzText},     {"weights", FuzzWeights},        {"specs", FuzzSpecs},
-    {"case", FuzzCase},     {"protocol", FuzzProtocol},      {"info", FuzzInfo}, {"npz", FuzzNpz}, {"run", FuzzRun},
+    {"legacy", FuzzLegacy},
+    {"structure", FuzzLegacy, MutateProgram},
+    {"json", FuzzJson},
+    {"text", FuzzText},
+    {"weights", FuzzWeights},
+    {"specs", FuzzSpecs},
+    {"case", FuzzCase},
+    {"protocol", FuzzProtocol},
+    {"info", FuzzInfo},
+    {"npz", FuzzNpz},
+    {"run", FuzzRun, MutateNumber},
 };
 
 const Target& ChosenTarget() {
@@ -293,8 +308,9 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max
                                           unsigned seed) {
   using namespace pir::fuzz;
   std::string mutant;
-  if (ChosenTarget().mutates_structure) {
-    MayRefuse([&] { mutant = MutateProgram({reinterpret_cast<const char*>(data), size}, seed); });
+  if (ChosenTarget().mutate != nullptr) {
+    MayRefuse(
+        [&] { mutant = ChosenTarget().mutate({reinterpret_cast<const char*>(data), size}, seed); });
   }
   if (mutant.empty() || mutant.size() > max_size) return LLVMFuzzerMutate(data, size, max_size);
   std::ranges::copy(mutant, data);
