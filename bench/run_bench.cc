@@ -18,8 +18,8 @@ void RunModel(benchmark::State& state, const std::filesystem::path& file, int th
     const pir::Model model = LoadModel(file);
     const std::vector<NamedTensor> feeds = ReadNpz(file.parent_path() / "feeds.npz");
     Runner runner(model, {.threads = threads});
-    // The first run reads the weights from the disk.
-    runner.Run(feeds);
+    // The first run reads the weights from the disk, and the second aligns them.
+    for (int i = 0; i < 2; ++i) runner.Run(feeds);
     while (state.KeepRunning()) benchmark::DoNotOptimize(runner.Run(feeds));
   } catch (const Error& error) {
     state.SkipWithError(error.what());

@@ -38,8 +38,7 @@ void Multiply(Factor a, Factor b, ProductSizes sizes, float* out, int64_t out_st
     std::memset(out + (i * out_step), 0, sizes.columns * sizeof(float));
   // Eigen packs `b` unless there is one row, and a few rows do not repay that.
   constexpr int64_t kFewRows = 4;
-  if (sizes.rows > kFewRows || !b.is_transposed || a.is_transposed)
-    return multiply(a, b, sizes, out, out_step);
+  if (sizes.rows > kFewRows || a.is_transposed) return multiply(a, b, sizes, out, out_step);
   for (int64_t i = 0; i < sizes.rows; ++i)
     multiply({a.first + (i * a.step), a.step, false}, b, {1, sizes.inner, sizes.columns},
              out + (i * out_step), out_step);
