@@ -374,6 +374,8 @@ rules:
     slots: input=X
   unique:
     slots: inverse=Index
+    omits: is_sorted
+    adds: is_sorted=true
   unique_consecutive:
   unsqueeze2:
     op: unsqueeze

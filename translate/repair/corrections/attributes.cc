@@ -223,6 +223,39 @@ bool QuantisedBits(Editor& r) {
   return true;
 }
 
+// The indices that put a list of distinct numbers in order.
+Name SortingOrder(Editor& r, Name list) {
+  const Name order = r.Temp(DataType::kInt64, {kDynamic});
+  r.Emit("argsort", {{"X", list}}, {{"Out", r.TempLike(list)}, {"Indices", order}},
+         {{"axis", 0}, {"descending", false}});
+  return order;
+}
+
+// Without is_sorted, the legacy op ignores its axis and its flags, and always gives the inverse.
+bool UnsortedUnique(Editor& r) {
+  if (r.op().GetBool("is_sorted", false)) return false;
+  const Name x = r.In("X");
+  const Name sorted = r.Temp(r.TypeOf(x), {kDynamic});
+  const Name firsts = r.Temp(DataType::kInt64, {kDynamic});
+  const Name inverse = r.Temp(DataType::kInt64, {kDynamic});
+  r.Emit("unique", {{"X", x}}, {{"Out", sorted}, {"Indices", firsts}, {"Index", inverse}},
+         {{"is_sorted", true},
+          {"return_index", true},
+          {"return_inverse", true},
+          {"return_counts", false},
+          {"axis", Dims{}},
+          {"dtype", DtypeCode(DataType::kInt64)}});
+  const Name order = SortingOrder(r, firsts);
+  if (const Name index = r.MaybeOut("Index")) {
+    const Name places = Gather(r, SortingOrder(r, order), inverse);
+    const bool is_narrow =
+        r.op().GetInt("dtype", DtypeCode(r.TypeOf(index))) == DtypeCode(DataType::kInt32);
+    r.Store(is_narrow ? Cast(r, places, DataType::kInt32) : places, index);
+  }
+  r.Store(Gather(r, sorted, order), r.Out("Out"));
+  return true;
+}
+
 }  // namespace
 
 std::span<const Repair> AttributeCorrections() {
@@ -255,6 +288,9 @@ std::span<const Repair> AttributeCorrections() {
       {{"tensor-exponent", Level::kCorrection, "pow pow_grad",
         "pow reads its exponent from FactorTensor"},
        TensorExponent},
+      {{"unsorted-unique", Level::kCorrection, "unique",
+        "unique without is_sorted keeps the order of first occurrence"},
+       UnsortedUnique},
   };
   return repairs;
 }
