@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "semantics/kernels/matrix.h"
 
@@ -21,29 +22,41 @@ struct Reflector {
 
   void ApplyTo(const Dense& a, Complex factor) const {
     const int64_t first = a.dim(0) - std::ssize(v);
-    for (int64_t column = 0; column < a.dim(1); ++column) {
-      Complex sum = 0;
-      for (int64_t i = 0; i < std::ssize(v); ++i) sum += std::conj(v[i]) * a(first + i, column);
-      for (int64_t i = 0; i < std::ssize(v); ++i) a(first + i, column) -= factor * sum * v[i];
+    std::vector<Complex> sums(a.dim(1));
+    for (int64_t i = 0; i < std::ssize(v) && !sums.empty(); ++i) {
+      const Complex* const row = &a(first + i, 0);
+      for (size_t j = 0; j < sums.size(); ++j) sums[j] += std::conj(v[i]) * row[j];
+    }
+    for (int64_t i = 0; i < std::ssize(v) && !sums.empty(); ++i) {
+      Complex* const row = &a(first + i, 0);
+      const Complex weight = factor * v[i];
+      for (size_t j = 0; j < sums.size(); ++j) row[j] -= weight * sums[j];
     }
   }
 };
 
-// Its adjoint clears a column below the diagonal, and leaves there a real number of opposite sign.
-Reflector ReflectorOf(const Dense& a, int64_t column) {
-  const Complex head = a(column, column);
+// Its adjoint clears a column below the row `first`, and leaves there a real number of opposite
+// sign.
+Reflector ReflectorOf(const Dense& a, int64_t first, int64_t column) {
+  const Complex head = a(first, column);
   double tail = 0;
-  for (int64_t row = column + 1; row < a.dim(0); ++row)
+  for (int64_t row = first + 1; row < a.dim(0); ++row)
     tail = std::hypot(tail, std::abs(a(row, column)));
   if (tail == 0 && head.imag() == 0) return {};
   const double diagonal = -std::copysign(std::hypot(std::abs(head), tail), head.real());
   Reflector reflector = {{1}, (diagonal - head) / diagonal};
-  for (int64_t row = column + 1; row < a.dim(0); ++row)
+  for (int64_t row = first + 1; row < a.dim(0); ++row)
     reflector.v.push_back(a(row, column) / (head - diagonal));
   return reflector;
 }
 
 }  // namespace
+
+double EpsilonOf(DataType dtype) {
+  return dtype == DataType::kFloat64 || dtype == DataType::kComplex128
+             ? std::numeric_limits<double>::epsilon()
+             : std::numeric_limits<float>::epsilon();
+}
 
 Dense Identity(const Memory& memory, int64_t rows, int64_t columns) {
   const Dense a = memory.New<Complex>({rows, columns});
@@ -123,10 +136,17 @@ Dims FactorLu(const Dense& a) {
   return pivots;
 }
 
+void ReflectRows(const Dense& a, int64_t row, int64_t column, const Dense& basis) {
+  const Reflector reflector = ReflectorOf(a, row, column);
+  reflector.ApplyTo(a, std::conj(reflector.scale));
+  if (basis.size() > 0) reflector.ApplyTo(basis, std::conj(reflector.scale));
+  for (int64_t below = row + 1; below < a.dim(0); ++below) a(below, column) = 0;
+}
+
 Dense FactorQr(const Memory& memory, const Dense& a, int64_t columns) {
   std::vector<Reflector> reflectors;
   for (int64_t step = 0; step < std::min(a.dim(0), a.dim(1)); ++step) {
-    const Reflector& reflector = reflectors.emplace_back(ReflectorOf(a, step));
+    const Reflector& reflector = reflectors.emplace_back(ReflectorOf(a, step, step));
     reflector.ApplyTo(a, std::conj(reflector.scale));
   }
   ClearBelowDiagonal(a);

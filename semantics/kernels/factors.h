@@ -11,6 +11,15 @@ namespace pir::semantics {
 /// Of rank 2.
 using Dense = Array<Complex>;
 
+/// The vectors are columns of length 1.
+struct Eigenpairs {
+  std::vector<Complex> values;
+  Dense vectors;
+};
+
+/// The gap between 1 and the next number, in the precision in which Paddle factors that dtype.
+double EpsilonOf(DataType dtype);
+
 Dense Identity(const Memory& memory, int64_t rows, int64_t columns);
 /// A copy of the top left corner.
 Dense Corner(const Memory& memory, const Dense& a, int64_t rows, int64_t columns);
@@ -28,6 +37,9 @@ void Substitute(const Dense& a, Triangle triangle, const Dense& b, bool has_unit
 
 /// Replaces `a` by L and U, and gives the row that each step has swapped in.
 Dims FactorLu(const Dense& a);
+/// Reflects the rows from `row` on, so that `column` is real there and 0 below. Does the same to
+/// those of `basis`, if given.
+void ReflectRows(const Dense& a, int64_t row, int64_t column, const Dense& basis = {});
 /// Replaces `a` by R, and gives that many columns of Q.
 Dense FactorQr(const Memory& memory, const Dense& a, int64_t columns);
 

@@ -1,10 +1,10 @@
 #include "semantics/kernels/spectra.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include <pirkit/ir/diagnostic.h>
 #include <Eigen/Eigenvalues>
-#include <Eigen/SVD>
 #include <unsupported/Eigen/FFT>
 
 namespace pir::semantics {
@@ -36,10 +36,6 @@ Eigenpairs PairsOf(const Memory& memory, const Solver& solver) {
 
 }  // namespace
 
-Eigenpairs HermitianEigenpairs(const Memory& memory, const Dense& a) {
-  return PairsOf(memory, Eigen::SelfAdjointEigenSolver<MatrixXcd>(ToEigen(a)));
-}
-
 Eigenpairs GeneralEigenpairs(const Memory& memory, const Dense& a) {
   // The real algorithm gives exact conjugate pairs, next to each other.
   Eigenpairs pairs =
@@ -59,30 +55,14 @@ Eigenpairs GeneralEigenpairs(const Memory& memory, const Dense& a) {
   return pairs;
 }
 
-Svd SingularValues(const Call& op, const Dense& a, bool is_full) {
-  const int64_t rows = a.dim(0);
-  const int64_t size = a.dim(1);
-  if (rows < size) {
-    Svd mirrored = SingularValues(op, Adjoint(op, a), is_full);
-    std::swap(mirrored.u, mirrored.v);
-    return mirrored;
-  }
-  // The square factor R has the same values.
-  const Dense r = Corner(op, a, rows, size);
-  const Dense u = FactorQr(op, r, is_full ? rows : size);
-  const Eigen::JacobiSVD<MatrixXcd, Eigen::NoQRPreconditioner> solver(
-      ToEigen(Corner(op, r, size, size)), Eigen::ComputeFullU | Eigen::ComputeFullV);
-  RequireSuccess(solver.info());
-  const Dense turned = Times(op, Corner(op, u, rows, size), FromEigen(op, solver.matrixU()));
-  ForEachPosition(turned.shape(), [&](const Dims& at) { u.at(at) = turned.at(at); });
-  const double* const values = solver.singularValues().data();
-  return {u, {values, values + size}, FromEigen(op, solver.matrixV())};
-}
-
 void Fourier(const Array<Complex>& x, int64_t axis, bool is_forward) {
   const Array<Complex> lines = x.Reshaped(AroundAxis(x.shape(), axis));
   const int64_t length = lines.dim(1);
   if (length == 1 || x.size() == 0) return;
+  // Which parts of the result are then NaN depends on the order of the sums.
+  if (!std::ranges::all_of(
+          x, [](Complex z) { return std::isfinite(z.real()) && std::isfinite(z.imag()); }))
+    throw Error("its results are undefined for a NaN or an infinity");
   Eigen::FFT<double> fft;
   fft.SetFlag(Eigen::FFT<double>::Unscaled);
   std::vector<Complex> line(length);

@@ -1,5 +1,4 @@
-// Eigenvalues, singular values and Fourier transforms: all that these families leave to Eigen.
-// A vector is determined only up to its sign or phase, which may differ from LAPACK's.
+// Eigenvalues of any square matrix, and Fourier transforms: all that these families leave to Eigen.
 #pragma once
 
 #include <span>
@@ -8,27 +7,10 @@
 
 namespace pir::semantics {
 
-/// The vectors are columns of length 1.
-struct Eigenpairs {
-  std::vector<Complex> values;
-  Dense vectors;
-};
-
-/// Reads only the lower triangle. The values ascend.
-Eigenpairs HermitianEigenpairs(const Memory& memory, const Dense& a);
+/// The order of the values and the signs of the vectors may differ from LAPACK's.
 Eigenpairs GeneralEigenpairs(const Memory& memory, const Dense& a);
 
-/// The matrix is `u`, times the values, times the adjoint of `v`. The values descend.
-struct Svd {
-  Dense u;
-  std::vector<double> values;
-  Dense v;
-};
-
-/// With `is_full`, both factors are square.
-Svd SingularValues(const Call& op, const Dense& a, bool is_full = false);
-
-/// Transforms `x` along `axis` in place, without scaling.
+/// Transforms `x` along `axis` in place, without scaling. Throws `Error` if it is not finite.
 void Fourier(const Array<Complex>& x, int64_t axis, bool is_forward);
 
 }  // namespace pir::semantics

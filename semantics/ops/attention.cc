@@ -139,14 +139,18 @@ void MemoryEfficientAttention(Call& op) {
 
 // `packed` is [batch, step, 3, head, feature].
 Tensor AttendToSelf(const Call& op, const Tensor& packed, const Tensor& mask,
-                    Sight sight = Sight::kAll) {
+                    Sight sight = Sight::kAll, std::optional<double> scale = {}) {
   if (packed.shape()[2] != 3) throw Error("pirkit needs as many heads of keys as of queries");
   const auto part = [&](int index) { return Swapped(op, Picked(op, packed, 2, index)); };
-  return Attend(op, {part(0), part(1), part(2), mask, {}, sight});
+  return Attend(op, {part(0), part(1), part(2), mask, scale, sight});
 }
 
 void FlashAttentionPacked(Call& op) {
   SetOut(op, AttendToSelf(op, op.Input(), InputIfAny(op, "attn_mask"), FlashSight(op)));
+}
+
+void SelfAttention(Call& op) {
+  SetOut(op, AttendToSelf(op, op.Input(), {}, Sight::kAll, op.Real("alpha")));
 }
 
 void MaskedSoftmax(Call& op) {
@@ -267,6 +271,7 @@ constexpr Kernel kKernels[] = {
     {"fused_rotary_position_embedding", RotaryEmbedding},
     {"fused_softmax_mask fused_softmax_mask_upper_triangle", MaskedSoftmax},
     {"memory_efficient_attention", MemoryEfficientAttention},
+    {"self_dp_attention", SelfAttention},
     {"fused_attention", AttentionBlock},
     {"fused_feedforward", FeedForwardBlock},
 };

@@ -1,9 +1,9 @@
 // QR, eigenvalues and singular values, and what follows from them: ranks and least squares.
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "semantics/family.h"
+#include "semantics/kernels/bands.h"
 #include "semantics/kernels/spectra.h"
 
 namespace pir::semantics::decompositions {
@@ -92,7 +92,7 @@ void Eig(Call& op) {
 void Eigh(Call& op) {
   const bool reads_upper = op.Text(op.OneOf({"UPLO", "uplo"})).starts_with('U');
   SetEigenpairs(op, [&](const Dense& a) {
-    return HermitianEigenpairs(op, reads_upper ? Adjoint(op, a) : a);
+    return HermitianEigenpairs(op, a, reads_upper ? Triangle::kUpper : Triangle::kLower);
   });
 }
 
@@ -119,11 +119,6 @@ void SvdValues(Call& op) {
   op.Set(values);
 }
 
-double EpsilonOf(DataType dtype) {
-  return dtype == kFloat64 || dtype == kComplex128 ? std::numeric_limits<double>::epsilon()
-                                                   : std::numeric_limits<float>::epsilon();
-}
-
 // Counts the singular values above an absolute tolerance, and above one relative to the largest.
 void MatrixRank(Call& op) {
   const Array<int64_t> ranks = op.New<int64_t>(op.ResultShape());
@@ -139,7 +134,7 @@ void MatrixRank(Call& op) {
     std::vector<double> sizes;
     if (op.Flag("hermitian")) {
       RequireSameCount({x.rows()}, {x.columns()});
-      for (const Complex value : HermitianEigenpairs(op, x[i]).values)
+      for (const Complex value : HermitianEigenpairs(op, x[i], Triangle::kLower).values)
         sizes.push_back(std::abs(value));
     } else {
       sizes = SingularValues(op, x[i]).values;

@@ -217,8 +217,10 @@ void RunPool(Call& op) {
   const std::string_view kind = op.Text("pooling_type");
   if (kind != "max" && kind != "avg")
     throw Error(fmt::format("there is no pooling_type '{}'", kind));
-  if (op.Input().size() == 0)
-    return op.Set(op.New<double>(op.ResultShape(), kind == "max" ? 0 : kNan));
+  if (op.Input().size() == 0) {
+    const double largest = op.Has(Quirk::kRefusesEmpty) ? kLowest : 0;
+    return op.Set(op.New<double>(op.ResultShape(), kind == "max" ? largest : kNan));
+  }
   WithNumbers<kFloats>(op.Input().dtype(), [&]<typename T>(T) {
     const Array<const T> x = op.As<T>(ChannelsFirst(op, op.Input()));
     const Array<T> y = op.Unfilled<T>(ChannelsFirst(op, op.ResultShape()));

@@ -79,7 +79,8 @@ std::vector<Resize> ReadResizes(const Call& op, const Dims& shape) {
   for (size_t i = 0; i < count; ++i) {
     Resize resize{shape[i + 2], 0, scales[i]};
     if (op.Has("size_tensor") || op.Has("out_size")) {
-      resize.to = op.As<int64_t>(op.Setting(op.OneOf({"size_tensor", "out_size"})))[static_cast<int64_t>(i)];
+      resize.to = op.As<int64_t>(
+          op.Setting(op.OneOf({"size_tensor", "out_size"})))[static_cast<int64_t>(i)];
     } else if (resize.scale > 0) {
       const double size = static_cast<double>(resize.from) * resize.scale;
       if (!(size < 0x1p40)) throw Error(fmt::format("a scale of {} is too large", resize.scale));
@@ -125,9 +126,11 @@ float Ratio(const Call& op, const Resize& resize, bool centres_single_pixel = fa
                           : static_cast<float>(resize.from) / static_cast<float>(resize.to);
 }
 
-double SourceOf(int64_t pixel, float ratio, bool by_centres) {
-  return by_centres ? (ratio * (static_cast<double>(pixel) + 0.5)) - 0.5
-                    : ratio * static_cast<float>(pixel);
+// Rounding decides whether a weight is exactly 0, and so whether an infinity turns into NaN.
+double SourceOf(const Call& op, int64_t pixel, float ratio, bool by_centres) {
+  if (!by_centres) return ratio * static_cast<float>(pixel);
+  const double source = (ratio * (static_cast<double>(pixel) + 0.5)) - 0.5;
+  return op.Input().dtype() == DataType::kFloat64 ? source : static_cast<float>(source);
 }
 
 Mixture Nearest(const Call& op, const Resize& resize) {
@@ -135,7 +138,7 @@ Mixture Nearest(const Call& op, const Resize& resize) {
   const float ratio = Ratio(op, resize);
   const double rounding = op.Flag("align_corners") ? 0.5 : 0;
   for (int64_t i = 0; i < resize.to; ++i)
-    mixture.Set(i, 0, SourceOf(i, ratio, false) + rounding, 1);
+    mixture.Set(i, 0, SourceOf(op, i, ratio, false) + rounding, 1);
   return mixture;
 }
 
@@ -145,7 +148,7 @@ Mixture Linear(const Call& op, const Resize& resize) {
       Ratio(op, resize, op.Text("interp_method") != "bilinear" && HasDoubleScale(op));
   const bool by_centres = !op.Flag("align_corners") && op.Int("align_mode") == 0;
   for (int64_t i = 0; i < resize.to; ++i) {
-    const double source = std::max(SourceOf(i, ratio, by_centres), 0.0);
+    const double source = std::max(SourceOf(op, i, ratio, by_centres), 0.0);
     const double below = std::floor(source);
     mixture.Set(i, 0, below, 1 - (source - below));
     mixture.Set(i, 1, below + 1, source - below);
@@ -165,7 +168,7 @@ Mixture Cubic(const Call& op, const Resize& resize) {
   const float ratio = Ratio(op, resize);
   const bool by_centres = !op.Flag("align_corners");
   for (int64_t i = 0; i < resize.to; ++i) {
-    const double source = SourceOf(i, ratio, by_centres);
+    const double source = SourceOf(op, i, ratio, by_centres);
     for (int tap = 0; tap < 4; ++tap) {
       const double pixel = std::floor(source) - 1 + tap;
       mixture.Set(i, tap, pixel, CubicWeight(pixel - source, -0.75));

@@ -120,7 +120,9 @@ void Crop(Query& op) {
   RequireAtLeast("shape", shape, -1);
   for (size_t i = 0; i < shape.size(); ++i) {
     if (shape[i] == -1) shape[i] = input[i] - offsets[i];
-    if (offsets[i] + shape[i] > input[i]) Fail("V326", fmt::format("the part that it takes reaches past axis {} of {}", i, op.Describe(0)));
+    if (offsets[i] + shape[i] > input[i])
+      Fail("V326",
+           fmt::format("the part that it takes reaches past axis {} of {}", i, op.Describe(0)));
   }
   op.Set(shape);
 }
@@ -136,9 +138,20 @@ View ViewOf(const Dims& shape, const std::vector<Cut>& cuts) {
   return view;
 }
 
+// If both bounds lie past the end, Paddle 2 gives the gap between them and the end, uninitialised.
+void RefusePastEnd(const Dims& shape, const Bounds& bounds) {
+  for (size_t i = 0; i < bounds.axes.size(); ++i) {
+    const int64_t size = shape[Axis(bounds.axes[i], shape.size())];
+    if (Min(bounds.starts[i], bounds.ends[i]) > (bounds.steps[i] < 0 ? size - 1 : size))
+      throw Error("in its release, the result is undefined if both bounds lie past the end");
+  }
+}
+
 void ReadSlice(Call& op) {
   const Tensor& x = op.Input();
-  const View view = ViewOf(x.shape(), CutsOf(op, SizesOf(x.shape()), BoundsOf(op)));
+  const Bounds bounds = BoundsOf(op);
+  const View view = ViewOf(x.shape(), CutsOf(op, SizesOf(x.shape()), bounds));
+  if (op.Has("strides") && op.Has(Quirk::kOldSliceBounds)) RefusePastEnd(x.shape(), bounds);
   op.Set(Extract(op, x, view).Reshaped(op.ResultShape()));
 }
 
@@ -169,14 +182,15 @@ void ReadBox(Call& op) {
   const Dims shape = op.ResultShape();
   const Dims offsets = op.Ints("offsets");
   View view = View::Whole(op.Input().shape());
-  for (size_t i = 0; i < shape.size(); ++i) view.Narrow(i, offsets.empty() ? 0 : Checked(offsets[i], op.Input().shape()[i] + 1), shape[i]);
+  for (size_t i = 0; i < shape.size(); ++i)
+    view.Narrow(i, offsets.empty() ? 0 : Checked(offsets[i], op.Input().shape()[i] + 1), shape[i]);
   op.Set(Extract(op, op.Input(), view));
 }
 
 constexpr Kernel kKernels[] = {
     {"slice strided_slice", ReadSlice},
     {"set_value set_value_with_tensor", WriteSlice},
-{"crop", ReadBox},
+    {"crop", ReadBox},
 };
 
 }  // namespace

@@ -187,23 +187,14 @@ void RunningExtreme(Call& op) {
   });
 }
 
-// The first of equal elements wins, and the first NaN beats every number.
-template <typename Beats>
-void ExtremeWithPlace(Call& op) {
-  SetChosen(op, 1, [&](std::span<Entry> line) {
-    const auto nan =
-        std::ranges::find_if(line, [&](const Entry& entry) { return IsNan(op, entry); });
-    line[0] = nan != line.end() ? *nan : std::ranges::min(line, Beats(), &Entry::first);
-  });
-}
-
 // The first of equal elements wins, and NaN never does.
 template <typename Beats>
-void PlaceOfExtreme(Call& op) {
-  const Dims around = op.Flag("flatten") ? Dims{1, op.Input().size(), 1}
-                                         : AroundAxis(op.Input().shape(), op.Int("axis"));
+Array<int64_t> PlacesOfExtremes(const Call& op) {
+  const Dims around = op.Flag("flatten")
+                          ? Dims{1, op.Input().size(), 1}
+                          : AroundAxis(op.Input().shape(), op.Int(op.OneOf(kNamesOfAxes)));
   const Array<int64_t> places = op.New<int64_t>(op.ResultShape());
-  if (places.size() == 0) return op.Set(places);
+  if (places.size() == 0) return places;
   if (around[1] == 0) throw Error("it reduces an axis without elements");
   RequireSameCount(places.shape(), {around[0], around[2]});
   WithNumbers<kReals>(op.Input().dtype(), [&]<typename T>(T /*sample*/) {
@@ -223,7 +214,18 @@ void PlaceOfExtreme(Call& op) {
       }
     }
   });
-  op.Set(places);
+  return places;
+}
+
+// As with max and argmax, a NaN is the extreme, but the place is that of the extreme number.
+template <typename Beats>
+void ExtremeWithPlace(Call& op) {
+  SetChosen(op, 1, [&](std::span<Entry> line) {
+    const auto nan =
+        std::ranges::find_if(line, [&](const Entry& entry) { return IsNan(op, entry); });
+    line[0] = nan != line.end() ? *nan : std::ranges::min(line, Beats(), &Entry::first);
+  });
+  op.Set(1, PlacesOfExtremes<Beats>(op));
 }
 
 // A row without numbers has the places -1. If NaN is not skipped, the first one is the median.
@@ -304,8 +306,8 @@ constexpr Kernel kKernels[] = {
     {"cummin", RunningExtreme<std::less<>>},
     {"max_with_index", ExtremeWithPlace<std::greater<>>},
     {"min_with_index", ExtremeWithPlace<std::less<>>},
-    {"argmax", PlaceOfExtreme<std::greater<>>},
-    {"argmin", PlaceOfExtreme<std::less<>>},
+    {"argmax", [](Call& op) { op.Set(PlacesOfExtremes<std::greater<>>(op)); }},
+    {"argmin", [](Call& op) { op.Set(PlacesOfExtremes<std::less<>>(op)); }},
     {"median", Median<false>},
     {"nanmedian", Median<true>},
     {"searchsorted", SearchSorted},

@@ -21,6 +21,9 @@ void InferHistogram(Query& op) {
       op.Has("weight") || op.Flag("density") ? DataType::kFloat32 : DataType::kInt64;
   RequireAtLeast("bins", {op.Int("bins")}, 1);
   op.Set({op.Int("bins")});
+  // The counts of nothing are declared as usual, but have the dtype of the input.
+  if (!op.Has(Quirk::kRefusesEmpty) && Product(op.Shape(0)) == 0)
+    op.result().dtype = DataType::kUndefined;
 }
 
 void InferPartialSum(Query& op) {
