@@ -59,7 +59,8 @@ std::string CauseOf(const CaseResult& result) {
       cause += fmt::format(": {}", part);
   }
   // Runtimes go wrong op by op.
-  return fmt::format("{} in {}", cause, fmt::join(result.ops, " "));
+  return fmt::format("{} in {}{}", cause, fmt::join(result.ops, " "),
+                     result.origin == kOwnOrigin ? ", unconfirmed" : "");
 }
 
 bool KnownFailures::Group::Names(const std::string& cause) const {

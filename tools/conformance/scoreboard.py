@@ -106,10 +106,7 @@ class Grader:
             return self.run_suite(entrant.name, *arguments)
         if entrant.runs_pdmodel:
             self.list_shared_faults(entrant)
-        report = self.run_suite(entrant.name, *arguments, "--update")
-        if entrant in PADDLES:
-            self.mend_origins(entrant, report)
-        return report
+        return self.run_suite(entrant.name, *arguments, "--update")
 
     def list_shared_faults(self, entrant: Entrant) -> None:
         """The export may be to blame for these. --update then drops those that do not fail."""
@@ -227,11 +224,13 @@ def main() -> int:
         entrants.insert(0, LEGACY_PADDLE)
 
     grader = Grader(options)
-    # Releases of Paddle go one at a time, since each may rewrite the origin of the same case.
-    paddles = [entrant for entrant in entrants if entrant in PADDLES]
-    reports = [grader.grade(entrant) for entrant in paddles]
+    # The second batch needs the report of Paddle 2.6.2.
+    batches = [[e for e in entrants if e.runs_pdmodel == is_late] for is_late in (False, True)]
     with ThreadPoolExecutor(max(options.jobs, 1)) as pool:
-        reports += pool.map(grader.grade, [e for e in entrants if e not in paddles])
+        reports = [report for batch in batches for report in pool.map(grader.grade, batch)]
+    for entrant in entrants:
+        if entrant in PADDLES and not options.check:
+            grader.mend_origins(entrant, grader.read(entrant.name))
     grader.publish(entrants)
 
     unexplained = [e for e in entrants if "== Not explained yet" in e.known_failures().read_text()]
