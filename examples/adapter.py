@@ -21,10 +21,10 @@ for request in map(json.loads, sys.stdin):
     data = {name: base64.b64decode(inputs[name]["base64"]) for name in inputs if name != "json"}
     feeds = {name[5:]: np.load(io.BytesIO(data[name])) for name in data if name.startswith("feed:")}
     reply = {"id": request["id"], "status": "ok", "outputs": {}}
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, paddle.static.scope_guard(paddle.static.Scope()):
         Path(folder, "model.json").write_text(inputs["json"], encoding="utf-8")
         Path(folder, "model.pdiparams").write_bytes(data.get("params", b""))
-        try:  # The next three lines are the runtime's.
+        try:  # Your runtime goes here.
             runner = paddle.static.Executor(paddle.CPUPlace())
             program, _, targets = paddle.static.load_inference_model(f"{folder}/model", runner)
             for i, array in enumerate(runner.run(program, feed=feeds, fetch_list=targets)):

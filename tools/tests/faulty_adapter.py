@@ -20,7 +20,10 @@ def scaled(npy: bytes) -> bytes:
     for dtype, code in {b"<f2": "e", b"<f4": "f", b"<f8": "d"}.items():
         if dtype in npy[:start]:
             # A half would overflow.
-            numbers = (x if code == "e" and abs(x) > 6e4 else 1.02 * x for (x,) in struct.iter_unpack(code, npy[start:]))
+            numbers = (
+                x if code == "e" and abs(x) > 6e4 else 1.02 * x
+                for (x,) in struct.iter_unpack(code, npy[start:])
+            )
             return npy[:start] + b"".join(struct.pack(code, x) for x in numbers)
     return npy
 

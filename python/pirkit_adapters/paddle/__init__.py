@@ -15,8 +15,11 @@ from .support import RELEASE, VERSION
 
 # An exception may leave Paddle half changed.
 SPOILT_BY = ("rejected", "crashed")
-# It hands out only the commoner dtypes.
-PREDICTOR_LACKS = r"Unsupported data type|retrieve \(float32\) does not match .* \((complex|int16)"
+# It hands out only the commoner dtypes, and that of 3.0 takes no model without weights.
+PREDICTOR_LACKS = (
+    r"Unsupported data type|retrieve \(float32\) does not match .* \((complex|int16)"
+    r"|Load operator fail to open file ,"
+)
 
 
 def start(name: str) -> Adapter:
