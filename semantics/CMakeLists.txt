@@ -16,8 +16,8 @@ set_target_properties(pirkit_semantics PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
 target_compile_options(pirkit_semantics PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
 # Nor one that chooses between two sums of floats, for fear of a trap.
 target_compile_options(pirkit_semantics PRIVATE -fno-trapping-math)
-# Eigen's solvers take long to optimise, and no network spends its time in them.
-set_source_files_properties(kernels/spectra.cc PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
+# No other source should have to parse Eigen's headers.
+set_source_files_properties(kernels/fourier.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Compiles tuned/loops.cc as the table `name`, with the other arguments as options. It is optimised
 # in every kind of build, so that it keeps no copy of the standard library's inline functions.

@@ -7,33 +7,10 @@
 
 #include <pirkit/ir/diagnostic.h>
 
+#include "semantics/kernels/turns.h"
+
 namespace pir::semantics {
 namespace {
-
-struct Rotation {
-  double cosine = 1;
-  double sine = 0;
-
-  // The one of at most a quarter turn that clears `y`.
-  static Rotation Clearing(double x, double y) {
-    if (y == 0) return {};
-    const double length = x < 0 ? -std::hypot(x, y) : std::hypot(x, y);
-    return {x / length, y / length};
-  }
-
-  template <typename T>
-  void Apply(T& x, T& y) const {
-    const T turned = (cosine * x) + (sine * y);
-    y = (cosine * y) - (sine * x);
-    x = turned;
-  }
-  template <typename T>
-  void ApplyToRows(const Array<T>& a, int64_t first, int64_t second) const {
-    T* const x = &a(first, 0);
-    T* const y = &a(second, 0);
-    for (int64_t i = 0, count = a.dim(1); i < count; ++i) Apply(x[i], y[i]);
-  }
-};
 
 // A real matrix with one or two diagonals beside its own, on its way to having none. The matrix
 // that it stands for is the adjoint of `left`, times the band, times `right`.
@@ -47,8 +24,8 @@ class Band {
         right_(std::move(right)),
         sweeps_left_(kSweepsPerValue * size_),
         roundoff_(EpsilonOf(op.Input().dtype()) / 2) {
+    RequireFinite(a);
     ForEachPosition(all_.shape(), [&](const Dims& at) {
-      if (!std::isfinite(a.at(at).real())) throw Error("its matrix holds a NaN or an infinity");
       if (std::abs(at[0] - at[1]) <= 1) all_.at(at) = a.at(at).real();
       scale_ = std::max(scale_, std::abs(all_.at(at)));
     });
@@ -262,6 +239,16 @@ Dims SortWithPlaces(std::vector<double>& values, bool descends) {
   return order;
 }
 
+// Reflects the rows from `row` on, so that `column` is real there and 0 below, and those of
+// `basis`.
+Reflector ReflectRows(const Dense& a, int64_t row, int64_t column, const Dense& basis) {
+  Reflector reflector = Reflector::OfColumn(a, column, row, a.dim(0));
+  reflector.Inverse().ApplyToRows(a);
+  reflector.Inverse().ApplyToRows(basis);
+  for (int64_t below = row + 1; below < a.dim(0); ++below) a(below, column) = 0;
+  return reflector;
+}
+
 // Both factors are square.
 Svd SvdByBand(const Call& op, const Dense& a) {
   const bool is_wide = a.dim(0) < a.dim(1);
@@ -300,19 +287,13 @@ Eigenpairs HermitianEigenpairs(const Call& op, const Dense& a, Triangle triangle
                     [&](const Dims& at) { out.at(at) = matrix(place(at[0]), place(at[1])); });
     return out;
   };
-  Dense whole = placed(a);
+  const Dense whole = placed(a);
   for (int64_t i = 0; i < size; ++i) {
     whole(i, i).imag(0);
     for (int64_t j = 0; j < i; ++j) whole(j, i) = std::conj(whole(i, j));
   }
   Dense basis = Identity(op, size, size);
-  for (int64_t i = 0; i + 1 < size; ++i) {
-    // The row is made the column's exact mirror, so that the adjoint gives the same reflection.
-    for (int64_t j = i + 1; j < size; ++j) whole(i, j) = std::conj(whole(j, i));
-    ReflectRows(whole, i + 1, i, basis);
-    whole = Adjoint(op, whole);
-    ReflectRows(whole, i + 1, i);
-  }
+  for (int64_t i = 0; i + 1 < size; ++i) ReflectRows(whole, i + 1, i, basis).ApplyToColumns(whole);
   basis = placed(basis);
   Band band(op, placed(whole), basis);
   band.DiagonaliseSymmetric();

@@ -4,7 +4,10 @@
 #include <cmath>
 #include <limits>
 
+#include <pirkit/ir/diagnostic.h>
+
 #include "semantics/kernels/matrix.h"
+#include "semantics/kernels/turns.h"
 
 namespace pir::semantics {
 namespace {
@@ -13,41 +16,6 @@ namespace {
 void SubtractRow(const Dense& a, int64_t row, Complex factor, int64_t other, int64_t first = 0) {
   for (int64_t column = first; column < a.dim(1); ++column)
     a(row, column) -= factor * a(other, column);
-}
-
-// The map 1 - scale v v*, which acts on the last rows.
-struct Reflector {
-  std::vector<Complex> v;
-  Complex scale = 0;
-
-  void ApplyTo(const Dense& a, Complex factor) const {
-    const int64_t first = a.dim(0) - std::ssize(v);
-    std::vector<Complex> sums(a.dim(1));
-    for (int64_t i = 0; i < std::ssize(v) && !sums.empty(); ++i) {
-      const Complex* const row = &a(first + i, 0);
-      for (size_t j = 0; j < sums.size(); ++j) sums[j] += std::conj(v[i]) * row[j];
-    }
-    for (int64_t i = 0; i < std::ssize(v) && !sums.empty(); ++i) {
-      Complex* const row = &a(first + i, 0);
-      const Complex weight = factor * v[i];
-      for (size_t j = 0; j < sums.size(); ++j) row[j] -= weight * sums[j];
-    }
-  }
-};
-
-// Its adjoint clears a column below the row `first`, and leaves there a real number of opposite
-// sign.
-Reflector ReflectorOf(const Dense& a, int64_t first, int64_t column) {
-  const Complex head = a(first, column);
-  double tail = 0;
-  for (int64_t row = first + 1; row < a.dim(0); ++row)
-    tail = std::hypot(tail, std::abs(a(row, column)));
-  if (tail == 0 && head.imag() == 0) return {};
-  const double diagonal = -std::copysign(std::hypot(std::abs(head), tail), head.real());
-  Reflector reflector = {{1}, (diagonal - head) / diagonal};
-  for (int64_t row = first + 1; row < a.dim(0); ++row)
-    reflector.v.push_back(a(row, column) / (head - diagonal));
-  return reflector;
 }
 
 }  // namespace
@@ -81,6 +49,13 @@ Dense Conjugated(Dense a) {
 
 bool IsReal(const Dense& a) {
   return std::ranges::all_of(a, [](Complex element) { return element.imag() == 0; });
+}
+
+void RequireFinite(const Array<Complex>& x) {
+  for (const Complex element : x) {
+    if (!std::isfinite(element.real()) || !std::isfinite(element.imag()))
+      throw Error("its results are undefined for a NaN or an infinity");
+  }
 }
 
 Dense Times(const Call& op, const Dense& a, const Dense& b) {
@@ -136,23 +111,16 @@ Dims FactorLu(const Dense& a) {
   return pivots;
 }
 
-void ReflectRows(const Dense& a, int64_t row, int64_t column, const Dense& basis) {
-  const Reflector reflector = ReflectorOf(a, row, column);
-  reflector.ApplyTo(a, std::conj(reflector.scale));
-  if (basis.size() > 0) reflector.ApplyTo(basis, std::conj(reflector.scale));
-  for (int64_t below = row + 1; below < a.dim(0); ++below) a(below, column) = 0;
-}
-
 Dense FactorQr(const Memory& memory, const Dense& a, int64_t columns) {
   std::vector<Reflector> reflectors;
   for (int64_t step = 0; step < std::min(a.dim(0), a.dim(1)); ++step) {
-    const Reflector& reflector = reflectors.emplace_back(ReflectorOf(a, step, step));
-    reflector.ApplyTo(a, std::conj(reflector.scale));
+    reflectors.push_back(Reflector::OfColumn(a, step, step, a.dim(0)));
+    reflectors.back().Inverse().ApplyToRows(a);
   }
   ClearBelowDiagonal(a);
   const Dense q = Identity(memory, a.dim(0), columns);
   for (auto reflector = reflectors.rbegin(); reflector != reflectors.rend(); ++reflector)
-    reflector->ApplyTo(q, reflector->scale);
+    reflector->ApplyToRows(q);
   return q;
 }
 

@@ -27,6 +27,8 @@ Dense Adjoint(const Memory& memory, const Dense& a);
 /// Changes `a` in place.
 Dense Conjugated(Dense a);
 bool IsReal(const Dense& a);
+/// Throws `Error` for a NaN or an infinity.
+void RequireFinite(const Array<Complex>& x);
 Dense Times(const Call& op, const Dense& a, const Dense& b);
 void SwapRows(const Dense& a, int64_t first, int64_t second);
 void ClearBelowDiagonal(const Dense& a);
@@ -37,9 +39,6 @@ void Substitute(const Dense& a, Triangle triangle, const Dense& b, bool has_unit
 
 /// Replaces `a` by L and U, and gives the row that each step has swapped in.
 Dims FactorLu(const Dense& a);
-/// Reflects the rows from `row` on, so that `column` is real there and 0 below. Does the same to
-/// those of `basis`, if given.
-void ReflectRows(const Dense& a, int64_t row, int64_t column, const Dense& basis = {});
 /// Replaces `a` by R, and gives that many columns of Q.
 Dense FactorQr(const Memory& memory, const Dense& a, int64_t columns);
 

@@ -4,7 +4,7 @@
 
 #include "semantics/family.h"
 #include "semantics/kernels/bands.h"
-#include "semantics/kernels/spectra.h"
+#include "semantics/kernels/schur.h"
 
 namespace pir::semantics::decompositions {
 namespace {
@@ -87,6 +87,12 @@ void SetEigenpairs(Call& op, absl::FunctionRef<Eigenpairs(const Dense&)> solve) 
 
 void Eig(Call& op) {
   SetEigenpairs(op, [&](const Dense& a) { return GeneralEigenpairs(op, a); });
+}
+
+// Paddle factors the transpose, which has the same values in another order.
+void EigenValues(Call& op) {
+  SetEigenpairs(op,
+                [&](const Dense& a) { return GeneralEigenpairs(op, Conjugated(Adjoint(op, a))); });
 }
 
 void Eigh(Call& op) {
@@ -193,7 +199,8 @@ constexpr TypeFunction kTypeRules[] = {
     {"matrix_rank", InferRank}, {"qr", InferQr}, {"svd", InferSvd}};
 
 constexpr Kernel kKernels[] = {
-    {"eig eigvals", Eig},
+    {"eig", Eig},
+    {"eigvals", EigenValues},
     {"eigh eigvalsh", Eigh},
     {"lstsq", LeastSquares},
     {"matrix_rank matrix_rank_atol_rtol matrix_rank_tol", MatrixRank},

@@ -6,7 +6,7 @@
 #include <pirkit/ir/diagnostic.h>
 
 #include "semantics/family.h"
-#include "semantics/kernels/spectra.h"
+#include "semantics/kernels/fourier.h"
 
 namespace pir::semantics::signals {
 namespace {
