@@ -11,9 +11,12 @@
 namespace pir {
 namespace {
 
-bool IsCut(const ConvertOptions& options) { return !options.inputs.empty() || !options.outputs.empty(); }
+bool IsCut(const ConvertOptions& options) {
+  return !options.inputs.empty() || !options.outputs.empty();
+}
 
-Model LoadEdited(const std::filesystem::path& input, const LoadOptions& loading, const ConvertOptions& options) {
+Model LoadEdited(const std::filesystem::path& input, const LoadOptions& loading,
+                 const ConvertOptions& options) {
   Model model = LoadModel(input, loading);
   if (IsCut(options)) model = Extract(model, options.inputs, options.outputs);
   if (!options.renamings.empty())
@@ -53,10 +56,12 @@ std::vector<Diagnostic> Convert(const std::filesystem::path& input,
                                 const ConvertOptions& options) {
   const LoadOptions& load = options.load;
   LoadOptions loading = model::LoadOptionsFor(output, load);
-  const bool is_edited = IsCut(options) || !options.renamings.empty() || !options.input_shapes.empty();
+  const bool is_edited =
+      IsCut(options) || !options.renamings.empty() || !options.input_shapes.empty();
   const bool is_read_once = options.check && input == "-";
   // A legacy program that went by way of the default release would be rewritten twice.
-  if (!is_edited && !is_read_once && FormatOf(model::ResolveOutput(output, {}, load.target)) != Format::kLegacy)
+  if (!is_edited && !is_read_once &&
+      FormatOf(model::ResolveOutput(output, {}, load.target)) != Format::kLegacy)
     loading.target = load.target;
   const Model model = LoadEdited(input, loading, options);
   // A check needs what the input means, before any move to the target and with all corrections.
@@ -73,7 +78,8 @@ std::vector<Diagnostic> Convert(const std::filesystem::path& input,
                                   .force = options.force,
                                   .definitions = load.definitions,
                                   .progress = options.progress,
-                                  .workarounds = options.workarounds}, options.check ? &original : nullptr);
+                                  .workarounds = options.workarounds},
+                                 options.check ? &original : nullptr);
 }
 
 }  // namespace pir

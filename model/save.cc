@@ -63,7 +63,8 @@ class Saver {
     RefuseInput(path_);
     if (!draft_.plan.empty()) SettleWeights();
     notes_ = std::move(draft_.encoding.notes);
-    if (original != nullptr) std::ranges::move(CheckDraft(*original, draft_, path_), std::back_inserter(notes_));
+    if (original != nullptr)
+      std::ranges::move(CheckDraft(*original, draft_, path_), std::back_inserter(notes_));
     const NewFolders folders(path_);
     OutputSet outputs;
     outputs.Add(path_).Write(draft_.encoding.bytes);

@@ -22,6 +22,7 @@ LoadOptions LoadOptionsFor(const std::filesystem::path& output, LoadOptions opti
 /// As `SaveModel`, and its notes start with those of the model's own that hold for the output. If
 /// there is an `original`, nothing is written unless it computes the same.
 std::vector<Diagnostic> SaveWithAllNotes(const Model& model, const std::filesystem::path& path,
-                                         const SaveOptions& options, const Model* original = nullptr);
+                                         const SaveOptions& options,
+                                         const Model* original = nullptr);
 
 }  // namespace pir::model

@@ -6,7 +6,10 @@
 
 namespace pir::semantics {
 
-#define PIRKIT_FAMILY(name) namespace name { Family GetFamily(); }
+#define PIRKIT_FAMILY(name) \
+  namespace name {          \
+  Family GetFamily();       \
+  }
 #include "semantics/families.inc"
 #undef PIRKIT_FAMILY
 
@@ -19,19 +22,19 @@ std::vector<Family> AllFamilies() {
 }
 
 const TypeFunction* FindTypeFunction(std::string_view name) {
-  static const auto kIndex = [] {
+  static const auto by_name = [] {
     absl::flat_hash_map<std::string_view, const TypeFunction*> index;
     for (const Family& family : AllFamilies()) {
       for (const TypeFunction& rule : family.type_rules) index.emplace(rule.name, &rule);
     }
     return index;
   }();
-  const auto found = kIndex.find(name);
-  return found != kIndex.end() ? found->second : nullptr;
+  const auto found = by_name.find(name);
+  return found != by_name.end() ? found->second : nullptr;
 }
 
 const Kernel* FindKernel(const OpSpec& spec) {
-  static const auto kIndex = [] {
+  static const auto by_name = [] {
     absl::flat_hash_map<std::string_view, const Kernel*> index;
     for (const Family& family : AllFamilies()) {
       for (const Kernel& kernel : family.kernels) {
@@ -40,8 +43,8 @@ const Kernel* FindKernel(const OpSpec& spec) {
     }
     return index;
   }();
-  const auto found = kIndex.find(spec.short_name());
-  return found != kIndex.end() ? found->second : nullptr;
+  const auto found = by_name.find(spec.short_name());
+  return found != by_name.end() ? found->second : nullptr;
 }
 
 }  // namespace pir::semantics

@@ -15,26 +15,34 @@ bool IsInput(const Operation& op) {
   return (op.naming() == Naming::kData || op.naming() == Naming::kFeed) && !model::GivesWeight(op);
 }
 
-bool IsOutput(const Operation& op) { return op.naming() == Naming::kFetch || op.naming() == Naming::kShadowOutput; }
+bool IsOutput(const Operation& op) {
+  return op.naming() == Naming::kFetch || op.naming() == Naming::kShadowOutput;
+}
 
-bool Unpacks(const Operation& op) { return op.name() == "builtin.split" || op.name() == "builtin.slice"; }
+bool Unpacks(const Operation& op) {
+  return op.name() == "builtin.split" || op.name() == "builtin.slice";
+}
 
 Value AddInput(Builder& builder, const std::string& name, Type declared, const Tensor& feed) {
   Context& context = builder.context();
   // A fault may show only while sizes are open, so the declared ones stay.
   const auto fits = [](int64_t wanted, int64_t size) { return wanted < 0 || wanted == size; };
-  const std::span<const int64_t> dims = std::ranges::equal(declared.dims(), feed.shape(), fits) ? declared.dims() : feed.shape();
-  const AttributeSet attributes = AttributeSet::Get(context, {{"name", Attribute::String(context, name)},
-                                                              {"shape", Attribute::IntArray(context, dims)},
-                                                              {"dtype", Attribute::Of(context, feed.dtype())},
-                                                              {"place", Attribute::Of(context, Place())}});
-  return builder.Create("pd_op.data", {}, {Type::Tensor(context, feed.dtype(), dims)}, attributes)->result(0);
+  const std::span<const int64_t> dims =
+      std::ranges::equal(declared.dims(), feed.shape(), fits) ? declared.dims() : feed.shape();
+  const AttributeSet attributes =
+      AttributeSet::Get(context, {{"name", Attribute::String(context, name)},
+                                  {"shape", Attribute::IntArray(context, dims)},
+                                  {"dtype", Attribute::Of(context, feed.dtype())},
+                                  {"place", Attribute::Of(context, Place())}});
+  return builder.Create("pd_op.data", {}, {Type::Tensor(context, feed.dtype(), dims)}, attributes)
+      ->result(0);
 }
 
 void AddOutput(Builder& builder, Value value, size_t column) {
   Context& context = builder.context();
-  const AttributeSet attributes = AttributeSet::Get(context, {{"name", Attribute::String(context, fmt::format("out{}", column))},
-                                                              {"col", Attribute::Int32(context, static_cast<int32_t>(column))}});
+  const AttributeSet attributes = AttributeSet::Get(
+      context, {{"name", Attribute::String(context, fmt::format("out{}", column))},
+                {"col", Attribute::Int32(context, static_cast<int32_t>(column))}});
   builder.Create("pd_op.fetch", {value}, {value.type()}, attributes);
 }
 
@@ -50,7 +58,9 @@ Cutter::Cutter(const model::Session& session, std::span<const Tensor> inputs)
   for (const Operation* const op : needed_) {
     positions_.emplace(op, positions_.size());
     has_draws_ |= IsDrawn(*op);
-    const bool is_plumbing = IsInput(*op) || IsOutput(*op) || model::GivesWeight(*op) || specs_.Has(*op, Effect::kConstant) || op->name().starts_with("builtin.");
+    const bool is_plumbing = IsInput(*op) || IsOutput(*op) || model::GivesWeight(*op) ||
+                             specs_.Has(*op, Effect::kConstant) ||
+                             op->name().starts_with("builtin.");
     if (!is_plumbing && !IsDrawn(*op)) steps_.push_back(op);
   }
   Record(session, inputs);
@@ -58,28 +68,36 @@ Cutter::Cutter(const model::Session& session, std::span<const Tensor> inputs)
 
 void Cutter::Record(const model::Session& session, std::span<const Tensor> inputs) {
   const auto source = [&](Value value) {
-    const std::string_view name = (value.is_argument() ? value.keyword() : value.defining_op()->given_name()).value_or("");
-    const size_t column = std::ranges::find(session.inputs(), name, &model::Input::name) - session.inputs().begin();
+    const std::string_view name =
+        (value.is_argument() ? value.keyword() : value.defining_op()->given_name()).value_or("");
+    const size_t column =
+        std::ranges::find(session.inputs(), name, &model::Input::name) - session.inputs().begin();
     const auto weight = session.weights().find(name);
-    if (column == inputs.size() && weight == session.weights().end()) throw Error(fmt::format("nothing gives {}", name));
+    if (column == inputs.size() && weight == session.weights().end())
+      throw Error(fmt::format("nothing gives {}", name));
     return tensors_[value] = column < inputs.size() ? inputs[column] : weight->second;
   };
   const auto keep = [&](const Operation& op, std::span<const semantics::Datum> results) {
     for (size_t i = 0; i < results.size(); ++i) {
-      if (results[i].tensor && op.parent() == program_.block()) tensors_[op.result(i)] = results[i].tensor;
+      if (results[i].tensor && op.parent() == program_.block())
+        tensors_[op.result(i)] = results[i].tensor;
     }
   };
   const RunOptions& options = session.options();
-  semantics::Interpreter(program_, specs_.table(),
-                         {.seed = options.seed, .threads = std::max(options.threads, 1), .max_memory = options.max_memory, .max_steps = options.max_steps,
-                          .is_needed = [&](const Operation& op) { return positions_.contains(&op); }})
+  semantics::Interpreter(
+      program_, specs_.table(),
+      {.seed = options.seed,
+       .threads = std::max(options.threads, 1),
+       .max_memory = options.max_memory,
+       .max_steps = options.max_steps,
+       .is_needed = [&](const Operation& op) { return positions_.contains(&op); }})
       .Run(source, {}, keep);
 }
 
 bool Cutter::IsDrawn(const Operation& op) const {
   const auto draws = [&](const Operation& any) {
     const Attribute is_test = any.attribute("is_test");
-    return specs_.Has(any, Effect::kRandom) && !(is_test.is_integer() && is_test.as_int() != 0);
+    return specs_.Has(any, Effect::kRandom) && (!is_test.is_integer() || is_test.as_int() == 0);
   };
   bool is_drawn = draws(op);
   for (size_t i = 0; i < op.num_regions(); ++i) {
@@ -91,7 +109,9 @@ bool Cutter::IsDrawn(const Operation& op) const {
 std::vector<Value> Cutter::ReadBy(const Operation& op) const {
   std::vector<Value> values = op.operands();
   for (size_t i = 0; i < op.num_regions(); ++i) {
-    op.region(i).block().Walk([&](const Operation& inner) { std::ranges::copy(inner.operands(), std::back_inserter(values)); });
+    op.region(i).block().Walk([&](const Operation& inner) {
+      std::ranges::copy(inner.operands(), std::back_inserter(values));
+    });
   }
   std::erase_if(values, [&](Value value) { return !value || value.block() != program_.block(); });
   return values;
@@ -116,7 +136,8 @@ Ops Cutter::AncestorsOfLast(const Ops& ops) const {
 size_t Cutter::WeightBytes(const Operation& op) const {
   size_t bytes = 0;
   for (const Operation* const helper : WithHelpers({&op})) {
-    if (model::GivesWeight(*helper) && tensors_.contains(helper->result(0))) bytes += tensors_.at(helper->result(0)).bytes().size();
+    if (model::GivesWeight(*helper) && tensors_.contains(helper->result(0)))
+      bytes += tensors_.at(helper->result(0)).bytes().size();
   }
   return bytes;
 }
@@ -135,11 +156,15 @@ Cutter::OpSet Cutter::WithHelpers(const Ops& ops) const {
     for (const Value value : ReadBy(*op)) {
       const Operation* const maker = value.defining_op();
       if (maker == nullptr) continue;
-      if (!tensors_.contains(value) || model::GivesWeight(*maker) || specs_.Has(*maker, Effect::kConstant)) add(maker);
+      if (!tensors_.contains(value) || model::GivesWeight(*maker) ||
+          specs_.Has(*maker, Effect::kConstant))
+        add(maker);
       if (!value.type().is(TypeKind::kTensorArray)) continue;
       for (const Use& use : value.uses()) {
         const auto position = positions_.find(TopOf(use.owner()));
-        if (position != positions_.end() && position->second < positions_.at(op) && specs_.IsWrite(use)) add(position->first);
+        if (position != positions_.end() && position->second < positions_.at(op) &&
+            specs_.IsWrite(use))
+          add(position->first);
       }
     }
     for (const Value result : op->results()) {
@@ -165,20 +190,24 @@ Piece Cutter::Cut(const Ops& ops, bool shows_all, const TensorsByValue& other_fe
     for (const Value value : ReadBy(*op)) {
       if (copies.contains(value)) continue;
       const TensorsByValue& source = other_feeds.contains(value) ? other_feeds : tensors_;
-      if (!source.contains(value)) throw Error(fmt::format("{} reads a value that no feed can stand for", op->name()));
+      if (!source.contains(value))
+        throw Error(fmt::format("{} reads a value that no feed can stand for", op->name()));
       const std::string name = fmt::format("x{}", piece.feeds.size());
       copies[value] = AddInput(builder, name, value.type(), source.at(value));
       const model::Input input[] = {{name, copies[value], true}};
-      std::ranges::move(model::FeedsOf(input, {&source.at(value), 1}), std::back_inserter(piece.feeds));
+      std::ranges::move(model::FeedsOf(input, {&source.at(value), 1}),
+                        std::back_inserter(piece.feeds));
     }
     builder.Clone(*op, copies);
     const Operation* const step = Unpacks(*op) ? op->operand(0).defining_op() : op;
     if (shows_all ? std::ranges::count(ops, step) == 0 : step != ops.back()) continue;
     for (const Value result : op->results()) {
-      if (tensors_.contains(result) && std::ranges::any_of(result.uses(), is_read_outside)) piece.shown.push_back(result);
+      if (tensors_.contains(result) && std::ranges::any_of(result.uses(), is_read_outside))
+        piece.shown.push_back(result);
     }
   }
-  for (size_t column = 0; column < piece.shown.size(); ++column) AddOutput(builder, copies[piece.shown[column]], column);
+  for (size_t column = 0; column < piece.shown.size(); ++column)
+    AddOutput(builder, copies[piece.shown[column]], column);
   return piece;
 }
 

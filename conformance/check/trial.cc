@@ -23,20 +23,26 @@ using Finding = Trial::Finding;
 Finding FindingOf(const Tensor& expected, const Tensor& actual) {
   if (model::IsClose(model::GapBetween(expected, actual))) return Finding::kAgrees;
   const bool is_single = expected.size() == 1 && actual.size() == 1;
-  const Tensor alike = semantics::Memory().Cast(is_single ? actual.Reshaped(expected.shape()) : actual, expected.dtype());
-  return model::IsClose(model::GapBetween(expected, alike)) ? Finding::kOtherTypes : Finding::kOtherValues;
+  const Tensor alike = semantics::Memory().Cast(
+      is_single ? actual.Reshaped(expected.shape()) : actual, expected.dtype());
+  return model::IsClose(model::GapBetween(expected, alike)) ? Finding::kOtherTypes
+                                                            : Finding::kOtherValues;
 }
 
 void ReadOutputs(Trial& trial, const Answer& answer) {
-  constexpr std::string_view kWords[] = {"", "it refuses the model", "it does not support the model", "it crashes", "it hangs"};
+  constexpr std::string_view kWords[] = {"", "it refuses the model",
+                                         "it does not support the model", "it crashes", "it hangs"};
   if (answer.status != Answer::Status::kOk) {
-    throw Error(fmt::format("{}: {}", kWords[static_cast<size_t>(answer.status)], Printable(Trim(answer.message))));
+    throw Error(fmt::format("{}: {}", kWords[static_cast<size_t>(answer.status)],
+                            Printable(Trim(answer.message))));
   }
   trial.finding = Finding::kAgrees;
   for (const auto& [name, expected] : trial.expected) {
-    const Field* const output = FindField(answer.outputs, fmt::format("{}{}", kFetchPrefix, trial.actual.size()));
+    const Field* const output =
+        FindField(answer.outputs, fmt::format("{}{}", kFetchPrefix, trial.actual.size()));
     if (output == nullptr) throw Error("it does not give the output " + Quote(name));
-    const Tensor& actual = trial.actual.emplace_back(NamedTensor{name, DecodeTensor(output->bytes)}).tensor;
+    const Tensor& actual =
+        trial.actual.emplace_back(NamedTensor{name, DecodeTensor(output->bytes)}).tensor;
     if (const Finding finding = FindingOf(expected, actual); finding > trial.finding) {
       trial.finding = finding;
       trial.gap = model::GapBetween(expected, actual);
@@ -47,8 +53,11 @@ void ReadOutputs(Trial& trial, const Answer& answer) {
 }  // namespace
 
 void Try(Trial& trial, Implementation& implementation) {
-  Request request{.kind = "run", .release = implementation.hello().releases[0], .inputs = trial.files};
-  for (const auto& [name, tensor] : trial.feeds) request.inputs.push_back({std::string(kFeedPrefix) + name, model::EncodeNpy(tensor), /*is_binary=*/true});
+  Request request{
+      .kind = "run", .release = implementation.hello().releases[0], .inputs = trial.files};
+  for (const auto& [name, tensor] : trial.feeds)
+    request.inputs.push_back(
+        {std::string(kFeedPrefix) + name, model::EncodeNpy(tensor), /*is_binary=*/true});
   size_t sent = 0;
   size_t returned = 0;
   for (const Field& input : request.inputs) sent += input.bytes.size();
@@ -69,7 +78,8 @@ void Try(Trial& trial, Implementation& implementation) {
 
 void RequireFreeFolder(const fs::path& folder) {
   std::error_code ignored;
-  if (fs::exists(folder, ignored) && !(fs::is_directory(folder, ignored) && fs::is_empty(folder, ignored))) {
+  if (fs::exists(folder, ignored) &&
+      !(fs::is_directory(folder, ignored) && fs::is_empty(folder, ignored))) {
     throw Error("this exists, and is no empty folder; choose another name", {}, folder.string());
   }
 }
@@ -80,7 +90,9 @@ fs::path SaveTrial(const Trial& trial, const fs::path& folder) try {
   const ScratchFolder scratch(target.parent_path());
   const fs::path draft = scratch / "model";
   fs::create_directory(draft);
-  const auto name_of = [](const Field& file) { return file.name == "params" ? "model.pdiparams" : "model." + file.name; };
+  const auto name_of = [](const Field& file) {
+    return file.name == "params" ? "model.pdiparams" : "model." + file.name;
+  };
   for (const Field& file : trial.files) WriteFile(draft / name_of(file), file.bytes);
   WriteNpz(draft / "feeds.npz", trial.feeds);
   WriteNpz(draft / "expected.npz", trial.expected);

@@ -41,7 +41,8 @@ void Try(Trial& trial, Implementation& implementation);
 
 /// Throws unless `SaveTrial` may write there: nothing has that name, or an empty folder does.
 void RequireFreeFolder(const std::filesystem::path& folder);
-/// Writes the model, feeds.npz, expected.npz and actual.npz, all or none. Returns the program's file.
+/// Writes the model, feeds.npz, expected.npz and actual.npz, all or none. Returns the program's
+/// file.
 std::filesystem::path SaveTrial(const Trial& trial, const std::filesystem::path& folder);
 
 }  // namespace pir::conformance

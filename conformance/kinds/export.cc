@@ -6,9 +6,9 @@
 
 #include "conformance/compare/json_answer.h"
 #include "conformance/kinds/kind.h"
+#include "model/encode.h"
 #include "translate/legacy/text.h"
 #include "translate/legacy/wire.h"
-#include "model/encode.h"
 
 namespace pir::conformance {
 namespace {

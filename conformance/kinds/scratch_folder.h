@@ -20,7 +20,9 @@ inline std::filesystem::path NewFolderIn(const std::filesystem::path& parent) {
 
 class ScratchFolder {
  public:
-  explicit ScratchFolder(const std::filesystem::path& parent = std::filesystem::temp_directory_path()) : folder_(NewFolderIn(parent)) {}
+  explicit ScratchFolder(
+      const std::filesystem::path& parent = std::filesystem::temp_directory_path())
+      : folder_(NewFolderIn(parent)) {}
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;
   ~ScratchFolder() {

@@ -97,7 +97,8 @@ std::vector<Mutation> TryMutations(std::span<const Case> cases, const Launch& pi
   }
   std::map<std::string_view, std::vector<const Case*>> holders;
   for (const Case& test : cases) {
-    if (test.request.kind != "run" || FindField(test.request.inputs, "program") == nullptr) continue;
+    if (test.request.kind != "run" || FindField(test.request.inputs, "program") == nullptr)
+      continue;
     for (const std::string& op : SubjectsOf(test)) ops.insert(op);
     for (const std::string& op : PirOpsOf(test)) {
       if (const OpSpec* const spec = SpecTable::Builtin().Find(op, test.request.release))

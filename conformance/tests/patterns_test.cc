@@ -106,7 +106,9 @@ class Patterns : public ScratchTest {
       done.push_back({Severity::kNote, {}, {}, {}, "stored-dtype"});
 
     // The interpreter has none of the faults that a declined workaround warns of.
-    const bool is_warned = std::ranges::any_of(done, [](const Diagnostic& note) { return note.severity == Severity::kWarning && !note.message.ends_with("--no-workarounds"); });
+    const bool is_warned = std::ranges::any_of(done, [](const Diagnostic& note) {
+      return note.severity == Severity::kWarning && !note.message.ends_with("--no-workarounds");
+    });
     const bool has_run = !is_warned && Compare(before, after);
     for (const Diagnostic& note : done) {
       if (note.severity == Severity::kWarning) warned.insert(note.rule);

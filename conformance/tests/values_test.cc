@@ -13,16 +13,18 @@ namespace {
 
 TEST(TensorText, ReadsBackAsItWasWritten) {
   for (const char* const text :
-       {"f32[2,3]\n0.1 -0 1e-20\nnan inf -inf\n", "f64[]\n0.30000000000000004\n", "f16[2]\n0.1 65500\n",
-        "bf16[2]\n0.1 3.14\n", "i64[2]\n9223372036854775807 -9223372036854775808\n", "u8[1]\n255\n",
-        "b[2]\ntrue false\n", "c64[2]\n1e-10-2j nan+infj\n", "f32[0,3]\n"}) {
+       {"f32[2,3]\n0.1 -0 1e-20\nnan inf -inf\n", "f64[]\n0.30000000000000004\n",
+        "f16[2]\n0.1 65500\n", "bf16[2]\n0.1 3.14\n",
+        "i64[2]\n9223372036854775807 -9223372036854775808\n", "u8[1]\n255\n", "b[2]\ntrue false\n",
+        "c64[2]\n1e-10-2j nan+infj\n", "f32[0,3]\n"}) {
     EXPECT_EQ(PrintTensor(ParseTensor(text)), text);
   }
 }
 
 TEST(TensorText, RefusesWhatIsNoTensor) {
-  for (const char* const text : {"", "f32", "f31[1] 0", "f32[2] 1", "f32[-1]", "f32]1[", "f32[1] x", "i32[1] 1.5",
-                                 "u8[1] 256", "b[1] 1", "c64[1] 1", "f32[4611686018427387904,4] 1"}) {
+  for (const char* const text :
+       {"", "f32", "f31[1] 0", "f32[2] 1", "f32[-1]", "f32]1[", "f32[1] x", "i32[1] 1.5",
+        "u8[1] 256", "b[1] 1", "c64[1] 1", "f32[4611686018427387904,4] 1"}) {
     EXPECT_THROW(ParseTensor(text), Error) << text;
   }
 }
@@ -61,7 +63,8 @@ f32[] 2
 
 --- output fetch:0 tensor
 f32[] {}
-)", stored));
+)",
+                                          stored));
   return Bless({&test, 1}, {.command = ShellQuote(PIRKIT_BIN_DIR "/pirkit") + " serve"});
 }
 

@@ -192,7 +192,7 @@ class Aligner {
 
   bool OperandsAgree(EventId a, EventId b) const {
     if (a == kNoEvent || b == kNoEvent) return a == b;
-    return !(matches_[a].is_lost() && matches_[a].partner == kNoEvent) &&
+    return (!matches_[a].is_lost() || matches_[a].partner != kNoEvent) &&
            Agree(own_.events[a], matches_[a], other_, other_.events[b]);
   }
 

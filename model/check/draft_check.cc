@@ -8,12 +8,17 @@
 
 namespace pir::model {
 
-std::vector<Diagnostic> CheckDraft(const Model& original, const Draft& draft, const std::filesystem::path& output) {
+std::vector<Diagnostic> CheckDraft(const Model& original, const Draft& draft,
+                                   const std::filesystem::path& output) {
   Diagnostic verdict{.file = output.string(), .rule = "check"};
   CheckReport report;
   try {
     const LoadOptions& loading = original.origin->options;
-    Model converted = LoadModelFromBytes(draft.encoding.bytes, {.keep_unknown = loading.keep_unknown, .definitions = loading.definitions, .find_weights = false}, output.string());
+    Model converted = LoadModelFromBytes(draft.encoding.bytes,
+                                         {.keep_unknown = loading.keep_unknown,
+                                          .definitions = loading.definitions,
+                                          .find_weights = false},
+                                         output.string());
     converted.weights = draft.weights;
     report = Check(original, converted);
   } catch (const Error& error) {

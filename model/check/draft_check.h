@@ -9,6 +9,7 @@
 namespace pir::model {
 
 /// Reads the draft back, and runs it beside `original`. Gives notes, or throws if the two differ.
-std::vector<Diagnostic> CheckDraft(const Model& original, const Draft& draft, const std::filesystem::path& output);
+std::vector<Diagnostic> CheckDraft(const Model& original, const Draft& draft,
+                                   const std::filesystem::path& output);
 
 }  // namespace pir::model

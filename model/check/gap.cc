@@ -29,10 +29,13 @@ void MeasureGap(const Tensor& first, const Tensor& second, Gap& gap) {
   for (int64_t i = 0; i < a.size(); ++i) {
     const auto x = static_cast<Number>(a[i]);
     const auto y = static_cast<Number>(b[i]);
-    if (a[i] == b[i] || (x != x && y != y)) continue;  // NOLINT(misc-redundant-expression): both are NaN.
+    if (a[i] == b[i] || (x != x && y != y))
+      continue;  // NOLINT(misc-redundant-expression): both are NaN.
     double error = std::max(std::abs(x - y), kIsExact ? 1.0 : 0.0);
     if (std::isnan(error)) error = std::numeric_limits<double>::infinity();
-    if (kIsExact || std::isinf(error) || error > (kRelativeTolerance * std::abs(x)) + (kToleranceOfLargest * largest)) ++gap.count;
+    if (kIsExact || std::isinf(error) ||
+        error > (kRelativeTolerance * std::abs(x)) + (kToleranceOfLargest * largest))
+      ++gap.count;
     if (error <= gap.error) continue;
     worst = i;
     gap.error = error;

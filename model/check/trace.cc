@@ -29,9 +29,13 @@ uint64_t SignsOfBlock(uint64_t block) {
 void AddToSketch(const Tensor& tensor, Sketch& sketch) {
   if (!tensor) return;
   sketch.dtype = tensor.dtype();
-  sketch.hash = absl::HashOf(sketch.hash, tensor.dtype(), std::string_view(reinterpret_cast<const char*>(tensor.bytes().data()), tensor.bytes().size()));
-  const DataType part = tensor.dtype() == DataType::kComplex64 ? DataType::kFloat32 : DataType::kFloat64;
-  const Tensor reals = IsComplex(tensor.dtype()) ? Tensor(part, {2 * tensor.size()}, tensor.elements()) : tensor;
+  sketch.hash = absl::HashOf(sketch.hash, tensor.dtype(),
+                             std::string_view(reinterpret_cast<const char*>(tensor.bytes().data()),
+                                              tensor.bytes().size()));
+  const DataType part =
+      tensor.dtype() == DataType::kComplex64 ? DataType::kFloat32 : DataType::kFloat64;
+  const Tensor reals =
+      IsComplex(tensor.dtype()) ? Tensor(part, {2 * tensor.size()}, tensor.elements()) : tensor;
   constexpr size_t kWidth = std::tuple_size_v<decltype(sketch.sums)>;
   double squares = sketch.norm * sketch.norm;
   uint64_t signs = SignsOfBlock(sketch.size / kWidth);
@@ -51,7 +55,8 @@ void AddToSketch(const Tensor& tensor, Sketch& sketch) {
 
 class Tracer {
  public:
-  explicit Tracer(const Session& session) : session_(session), latest_(session.program().context().value_count(), kNoEvent) {}
+  explicit Tracer(const Session& session)
+      : session_(session), latest_(session.program().context().value_count(), kNoEvent) {}
 
   void Observe(const Operation& op, std::span<const Datum> results) {
     const uint64_t step = steps_++;
@@ -61,18 +66,26 @@ class Tracer {
     for (const Value operand : op.operands()) operands.push_back(Latest(operand));
     for (size_t i = 0; i < op.num_regions(); ++i) Leave(op.region(i).block(), operands);
     for (uint32_t i = 0; i < results.size(); ++i) {
-      const auto is_output = [&] { return std::ranges::count(session_.outputs(), op.result(i), &NamedValue::value) > 0; };
-      if (i == 0 || !op.result(i).use_empty() || is_output()) Add({&op, i, step, operands}, results[i]);
+      const auto is_output = [&] {
+        return std::ranges::count(session_.outputs(), op.result(i), &NamedValue::value) > 0;
+      };
+      if (i == 0 || !op.result(i).use_empty() || is_output())
+        Add({&op, i, step, operands}, results[i]);
     }
-    if (is_inner && op.next() != nullptr && op.next() == structure::YieldOf(*op.parent())) EndTurn(*op.parent());
+    if (is_inner && op.next() != nullptr && op.next() == structure::YieldOf(*op.parent()))
+      EndTurn(*op.parent());
   }
 
   Trace Finish() && {
     Trace trace{&session_, std::move(events_)};
     for (const NamedValue& output : session_.outputs()) {
-      const auto is_its = [&](const Event& event) { return event.op->result(event.result) == output.value; };
+      const auto is_its = [&](const Event& event) {
+        return event.op->result(event.result) == output.value;
+      };
       const auto event = std::ranges::find_if(trace.events, is_its);
-      trace.outputs.push_back(event != trace.events.end() ? static_cast<EventId>(event - trace.events.begin()) : kNoEvent);
+      trace.outputs.push_back(event != trace.events.end()
+                                  ? static_cast<EventId>(event - trace.events.begin())
+                                  : kNoEvent);
     }
     return trace;
   }
@@ -82,7 +95,9 @@ class Tracer {
   EventId Latest(Value value) const {
     while (value && latest_[value.id()] == kNoEvent && value.is_argument()) {
       const Operation* const loop = value.block()->parent_op();
-      value = loop != nullptr && value.index() + 1 < loop->num_operands() ? loop->operand(value.index() + 1) : Value();
+      value = loop != nullptr && value.index() + 1 < loop->num_operands()
+                  ? loop->operand(value.index() + 1)
+                  : Value();
     }
     return value ? latest_[value.id()] : kNoEvent;
   }
@@ -91,7 +106,8 @@ class Tracer {
     std::vector<EventId> carried;
     for (const Value yielded : body.last()->operands()) carried.push_back(Latest(yielded));
     for (const Value argument : body.args()) {
-      if (argument.index() + 1 < carried.size()) latest_[argument.id()] = carried[argument.index() + 1];
+      if (argument.index() + 1 < carried.size())
+        latest_[argument.id()] = carried[argument.index() + 1];
     }
   }
 
@@ -109,7 +125,8 @@ class Tracer {
       for (const Tensor& item : *datum.items) AddToSketch(item, event.sketch);
     }
     const bool is_source = op.num_operands() == 0 && op.naming() != Naming::kNone;
-    event.depends_on_weights = is_source && session_.weights().contains(op.given_name().value_or(""));
+    event.depends_on_weights =
+        is_source && session_.weights().contains(op.given_name().value_or(""));
     event.depends_on_feeds = is_source && !event.depends_on_weights;
     for (const EventId operand : event.operands) {
       if (operand == kNoEvent) continue;
@@ -120,8 +137,10 @@ class Tracer {
     const auto id = static_cast<EventId>(events_.size());
     latest_[op.result(event.result).id()] = id;
     const OpSpec* const spec = session_.specs().Of(op);
-    const std::optional<size_t> updated = spec != nullptr ? spec->UpdatedBy(event.result) : std::nullopt;
-    if (updated && *updated < op.num_operands() && op.operand(*updated)) latest_[op.operand(*updated).id()] = id;
+    const std::optional<size_t> updated =
+        spec != nullptr ? spec->UpdatedBy(event.result) : std::nullopt;
+    if (updated && *updated < op.num_operands() && op.operand(*updated))
+      latest_[op.operand(*updated).id()] = id;
     events_.push_back(std::move(event));
   }
 
@@ -134,7 +153,9 @@ class Tracer {
 
 Trace TraceOnce(Session& session, std::span<const Tensor> inputs) {
   Tracer tracer(session);
-  session.Run(inputs, [&](const Operation& op, std::span<const Datum> results) { tracer.Observe(op, results); });
+  session.Run(inputs, [&](const Operation& op, std::span<const Datum> results) {
+    tracer.Observe(op, results);
+  });
   return std::move(tracer).Finish();
 }
 
@@ -143,16 +164,21 @@ Trace TraceOnce(Session& session, std::span<const Tensor> inputs) {
 double Distance(const Sketch& a, const Sketch& b) {
   constexpr double kInfinity = std::numeric_limits<double>::infinity();
   if (a.hash == b.hash) return 0;
-  if (a.size != b.size || a.not_finite != b.not_finite || a.dtype == DataType::kUndefined || b.dtype == DataType::kUndefined) return kInfinity;
+  if (a.size != b.size || a.not_finite != b.not_finite || a.dtype == DataType::kUndefined ||
+      b.dtype == DataType::kUndefined)
+    return kInfinity;
   double squares = 0;
-  for (size_t i = 0; i < a.sums.size(); ++i) squares += (a.sums[i] - b.sums[i]) * (a.sums[i] - b.sums[i]);
+  for (size_t i = 0; i < a.sums.size(); ++i)
+    squares += (a.sums[i] - b.sums[i]) * (a.sums[i] - b.sums[i]);
   const double distance = squares == 0 ? 0 : std::sqrt(squares) / std::max(a.norm, b.norm);
   return std::isnan(distance) ? kInfinity : distance;
 }
 
 Trace TraceRun(Session& session, std::span<const Tensor> inputs) {
   Trace trace = TraceOnce(session, inputs);
-  const auto may_draw = [&](const Event& event) { return session.specs().Has(*event.op, Effect::kRandom); };
+  const auto may_draw = [&](const Event& event) {
+    return session.specs().Has(*event.op, Effect::kRandom);
+  };
   if (std::ranges::none_of(trace.events, may_draw)) return trace;
   // Such an op need not draw: dropout does not, in inference.
   session.Reseed(session.options().seed + 1);
@@ -160,7 +186,8 @@ Trace TraceRun(Session& session, std::span<const Tensor> inputs) {
   session.Reseed(session.options().seed);
   for (size_t i = 0; i < trace.events.size(); ++i) {
     Event& event = trace.events[i];
-    event.is_drawn = may_draw(event) && (i >= other.events.size() || other.events[i].sketch.hash != event.sketch.hash);
+    event.is_drawn = may_draw(event) &&
+                     (i >= other.events.size() || other.events[i].sketch.hash != event.sketch.hash);
   }
   return trace;
 }

@@ -11,9 +11,11 @@ namespace {
 
 bool PassesOn(const Destination& reached, size_t operand) {
   const std::string_view name = reached.op->name();
-  if (name == structure::kCombine || name == structure::kSplit || name == structure::kSlice) return true;
+  if (name == structure::kCombine || name == structure::kSplit || name == structure::kSlice)
+    return true;
   const OpSpec& spec = *reached.spec;
-  return operand == 0 && (spec.Has(Trait::kMoves) || spec.Has(Effect::kHint) || spec.short_name() == "cast" || reached.IsQuantiser());
+  return operand == 0 && (spec.Has(Trait::kMoves) || spec.Has(Effect::kHint) ||
+                          spec.short_name() == "cast" || reached.IsQuantiser());
 }
 
 }  // namespace
@@ -33,12 +35,15 @@ std::vector<Destination> DestinationsOf(Value value, const ProgramSpecs& specs) 
       const Operation& op = *use.owner();
       const OpSpec* const spec = specs.Of(op);
       if (spec == nullptr || spec->operands.empty()) continue;
-      const Destination reached{&op, spec, spec->operands[std::min<size_t>(use.index(), spec->operands.size() - 1)].name, use.value()};
+      const Destination reached{
+          &op, spec, spec->operands[std::min<size_t>(use.index(), spec->operands.size() - 1)].name,
+          use.value()};
       if (!PassesOn(reached, use.index())) {
         found.push_back(reached);
         continue;
       }
-      const size_t passed = op.name() == structure::kSplit ? op.num_results() : std::min(op.num_results(), 1U);
+      const size_t passed =
+          op.name() == structure::kSplit ? op.num_results() : std::min(op.num_results(), 1U);
       for (size_t k = 0; k < passed; ++k) carriers.push_back(op.result(k));
     }
   }

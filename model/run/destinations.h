@@ -26,7 +26,8 @@ struct Destination {
 /// The nearest come first.
 std::vector<Destination> DestinationsOf(Value value, const ProgramSpecs& specs);
 
-/// Whether an op that reads sequence offsets depends on `value`. No type says which inputs have them.
+/// Whether an op that reads sequence offsets depends on `value`. No type says which inputs have
+/// them.
 bool ReachesSequenceOp(Value value, const ProgramSpecs& specs);
 
 }  // namespace pir::model

@@ -3,8 +3,8 @@
 
 #include <array>
 #include <bit>
-#include <numbers>
 #include <cstdint>
+#include <numbers>
 #include <random>
 #include <string_view>
 #include <vector>
@@ -16,8 +16,12 @@ class Draws {
  public:
   Draws(uint64_t seed, std::string_view name) : engine_(EngineFor(seed, name)) {}
 
-  float Between(float least, float most) { return least + ((most - least) * static_cast<float>(engine_() >> 40) * 0x1p-24F); }
-  int64_t Below(int64_t bound) { return static_cast<int64_t>(engine_() % static_cast<uint64_t>(bound)); }
+  float Between(float least, float most) {
+    return least + ((most - least) * static_cast<float>(engine_() >> 40) * 0x1p-24F);
+  }
+  int64_t Below(int64_t bound) {
+    return static_cast<int64_t>(engine_() % static_cast<uint64_t>(bound));
+  }
   /// Nearly normal, with mean 0 and variance 1: the sum of four even draws.
   float Bell() {
     uint32_t sum = 0;

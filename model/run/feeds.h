@@ -22,7 +22,9 @@ struct Input {
 
 /// "float32[-1,3]".
 std::string TypeText(DataType dtype, std::span<const int64_t> dims);
-inline std::string TypeText(const Tensor& tensor) { return TypeText(tensor.dtype(), tensor.shape()); }
+inline std::string TypeText(const Tensor& tensor) {
+  return TypeText(tensor.dtype(), tensor.shape());
+}
 
 [[noreturn]] void RefuseFeedName(std::string_view name, std::span<const Input> inputs);
 void RequireDense(const Input& input);

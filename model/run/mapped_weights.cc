@@ -14,8 +14,10 @@ namespace {
 std::shared_ptr<const std::byte> MapWhole(const InputFile& file) {
   const size_t size = file.size();
   void* const start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.descriptor(), 0);
-  if (start == MAP_FAILED) throw Error("cannot map: " + std::generic_category().message(errno), {}, file.path().string());
-  return {static_cast<const std::byte*>(start), [start, size](const std::byte* /*bytes*/) { munmap(start, size); }};
+  if (start == MAP_FAILED)
+    throw Error("cannot map: " + std::generic_category().message(errno), {}, file.path().string());
+  return {static_cast<const std::byte*>(start),
+          [start, size](const std::byte* /*bytes*/) { munmap(start, size); }};
 }
 
 }  // namespace
@@ -27,7 +29,8 @@ MappedWeights::MappedWeights(const Weights& weights) {
       mapped_ = OpenSource(weights, record.file);
       bytes = MapWhole(*mapped_);
     }
-    tensors_.emplace_back(record.dtype, record.dims, std::shared_ptr<const std::byte>(bytes, bytes.get() + record.elements));
+    tensors_.emplace_back(record.dtype, record.dims,
+                          std::shared_ptr<const std::byte>(bytes, bytes.get() + record.elements));
     // A folder has more files than a process may keep open and watch, so those are copied.
     if (record.file == weights.source) continue;
     tensors_.back() = Tensor(record.dtype, record.dims, tensors_.back().bytes());

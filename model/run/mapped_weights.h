@@ -21,7 +21,8 @@ class MappedWeights {
   const std::vector<Tensor>& tensors() const { return tensors_; }
   /// Whether the elements of `tensor` lie in the file.
   bool Holds(const Tensor& tensor) const {
-    return mapped_ && !tensor.elements().owner_before(tensors_[0].elements()) && !tensors_[0].elements().owner_before(tensor.elements());
+    return mapped_ && !tensor.elements().owner_before(tensors_[0].elements()) &&
+           !tensors_[0].elements().owner_before(tensor.elements());
   }
   /// Throws `Error` if a file has been written to, after which the tensors must not be read.
   void RefuseChanges() const;

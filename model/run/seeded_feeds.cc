@@ -293,8 +293,12 @@ Outcome RunOnSeededFeeds(const Session& session, TrialRun run) {
   std::vector<Error> failures;
   for (const Guess& guess : seeder.Guesses()) {
     // An error that stays the same with other sizes is not the feeds' fault.
-    const auto is_like_last = [&](const Error& error) { return error.diagnostics()[0].message == failures.back().diagnostics()[0].message; };
-    if (failures.size() >= kMostFailures || std::ranges::count_if(failures, is_like_last) >= kMostRepeats) break;
+    const auto is_like_last = [&](const Error& error) {
+      return error.diagnostics()[0].message == failures.back().diagnostics()[0].message;
+    };
+    if (failures.size() >= kMostFailures ||
+        std::ranges::count_if(failures, is_like_last) >= kMostRepeats)
+      break;
     if (!failures.empty() && !seeder.PassesTypeRules(guess.shapes)) continue;
     std::optional<Outcome> not_finite;
     for (const Flavour flavour : {Flavour::kMixed, Flavour::kPositive, Flavour::kZero}) {

@@ -10,6 +10,7 @@ namespace pir::model {
 void SeedWeights(Session& session);
 
 /// The first of those steps, for the weight that `parameter` gives.
-Tensor DrawWeight(const Session& session, const Operation& parameter, const semantics::Memory& memory);
+Tensor DrawWeight(const Session& session, const Operation& parameter,
+                  const semantics::Memory& memory);
 
 }  // namespace pir::model

@@ -40,7 +40,8 @@ Statistics StatisticsOf(const Tensor& tensor) {
     found.mean += x;
   };
   if (IsComplex(tensor.dtype())) {
-    for (const semantics::Complex x : semantics::Memory().As<semantics::Complex>(tensor)) add(std::abs(x));
+    for (const semantics::Complex x : semantics::Memory().As<semantics::Complex>(tensor))
+      add(std::abs(x));
   } else {
     std::ranges::for_each(semantics::Memory().As<double>(tensor), add);
   }
@@ -51,11 +52,15 @@ Statistics StatisticsOf(const Tensor& tensor) {
 
 std::string ElementsText(const Tensor& tensor) {
   const semantics::Memory memory;
-  if (tensor.dtype() == DataType::kBool) return fmt::format("{}", fmt::join(memory.As<bool>(tensor), " "));
-  if (IsInteger(tensor.dtype())) return fmt::format("{}", fmt::join(memory.As<int64_t>(tensor), " "));
-  if (!IsComplex(tensor.dtype())) return fmt::format("{:.6g}", fmt::join(memory.As<double>(tensor), " "));
+  if (tensor.dtype() == DataType::kBool)
+    return fmt::format("{}", fmt::join(memory.As<bool>(tensor), " "));
+  if (IsInteger(tensor.dtype()))
+    return fmt::format("{}", fmt::join(memory.As<int64_t>(tensor), " "));
+  if (!IsComplex(tensor.dtype()))
+    return fmt::format("{:.6g}", fmt::join(memory.As<double>(tensor), " "));
   std::vector<std::string> numbers;
-  for (const semantics::Complex x : memory.As<semantics::Complex>(tensor)) numbers.push_back(fmt::format("{:.6g}{:+.6g}j", x.real(), x.imag()));
+  for (const semantics::Complex x : memory.As<semantics::Complex>(tensor))
+    numbers.push_back(fmt::format("{:.6g}{:+.6g}j", x.real(), x.imag()));
   return fmt::format("{}", fmt::join(numbers, " "));
 }
 
@@ -64,8 +69,10 @@ std::string ContentsText(const Tensor& tensor) {
   if (tensor.size() <= kMostShown) return ElementsText(tensor);
   const Statistics found = StatisticsOf(tensor);
   if (found.not_finite == tensor.size()) return "all NaN or infinite";
-  return fmt::format("{}min {:.6g}, max {:.6g}, mean {:.6g}{}", IsComplex(tensor.dtype()) ? "magnitudes: " : "", found.least, found.most, found.mean,
-                     found.not_finite > 0 ? fmt::format(", and {} NaN or infinite", found.not_finite) : "");
+  return fmt::format(
+      "{}min {:.6g}, max {:.6g}, mean {:.6g}{}", IsComplex(tensor.dtype()) ? "magnitudes: " : "",
+      found.least, found.most, found.mean,
+      found.not_finite > 0 ? fmt::format(", and {} NaN or infinite", found.not_finite) : "");
 }
 
 }  // namespace
@@ -79,7 +86,8 @@ std::string SummaryText(std::span<const NamedTensor> tensors) {
   }
   std::string text;
   for (const auto& [name, tensor] : tensors) {
-    text += fmt::format("{:{}}  {:{}}  {}\n", ShownName(name), name_width, TypeText(tensor), type_width, ContentsText(tensor));
+    text += fmt::format("{:{}}  {:{}}  {}\n", ShownName(name), name_width, TypeText(tensor),
+                        type_width, ContentsText(tensor));
   }
   return text;
 }
@@ -89,8 +97,15 @@ std::string SummaryJson(std::span<const NamedTensor> tensors) {
   json.BeginObject().Key("outputs").BeginArray();
   for (const auto& [name, tensor] : tensors) {
     const Statistics found = StatisticsOf(tensor);
-    json.BeginObject().Field("name", name).Field("dtype", Name(tensor.dtype())).ArrayField("shape", tensor.shape());
-    json.Field("min", found.least).Field("max", found.most).Field("mean", found.mean).Field("not_finite", found.not_finite).EndObject();
+    json.BeginObject()
+        .Field("name", name)
+        .Field("dtype", Name(tensor.dtype()))
+        .ArrayField("shape", tensor.shape());
+    json.Field("min", found.least)
+        .Field("max", found.most)
+        .Field("mean", found.mean)
+        .Field("not_finite", found.not_finite)
+        .EndObject();
   }
   return json.EndArray().EndObject().str() + '\n';
 }

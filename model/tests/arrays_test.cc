@@ -14,21 +14,25 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 std::string Npy(const std::string& header, const std::string& elements, char version = 1) {
-  return "\x93NUMPY"s + version + '\0' + static_cast<char>(header.size()) + std::string(version == 1 ? 1 : 3, '\0') + header + elements;
+  return "\x93NUMPY"s + version + '\0' + static_cast<char>(header.size()) +
+         std::string(version == 1 ? 1 : 3, '\0') + header + elements;
 }
 
 std::string NpyOf(const std::string& dtype, const std::string& shape, const std::string& elements) {
-  return Npy("{'descr': " + dtype + ", 'fortran_order': False, 'shape': " + shape + ", }\n", elements);
+  return Npy("{'descr': " + dtype + ", 'fortran_order': False, 'shape': " + shape + ", }\n",
+             elements);
 }
 
 TEST(Npy, WritesWhatNumpyWrites) {
   const std::string header = "{'descr': '<i2', 'fortran_order': False, 'shape': (2,), }";
-  EXPECT_EQ(EncodeNpy(Tensor::Of(DataType::kInt16, {2}, {{1, -2}})), Npy(header + std::string(117 - header.size(), ' ') + '\n', "\1\0\xFE\xFF"s));
+  EXPECT_EQ(EncodeNpy(Tensor::Of(DataType::kInt16, {2}, {{1, -2}})),
+            Npy(header + std::string(117 - header.size(), ' ') + '\n', "\1\0\xFE\xFF"s));
 }
 
 TEST(Npy, KeepsEveryDtype) {
   using enum DataType;
-  for (const DataType dtype : {kBool, kUInt8, kInt8, kInt32, kUInt64, kFloat16, kBFloat16, kFloat64, kComplex64, kComplex128}) {
+  for (const DataType dtype : {kBool, kUInt8, kInt8, kInt32, kUInt64, kFloat16, kBFloat16, kFloat64,
+                               kComplex64, kComplex128}) {
     const Tensor read = DecodeNpy(EncodeNpy(Tensor::Of(dtype, {3, 1}, {{1, 0, 1}})));
     EXPECT_EQ(read.dtype(), dtype == kBFloat16 ? kUInt16 : dtype);
     EXPECT_THAT(read.shape(), ElementsAre(3, 1));
@@ -40,12 +44,14 @@ TEST(Npy, KeepsEveryDtype) {
 
 TEST(Npy, ReadsEveryOrderAndVersion) {
   for (const char version : {'\1', '\2', '\3'}) {
-    const Tensor read = DecodeNpy(Npy(R"({"shape":(2L,3L),"fortran_order":True,"descr":">i2"})", "\0\1\0\4\0\2\0\5\0\3\1\0"s, version));
+    const Tensor read = DecodeNpy(Npy(R"({"shape":(2L,3L),"fortran_order":True,"descr":">i2"})",
+                                      "\0\1\0\4\0\2\0\5\0\3\1\0"s, version));
     EXPECT_THAT(read.shape(), ElementsAre(2, 3));
     EXPECT_THAT(read.ToDoubles(), ElementsAre(1, 2, 3, 4, 5, 256));
   }
   // Each part of a complex number is turned by itself.
-  EXPECT_THAT(DecodeNpy(NpyOf("'>c8'", "()", "\x3F\x80\0\0\x40\0\0\0"s)).ToDoubles(), ElementsAre(1));
+  EXPECT_THAT(DecodeNpy(NpyOf("'>c8'", "()", "\x3F\x80\0\0\x40\0\0\0"s)).ToDoubles(),
+              ElementsAre(1));
   EXPECT_THAT(DecodeNpy(NpyOf("'|b1'", "(2,)", "\7\0"s)).ToDoubles(), ElementsAre(1, 0));
 }
 
@@ -62,14 +68,17 @@ TEST(Npy, RefusesWhatIsNoTensor) {
       {Npy("{}", ""), "header"},
       {"1,2,3", "no .npy"},
   };
-  for (const auto& test : cases) EXPECT_THAT(ErrorOf([&] { DecodeNpy(test.first); }), HasSubstr(test.second));
+  for (const auto& test : cases)
+    EXPECT_THAT(ErrorOf([&] { DecodeNpy(test.first); }), HasSubstr(test.second));
 }
 
 TEST(Npz, KeepsOrderAndMakesNamesUnique) {
-  const NamedTensor arrays[] = {{"z/出", Floats({1}, {1})}, {"a", Longs({}, {2})}, {"a", Longs({}, {3})}};
+  const NamedTensor arrays[] = {
+      {"z/出", Floats({1}, {1})}, {"a", Longs({}, {2})}, {"a", Longs({}, {3})}};
   const std::vector<NamedTensor> read = DecodeNpz(EncodeNpz(arrays), 1000);
   ASSERT_EQ(read.size(), 3);
-  EXPECT_THAT((std::vector{read[0].name, read[1].name, read[2].name}), ElementsAre("z/出", "a", "a@2"));
+  EXPECT_THAT((std::vector{read[0].name, read[1].name, read[2].name}),
+              ElementsAre("z/出", "a", "a@2"));
   EXPECT_THAT(read[2].tensor.ToDoubles(), ElementsAre(3));
   EXPECT_TRUE(DecodeNpz(EncodeNpz({}), 0).empty());
 }
@@ -77,9 +86,12 @@ TEST(Npz, KeepsOrderAndMakesNamesUnique) {
 TEST(Npz, RefusesDamageAndExcess) {
   const NamedTensor arrays[] = {{"a", Floats({1}, {1})}, {"b", Floats({1}, {1})}};
   std::string bytes = EncodeNpz(arrays);
-  EXPECT_THAT(ErrorOf([&] { DecodeNpz(bytes, 200); }), HasSubstr("'b': it unpacks to more than the limit"));
-  EXPECT_THAT(ErrorOf([&] { DecodeNpz(bytes.substr(0, 100), 1000); }), HasSubstr("truncated or damaged"));
-  EXPECT_THAT(ErrorOf([&] { DecodeNpz(EncodeNpy(arrays[0].tensor), 1000); }), HasSubstr("--feed NAME=FILE"));
+  EXPECT_THAT(ErrorOf([&] { DecodeNpz(bytes, 200); }),
+              HasSubstr("'b': it unpacks to more than the limit"));
+  EXPECT_THAT(ErrorOf([&] { DecodeNpz(bytes.substr(0, 100), 1000); }),
+              HasSubstr("truncated or damaged"));
+  EXPECT_THAT(ErrorOf([&] { DecodeNpz(EncodeNpy(arrays[0].tensor), 1000); }),
+              HasSubstr("--feed NAME=FILE"));
   bytes[bytes.find("\x80\x3F")] = 'x';
   EXPECT_THAT(ErrorOf([&] { DecodeNpz(bytes, 1000); }), HasSubstr("'a': it cannot be unpacked"));
 }
@@ -91,8 +103,14 @@ TEST(Summary, ShowsFewElementsOrTheirRange) {
                                  {"c", Tensor::Of(DataType::kComplex64, {1}, {{2}})},
                                  {"none", Longs({0}, {})}};
   const std::string text = SummaryText(tensors);
-  for (const char* line : {"float32[2]    0.5 -3\n", "min 1, max 6, mean 3.5, and 1 NaN or infinite\n", "'b\\x0a'", "true\n", "2+0j\n", "empty\n"}) EXPECT_THAT(text, HasSubstr(line));
-  EXPECT_EQ(SummaryJson(std::span(tensors, 1)), R"({"outputs":[{"name":"few","dtype":"float32","shape":[2],"min":-3,"max":0.5,"mean":-1.25,"not_finite":0}]})" "\n");
+  for (const char* line :
+       {"float32[2]    0.5 -3\n", "min 1, max 6, mean 3.5, and 1 NaN or infinite\n", "'b\\x0a'",
+        "true\n", "2+0j\n", "empty\n"})
+    EXPECT_THAT(text, HasSubstr(line));
+  EXPECT_EQ(
+      SummaryJson(std::span(tensors, 1)),
+      R"({"outputs":[{"name":"few","dtype":"float32","shape":[2],"min":-3,"max":0.5,"mean":-1.25,"not_finite":0}]})"
+      "\n");
 }
 
 }  // namespace

@@ -5,9 +5,9 @@
 #include <pirkit/analysis/verifier.h>
 #include <pirkit/model/edit.h>
 
-#include "translate/legacy/document.h"
 #include "model/differences.h"
 #include "model/tests/model_files.h"
+#include "translate/legacy/document.h"
 
 namespace pir {
 namespace {

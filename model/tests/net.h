@@ -15,13 +15,18 @@
 
 namespace pir {
 
-inline Tensor Floats(std::vector<int64_t> shape, const std::vector<double>& values) { return Tensor::Of(DataType::kFloat32, std::move(shape), values); }
-inline Tensor Longs(std::vector<int64_t> shape, const std::vector<double>& values) { return Tensor::Of(DataType::kInt64, std::move(shape), values); }
+inline Tensor Floats(std::vector<int64_t> shape, const std::vector<double>& values) {
+  return Tensor::Of(DataType::kFloat32, std::move(shape), values);
+}
+inline Tensor Longs(std::vector<int64_t> shape, const std::vector<double>& values) {
+  return Tensor::Of(DataType::kInt64, std::move(shape), values);
+}
 
 /// Irregular numbers between -1 and 1.
 inline std::vector<double> Wave(size_t count, double phase) {
   std::vector<double> values(count);
-  for (size_t i = 0; i < count; ++i) values[i] = std::sin(phase + (1.7 * static_cast<double>(i * i)));
+  for (size_t i = 0; i < count; ++i)
+    values[i] = std::sin(phase + (1.7 * static_cast<double>(i * i)));
   return values;
 }
 
@@ -44,29 +49,44 @@ class Net {
   };
 
   /// By default it has the type of its first operand.
-  Node Op(const std::string& op, const std::vector<Node>& operands, const std::string& attributes = "", const std::string& type = "") {
-    Node result{fmt::format("%{}", count_++), type.empty() ? operands.at(0).type : fmt::format("tensor<{}>", type)};
+  Node Op(const std::string& op, const std::vector<Node>& operands,
+          const std::string& attributes = "", const std::string& type = "") {
+    Node result{fmt::format("%{}", count_++),
+                type.empty() ? operands.at(0).type : fmt::format("tensor<{}>", type)};
     std::vector<std::string> names;
     std::vector<std::string> types;
     for (const Node& operand : operands) {
       names.push_back(operand.name);
       types.push_back(operand.type);
     }
-    text_ += fmt::format("({}) = \"{}{}\" ({}) {{{}}} : ({}) -> {}\n", result.name, op.find('.') == std::string::npos ? "pd_op." : "", op, fmt::join(names, ", "), attributes, fmt::join(types, ", "), result.type);
+    text_ += fmt::format("({}) = \"{}{}\" ({}) {{{}}} : ({}) -> {}\n", result.name,
+                         op.find('.') == std::string::npos ? "pd_op." : "", op,
+                         fmt::join(names, ", "), attributes, fmt::join(types, ", "), result.type);
     return result;
   }
-  Node In(const std::string& name, const std::string& type) { return Op("feed", {}, fmt::format("col:{},name:\"{}\"", inputs_++, name), type); }
-  void Out(const std::string& name, const Node& value) { Op("fetch", {value}, fmt::format("col:{},name:\"{}\"", outputs_++, name)); }
+  Node In(const std::string& name, const std::string& type) {
+    return Op("feed", {}, fmt::format("col:{},name:\"{}\"", inputs_++, name), type);
+  }
+  void Out(const std::string& name, const Node& value) {
+    Op("fetch", {value}, fmt::format("col:{},name:\"{}\"", outputs_++, name));
+  }
   /// Without values it has only a declaration.
-  Node Param(const std::string& name, const std::vector<int64_t>& shape, const std::vector<double>& values = {}) {
+  Node Param(const std::string& name, const std::vector<int64_t>& shape,
+             const std::vector<double>& values = {}) {
     if (!values.empty()) weights_[name] = Floats(shape, values);
-    return Op("builtin.parameter", {}, fmt::format("parameter_name:\"{}\"", name), fmt::format("{}xf32", fmt::join(shape, "x")));
+    return Op("builtin.parameter", {}, fmt::format("parameter_name:\"{}\"", name),
+              fmt::format("{}xf32", fmt::join(shape, "x")));
   }
   Node Full(double value, const std::string& dtype = "float32", const std::string& type = "f32") {
-    return Op("full", {}, fmt::format("dtype:{},place:Place(cpu),shape:[1],value:{}", dtype, value), "1x" + type);
+    return Op("full", {}, fmt::format("dtype:{},place:Place(cpu),shape:[1],value:{}", dtype, value),
+              "1x" + type);
   }
-  Node Scale(const Node& x, double factor, double bias = 0) { return Op("scale", {x, Full(factor)}, fmt::format("bias:{},bias_after_scale:true", bias)); }
-  Node Matmul(const Node& x, const Node& w, const std::string& type = "") { return Op("matmul", {x, w}, "transpose_x:false,transpose_y:false", type); }
+  Node Scale(const Node& x, double factor, double bias = 0) {
+    return Op("scale", {x, Full(factor)}, fmt::format("bias:{},bias_after_scale:true", bias));
+  }
+  Node Matmul(const Node& x, const Node& w, const std::string& type = "") {
+    return Op("matmul", {x, w}, "transpose_x:false,transpose_y:false", type);
+  }
 
   std::string text() const { return "{\n" + text_ + "}\n"; }
   /// Their combined file. Each size must be below 128.
@@ -75,7 +95,8 @@ class Net {
     for (const auto& [name, tensor] : weights_) {
       std::string description = "\x08\5";
       for (const int64_t size : tensor.shape()) description += {'\x10', static_cast<char>(size)};
-      bytes += std::string(16, '\0') + static_cast<char>(description.size()) + std::string(3, '\0') + description;
+      bytes += std::string(16, '\0') + static_cast<char>(description.size()) +
+               std::string(3, '\0') + description;
       bytes.append(reinterpret_cast<const char*>(tensor.bytes().data()), tensor.bytes().size());
     }
     return bytes;

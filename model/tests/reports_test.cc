@@ -39,7 +39,8 @@ TEST_F(ModelFiles, AreComparedWithTheirWeights) {
   const Model first = LoadModel(root / "in");
   EXPECT_TRUE(Diff(first, LoadModel(root / "same")).is_same());
   EXPECT_EQ(Diff(first, LoadModel(root / "same"), {.weights = true}).weights.size(), 2U);
-  const ModelDifference found = Diff(first, LoadModelFromBytes(Legacy("c")), {.second_name = "theirs"});
+  const ModelDifference found =
+      Diff(first, LoadModelFromBytes(Legacy("c")), {.second_name = "theirs"});
   ASSERT_TRUE(found.program);
   EXPECT_EQ(found.program.value().second.file, "theirs");
   EXPECT_THAT(found.program.value().second.op, HasSubstr("parameter_name:\"c\""));

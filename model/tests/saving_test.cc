@@ -8,8 +8,8 @@
 #include <pirkit/model/edit.h>
 
 #include "model/differences.h"
-#include "model/variable_info.h"
 #include "model/tests/model_files.h"
+#include "model/variable_info.h"
 
 namespace pir {
 namespace {

@@ -83,7 +83,8 @@ ProgramRef ParseText(const std::string& text, const LoadOptions& options) {
 
 nb::list ConvertFile(const std::string& input, const std::string& output,
                      const LoadOptions& options, const Shapes& shapes, bool force, bool workarounds,
-                     const Strings& inputs, const Strings& outputs, const NameMap& names, bool check) {
+                     const Strings& inputs, const Strings& outputs, const NameMap& names,
+                     bool check) {
   std::vector<Diagnostic> notes;
   {
     const nb::gil_scoped_release unlocked;

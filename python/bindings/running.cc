@@ -1,4 +1,5 @@
-// Running and checking models. Arrays cross as the bytes of .npy files, so NumPy is needed only in Python.
+// Running and checking models. Arrays cross as the bytes of .npy files, so NumPy is needed only in
+// Python.
 #include <chrono>
 #include <map>
 #include <mutex>
@@ -22,10 +23,10 @@ using NpyArrays = std::vector<std::pair<std::string, nb::bytes>>;
 std::vector<NamedTensor> FromNpy(const NpyArrays& arrays) {
   std::vector<NamedTensor> tensors;
   for (const auto& [name, bytes] : arrays) try {
-    tensors.push_back({name, model::DecodeNpy({bytes.c_str(), bytes.size()})});
-  } catch (const Error& error) {
-    throw Error(fmt::format("the feed {}: {}", Quote(name), error.diagnostics()[0].message));
-  }
+      tensors.push_back({name, model::DecodeNpy({bytes.c_str(), bytes.size()})});
+    } catch (const Error& error) {
+      throw Error(fmt::format("the feed {}: {}", Quote(name), error.diagnostics()[0].message));
+    }
   return tensors;
 }
 
@@ -40,15 +41,19 @@ NpyArrays ToNpy(const std::vector<NamedTensor>& tensors) {
 
 // Python may edit the program meanwhile, so a copy runs.
 Model Snapshot(const Model& model) {
-  Model copy{model.program.Clone(), model.format, {}, model.weights, model.notes, model.file, model.folder, model.origin};
+  Model copy{model.program.Clone(), model.format, {},           model.weights,
+             model.notes,           model.file,   model.folder, model.origin};
   std::vector<const Operation*> originals;
   model.program.block()->Walk([&](const Operation& op) { originals.push_back(&op); });
   absl::flat_hash_map<const Operation*, const Operation*> clones;
-  std::as_const(copy.program).block()->Walk([&](const Operation& op) { clones.emplace(originals.at(clones.size()), &op); });
+  std::as_const(copy.program).block()->Walk([&](const Operation& op) {
+    clones.emplace(originals.at(clones.size()), &op);
+  });
   for (const auto& [name, values] : model.param_map.entries()) {
     std::vector<Value> cloned;
     for (const Value value : values) {
-      if (const auto op = clones.find(value.defining_op()); op != clones.end()) cloned.push_back(op->second->result(value.index()));
+      if (const auto op = clones.find(value.defining_op()); op != clones.end())
+        cloned.push_back(op->second->result(value.index()));
     }
     copy.param_map.Add(copy.program.context(), name, cloned);
   }
@@ -66,9 +71,15 @@ auto HeedInterruptsInRun() {
   };
 }
 
-void MakeRunOptions(RunOptions* self, const std::vector<std::string>& outputs, const std::map<std::string, std::vector<int64_t>>& shapes, uint64_t seed,
-                    bool random_weights, int threads, std::optional<uint64_t> max_memory, std::optional<uint64_t> max_steps) {
-  RunOptions& options = *new (self) RunOptions{.outputs = outputs, .seed = seed, .random_weights = random_weights, .threads = threads, .progress = HeedInterruptsInRun()};
+void MakeRunOptions(RunOptions* self, const std::vector<std::string>& outputs,
+                    const std::map<std::string, std::vector<int64_t>>& shapes, uint64_t seed,
+                    bool random_weights, int threads, std::optional<uint64_t> max_memory,
+                    std::optional<uint64_t> max_steps) {
+  RunOptions& options = *new (self) RunOptions{.outputs = outputs,
+                                               .seed = seed,
+                                               .random_weights = random_weights,
+                                               .threads = threads,
+                                               .progress = HeedInterruptsInRun()};
   for (const auto& [name, dims] : shapes) options.input_shapes.push_back({name, dims});
   options.max_memory = max_memory.value_or(options.max_memory);
   options.max_steps = max_steps.value_or(options.max_steps);
@@ -76,13 +87,16 @@ void MakeRunOptions(RunOptions* self, const std::vector<std::string>& outputs, c
 
 class SharedRunner {
  public:
-  SharedRunner(const ProgramRef& program, const RunOptions& options) : model_(Snapshot(program.owner->model)), runner_(model_, options) {}
+  SharedRunner(const ProgramRef& program, const RunOptions& options)
+      : model_(Snapshot(program.owner->model)), runner_(model_, options) {}
 
   NpyArrays Run(const NpyArrays& arrays) {
     const std::vector<NamedTensor> feeds = FromNpy(arrays);
     return ToNpy(Unlocked([&] { return runner_.Run(feeds); }));
   }
-  NpyArrays SeededFeeds() { return ToNpy(Unlocked([&] { return runner_.SeededFeeds(); })); }
+  NpyArrays SeededFeeds() {
+    return ToNpy(Unlocked([&] { return runner_.SeededFeeds(); }));
+  }
 
  private:
   std::vector<NamedTensor> Unlocked(const std::function<std::vector<NamedTensor>()>& work) {
@@ -96,7 +110,9 @@ class SharedRunner {
   std::mutex mutex_;
 };
 
-std::pair<std::string, std::string> CheckPrograms(const ProgramRef& first, const ProgramRef& second, const NpyArrays& arrays, const RunOptions& options) {
+std::pair<std::string, std::string> CheckPrograms(const ProgramRef& first, const ProgramRef& second,
+                                                  const NpyArrays& arrays,
+                                                  const RunOptions& options) {
   const Model a = Snapshot(first.owner->model);
   const Model b = Snapshot(second.owner->model);
   const std::vector<NamedTensor> feeds = FromNpy(arrays);
@@ -109,7 +125,8 @@ std::pair<std::string, std::string> CheckPrograms(const ProgramRef& first, const
 
 void BindRunning(nb::module_& module) {
   nb::class_<RunOptions>(module, "RunOptions")
-      .def("__init__", &MakeRunOptions, "outputs"_a, "shapes"_a, "seed"_a, "random_weights"_a, "threads"_a, "max_memory"_a.none(), "max_steps"_a.none());
+      .def("__init__", &MakeRunOptions, "outputs"_a, "shapes"_a, "seed"_a, "random_weights"_a,
+           "threads"_a, "max_memory"_a.none(), "max_steps"_a.none());
   nb::class_<SharedRunner>(module, "Runner")
       .def(nb::init<const ProgramRef&, const RunOptions&>(), "program"_a, "options"_a)
       .def("run", &SharedRunner::Run, "feeds"_a)

@@ -6,7 +6,9 @@ namespace pir::semantics {
 
 size_t ChannelAxis(const OpView& op, size_t rank) {
   // Resizing takes every layout but NCHW to have the channels last, and affine_channel AnyLayout.
-  const bool is_last = op.attribute("interp_method") ? op.Text("data_format") != "NCHW" && op.Text("data_layout") != "NCHW" : op.Text("data_layout") == "AnyLayout";
+  const bool is_last = op.attribute("interp_method")
+                           ? op.Text("data_format") != "NCHW" && op.Text("data_layout") != "NCHW"
+                           : op.Text("data_layout") == "AnyLayout";
   return is_last ? rank - 1 : op.ChannelAxis(rank);
 }
 

@@ -86,7 +86,8 @@ Tensor ScalarOf(DataType dtype, double number) {
 }
 
 Tensor WithoutLeadingOnes(const Tensor& x) {
-  return x.Reshaped({std::ranges::find_if(x.shape(), [](int64_t size) { return size != 1; }), x.shape().end()});
+  return x.Reshaped(
+      {std::ranges::find_if(x.shape(), [](int64_t size) { return size != 1; }), x.shape().end()});
 }
 
 Tensor TakeSlices(const Memory& memory, const Tensor& x, int64_t axis,

@@ -116,7 +116,8 @@ void RunConv(Call& op) {
 }
 
 void RunConvTranspose(Call& op) {
-  if (op.Text("data_format") == "NDHWC") throw Error("Paddle misreads NDHWC here; NHWC puts the channels last");
+  if (op.Text("data_format") == "NDHWC")
+    throw Error("Paddle misreads NDHWC here; NHWC puts the channels last");
   const Tensor x = ChannelsFirst(op, op.Input());
   const Dims shape = ChannelsFirst(op, op.ResultShape());
   // The window slides over the result, although the padding for SAME is worked out from the input.

@@ -67,8 +67,12 @@ void Arange(Query& op) {
   const double end = op.Real("end");
   const double steps = (end - start) / step;
   // With fractions, the count depends on the dtype in which the kernel divides.
-  const bool is_exact = std::ranges::all_of(std::array{start, end, step}, [](double x) { return x == std::trunc(x) && std::abs(x) < 0x1p53; });
-  op.Set({is_exact && steps >= 0 ? Size::OfReal(op.arguments().empty() ? std::ceil(steps) : std::floor(steps) + 1) : Size()});
+  const bool is_exact = std::ranges::all_of(std::array{start, end, step}, [](double x) {
+    return x == std::trunc(x) && std::abs(x) < 0x1p53;
+  });
+  op.Set({is_exact && steps >= 0
+              ? Size::OfReal(op.arguments().empty() ? std::ceil(steps) : std::floor(steps) + 1)
+              : Size()});
 }
 
 double ElementOf(Size size) {
@@ -139,7 +143,10 @@ void CountUp(Call& op) {
     if (step == 0) throw Error("step is 0");
     T value = setting("start");
     const T span = setting("end") - value;
-    const double steps = std::is_integral_v<T> ? static_cast<double>(span) / static_cast<double>(step) : static_cast<double>(span / step);
+    const double steps = std::is_integral_v<T>
+                             ? static_cast<double>(span) / static_cast<double>(step)
+                             // NOLINTNEXTLINE(bugprone-integer-division): only floats come here.
+                             : static_cast<double>(span / step);
     const Size count = Size::OfReal(kIncludesEnd ? std::floor(steps) + 1 : std::ceil(steps));
     if (!count.known()) throw Error("its range is not a number");
     const Array<T> out = op.Unfilled<T>({std::max<int64_t>(count.value(), 0)});
@@ -176,14 +183,18 @@ void SequenceMask(Call& op) {
 
 // The bounds take the result's dtype first. Each half is counted from its own end, which is exact.
 Array<double> EvenlySpaced(const Call& op) {
-  const auto bound = [&](Field field) { return op.As<double>(op.Cast(op.Input(field), op.ResultDtype()).Reshaped({}))[0]; };
+  const auto bound = [&](Field field) {
+    return op.As<double>(op.Cast(op.Input(field), op.ResultDtype()).Reshaped({}))[0];
+  };
   const double start = bound("start");
   const double stop = bound("stop");
   const Array<double> out = op.New<double>(op.ResultShape(), start);
   const int64_t count = out.size();
   if (count == 1) return out;
   const double step = (stop - start) / static_cast<double>(count - 1);
-  for (int64_t i = 0; i < count; ++i) out[i] = i < count / 2 ? start + (step * static_cast<double>(i)) : stop - (step * static_cast<double>(count - 1 - i));
+  for (int64_t i = 0; i < count; ++i)
+    out[i] = i < count / 2 ? start + (step * static_cast<double>(i))
+                           : stop - (step * static_cast<double>(count - 1 - i));
   return out;
 }
 
@@ -213,16 +224,17 @@ constexpr Kernel kKernels[] = {
     {"ones ones_like", FillWith<1>},
     {"full_batch_size_like", FillForBatch},
     {"arange", CountUp<false>},
-{"range_v2", CountUp<true>},
+    {"range_v2", CountUp<true>},
     {"shape shape64", [](Call& op) { SetIntegers(op, op.Input().shape()); }},
     {"numel", [](Call& op) { SetIntegers(op, {op.Input().size()}); }},
     {"is_empty", [](Call& op) { SetIntegers(op, {op.Input().size() == 0 ? 1 : 0}); }},
     {"one_hot", OneHot},
     {"sequence_mask", SequenceMask},
-{"linspace", [](Call& op) { op.Set(EvenlySpaced(op)); }},
-{"logspace", SpacedPowers},
-{"shape_broadcast", [](Call& op) { SetIntegers(op, BroadcastShape(op.Ints("x"), op.Ints("y"))); }},
-{"shard_index", ShardIndex},
+    {"linspace", [](Call& op) { op.Set(EvenlySpaced(op)); }},
+    {"logspace", SpacedPowers},
+    {"shape_broadcast",
+     [](Call& op) { SetIntegers(op, BroadcastShape(op.Ints("x"), op.Ints("y"))); }},
+    {"shard_index", ShardIndex},
 };
 
 }  // namespace

@@ -13,7 +13,9 @@ namespace pir::semantics::diagonals {
 namespace {
 
 // A positive offset lies above the main diagonal.
-Size LengthOf(Size rows, Size columns, Size offset) { return Max(Min(rows + Min(offset, 0), columns - Max(offset, 0)), 0); }
+Size LengthOf(Size rows, Size columns, Size offset) {
+  return Max(Min(rows + Min(offset, 0), columns - Max(offset, 0)), 0);
+}
 
 Size SideFor(Size length, Size offset) { return length + Max(offset, 0 - offset); }
 
@@ -70,11 +72,16 @@ void TriangleIndices(Query& op) {
     offset = Min(offset, columns);
     return triangle(rows + offset) - triangle(offset) - triangle(rows + offset - columns);
   };
-  op.Set({2, op.arguments().empty() ? up_to(op.Int("offset")) : rows * columns - up_to(op.Int("offset") - 1)});
+  op.Set({2, op.arguments().empty() ? up_to(op.Int("offset"))
+                                    : rows * columns - up_to(op.Int("offset") - 1)});
 }
 
 constexpr TypeFunction kTypeRules[] = {
-    {"diagonal", Diagonal}, {"diag_embed", DiagEmbed}, {"diag", Diag}, {"eye", Eye}, {"triangle_indices", TriangleIndices},
+    {"diagonal", Diagonal},
+    {"diag_embed", DiagEmbed},
+    {"diag", Diag},
+    {"eye", Eye},
+    {"triangle_indices", TriangleIndices},
 };
 
 // The diagonal is the view's last axis.
@@ -102,10 +109,13 @@ void WriteDiagonal(Call& op, const Tensor& background, const Tensor& values) {
 }
 
 void MakeMatrices(Call& op) {
-  WriteDiagonal(op, ScalarOf(op.ResultDtype(), op.Has("padding_value") ? op.Real("padding_value") : 0), op.Input());
+  WriteDiagonal(op,
+                ScalarOf(op.ResultDtype(), op.Has("padding_value") ? op.Real("padding_value") : 0),
+                op.Input());
 }
 
-// It steps through the elements as through a square matrix. With `wrap` it goes on through a tall one.
+// It steps through the elements as through a square matrix. With `wrap` it goes on through a tall
+// one.
 void FillDiagonal(Call& op) {
   const Tensor& x = op.Input();
   if (x.shape().size() < 2) ThrowWrongRank(x.shape(), 2);
@@ -126,7 +136,7 @@ void FillDiagonal(Call& op) {
 // The first column of a row that lies in the triangle, and the one after the last.
 template <bool kIsLower>
 std::pair<int64_t, int64_t> ColumnsIn(int64_t row, int64_t columns, int64_t offset) {
-  const int64_t edge = std::clamp<int64_t>(row + offset + (kIsLower ? 1 : 0), 0, columns);
+  const int64_t edge = std::clamp<int64_t>(row + std::min(offset, columns) + (kIsLower ? 1 : 0), 0, columns);
   return {kIsLower ? 0 : edge, kIsLower ? edge : columns};
 }
 
@@ -148,12 +158,13 @@ void KeepTriangle(Call& op) {
 template <bool kIsLower>
 void ListTriangle(Call& op) {
   const Array<int64_t> out = op.Unfilled<int64_t>(op.ResultShape());
+  const int64_t rows = op.Int(op.OneOf({"rows", "row"}));
   const int64_t columns = op.Int(op.OneOf({"cols", "col"}));
   const int64_t offset = op.Int("offset");
   int64_t row = kIsLower ? std::max<int64_t>(-offset, 0) : 0;
   for (int64_t count = 0; count < out.dim(1); ++row) {
-    const auto [first, end] = ColumnsIn<kIsLower>(row, columns, offset);
-    for (int64_t column = first; column < end; ++column, ++count) {
+    const auto [first, end] = ColumnsIn<kIsLower>(Checked(row, rows), columns, offset);
+ for (int64_t column = first; column < end; ++column, ++count) {
       out(0, count) = row;
       out(1, count) = column;
     }
@@ -164,8 +175,12 @@ void ListTriangle(Call& op) {
 constexpr Kernel kKernels[] = {
     {"diagonal", ReadDiagonal},
     {"diag_embed", MakeMatrices},
-    {"diag", [](Call& op) { op.Input().shape().size() == 2 ? ReadDiagonal(op) : MakeMatrices(op); }},
-    {"eye", [](Call& op) { WriteDiagonal(op, ScalarOf(op.ResultDtype(), 0), ScalarOf(op.ResultDtype(), 1)); }},
+    {"diag",
+     [](Call& op) { op.Input().shape().size() == 2 ? ReadDiagonal(op) : MakeMatrices(op); }},
+    {"eye",
+     [](Call& op) {
+       WriteDiagonal(op, ScalarOf(op.ResultDtype(), 0), ScalarOf(op.ResultDtype(), 1));
+     }},
     {"fill_diagonal_tensor", [](Call& op) { WriteDiagonal(op, op.Input(), op.Input("y")); }},
     {"fill_diagonal", FillDiagonal},
     {"tril", KeepTriangle<true>},

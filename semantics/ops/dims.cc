@@ -20,7 +20,9 @@ struct Bindings {
   Sizes rest;
 };
 
-Size NumberOf(std::string_view word) { return word == "?" ? Size() : Size(ParseNumber<int64_t>(word).value_or(0)); }
+Size NumberOf(std::string_view word) {
+  return word == "?" ? Size() : Size(ParseNumber<int64_t>(word).value_or(0));
+}
 
 // An absent operand binds nothing.
 void Match(const Query& op, std::string_view name, Steps steps, Bindings& bound) {
@@ -37,7 +39,8 @@ void Match(const Query& op, std::string_view name, Steps steps, Bindings& bound)
     }
     const Size wanted = step.kind == kNumber ? NumberOf(step.word) : bound.sizes[step.word];
     if (wanted != shape[axis])
-      Fail("V324", fmt::format("axis {} of {} must have the size {}", axis, op.Describe(operand), Str(wanted)));
+      Fail("V324", fmt::format("axis {} of {} must have the size {}", axis, op.Describe(operand),
+                               Str(wanted)));
     if (step.kind == kName) bound.sizes[step.word] = wanted.Or(shape[axis]);
     ++axis;
   }

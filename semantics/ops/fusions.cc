@@ -75,8 +75,8 @@ void ElementwiseActivation(Call& op) {
   const auto combine =
       arithmetic == "elementwise_add" ? Combined<std::plus<>> : Combined<std::multiplies<>>;
   const auto activate = [&](const Tensor& input) {
-    const Array<double> x = op.Copy<double>(input);
-    if (activation != "scale") return Activated(x, activation);
+    Array<double> x = op.Copy<double>(input);
+ if (activation != "scale") return Activated(x, activation);
     std::ranges::transform(
         x, x.begin(), [factor = op.Real("scale")](double element) { return element * factor; });
     return x;

@@ -58,6 +58,7 @@ void SetReduced(Call& op, const Array<const double>& losses, double count) {
 void BceLoss(Call& op) {
   const auto logarithm = [](double x) { return std::max(std::log(x), -100.0); };
   op.Set(Losses(op, [&](double x, double label) {
+    // NOLINTNEXTLINE(readability-simplify-boolean-expr): it must catch NaN too.
     if (!(x >= 0 && x <= 1)) throw Error(fmt::format("the input {} is no probability", x));
     return ((label - 1) * logarithm(1 - x)) - (label * logarithm(x));
   }));

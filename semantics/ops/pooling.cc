@@ -110,6 +110,7 @@ Regions SlidingRegions(const Call& op, const Dims& extent, const Dims& places) {
 // Windows at steps that are no whole numbers, from a start that `random_u` shifts.
 Regions FractionalRegions(const Call& op, const Dims& extent, const Dims& places) {
   auto u = static_cast<float>(op.Real("random_u"));
+  // NOLINTNEXTLINE(readability-simplify-boolean-expr): it must catch NaN too.
   if (!(u >= 0 && u < 1)) throw Error("random_u must lie between 0 and 1");
   if (u == 0) u = std::uniform_real_distribution<float>()(op.machine().random);
   const Dims kernel = op.Ints("kernel_size");
@@ -237,6 +238,8 @@ void RunPool(Call& op) {
 }
 
 void RunLpPool(Call& op) {
+  // Paddle takes the plain pooling if the op names one.
+  if (op.Text("pooling_type") == "max" || op.Text("pooling_type") == "avg") throw Error("pirkit runs it only with the pooling_type lp");
   const double p = op.Real("norm_type");
   const Array<double> y = op.Unfilled<double>(ChannelsFirst(op, op.ResultShape()));
   ForEachRegion(op, op.As<double>(ChannelsFirst(op, op.Input())), y.shape(),

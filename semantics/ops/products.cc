@@ -133,7 +133,8 @@ DataType ProductDtype(DataType x, DataType y) {
   using enum DataType;
   if (x == y) return x == kInt8 ? kInt32 : x;
   const auto has = [&](DataType dtype) { return x == dtype || y == dtype; };
-  if (IsComplex(x) || IsComplex(y)) return has(kComplex128) || has(kFloat64) ? kComplex128 : kComplex64;
+  if (IsComplex(x) || IsComplex(y))
+    return has(kComplex128) || has(kFloat64) ? kComplex128 : kComplex64;
   if (has(kFloat64)) return kFloat64;
   throw Error(fmt::format("pirkit does not multiply {} by {}", Name(x), Name(y)));
 }

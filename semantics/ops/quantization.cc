@@ -221,6 +221,7 @@ void LookupTableDequant(Call& op) {
     const double step = (table(ids[i], 1) - least) / 256;
     for (int64_t j = 0; j < width; ++j)
       out[i * width + j] =
+          // NOLINTNEXTLINE(bugprone-integer-division): each float holds four bytes.
           least + step * reinterpret_cast<const uint8_t*>(&table(ids[i], 2 + j / 4))[j % 4];
   }
   op.Set(out);

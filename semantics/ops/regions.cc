@@ -187,6 +187,7 @@ std::optional<Taps> AlignedBins(const Call& op, double start, double end, int64_
     };
     for (int64_t i = 0; i < samples; ++i) {
       double place = first + (bin + (i + 0.5) / samples) * bin_size;
+      // NOLINTNEXTLINE(readability-simplify-boolean-expr): it must catch NaN too.
       if (!(place >= -1 && place <= size)) continue;
       place = std::clamp<double>(place, 0, size - 1);
       const int64_t low = Whole(place);

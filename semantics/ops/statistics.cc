@@ -173,6 +173,7 @@ void Histogram(Call& op) {
     return is_single ? static_cast<float>(value) : value;
   };
   for (int64_t i = 0; i < x.size(); ++i) {
+    // NOLINTNEXTLINE(readability-simplify-boolean-expr): it must catch NaN too.
     if (!(x[i] >= least && x[i] <= most)) continue;
     const double bin = rounded(rounded(rounded(x[i] - least) * bins) / rounded(most - least));
     counts[bin < bins ? static_cast<int64_t>(bin) : counts.size() - 1] += weights[i];

@@ -188,6 +188,7 @@ Candidates Proposed(const Call& op, int64_t image, const Array<const float>& sco
     const Box& box = found.box;
     const bool is_centre_outside = box.left + box.Width(pixel) / 2 > sizes(image, 1) ||
                                    box.top + box.Height(pixel) / 2 > sizes(image, 0);
+    // NOLINTNEXTLINE(readability-simplify-boolean-expr): it must catch NaN too.
     return is_centre_outside || !(box.Width(pixel) >= least && box.Height(pixel) >= least);
   });
   return best;

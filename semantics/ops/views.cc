@@ -19,7 +19,9 @@ void ViewDtype(Query& op) {
   const auto to = static_cast<int64_t>(ByteSize(dtype.as_dtype()));
   if (from != to) {
     const Size bytes = op.Shape(0, 1).back() * from;
-    if (bytes % to != 0) Fail("V325", fmt::format("a row of {} does not divide into elements of {}", op.Describe(0), Name(dtype.as_dtype())));
+    if (bytes % to != 0)
+      Fail("V325", fmt::format("a row of {} does not divide into elements of {}", op.Describe(0),
+                               Name(dtype.as_dtype())));
     shape.back() = bytes / to;
   }
   op.Set(shape);
@@ -31,7 +33,8 @@ void Windows(Query& op) {
   const Size size = op.Int("size");
   RequireAtLeast("step", {op.Int("step")}, 1);
   Size& length = shape[Axis(op.Int("axis"), shape.size())];
-  if (size > length) Fail("V321", fmt::format("a window of {} does not fit into {}", Str(size), op.Describe(0)));
+  if (size > length)
+    Fail("V321", fmt::format("a window of {} does not fit into {}", Str(size), op.Describe(0)));
   length = (length - size) / op.Int("step") + 1;
   shape.push_back(size);
   op.Set(shape);
@@ -43,7 +46,8 @@ void DropAxis(Query& op) {
   op.Set(shape);
 }
 
-constexpr TypeFunction kTypeRules[] = {{"view_dtype", ViewDtype}, {"windows", Windows}, {"drop_axis", DropAxis}};
+constexpr TypeFunction kTypeRules[] = {
+    {"view_dtype", ViewDtype}, {"windows", Windows}, {"drop_axis", DropAxis}};
 
 void Reinterpret(Call& op) {
   const Tensor& x = op.Input();
@@ -69,10 +73,15 @@ void ReadWindows(Call& op) {
 }
 
 void ReadRows(Call& op) {
-  op.Set(Extract(op, op.Input(), View::Whole(op.Input().shape()).Narrow(0, op.Int("begin_idx"), op.ResultShape()[0])));
+  op.Set(
+      Extract(op, op.Input(),
+              View::Whole(op.Input().shape()).Narrow(0, op.Int("begin_idx"), op.ResultShape()[0])));
 }
 
-void ReadOneSlice(Call& op) { op.Set(TakeSlices(op, op.Input(), op.Int("axis"), Dims{op.Int("index")}).Reshaped(op.ResultShape())); }
+void ReadOneSlice(Call& op) {
+  op.Set(
+      TakeSlices(op, op.Input(), op.Int("axis"), Dims{op.Int("index")}).Reshaped(op.ResultShape()));
+}
 
 constexpr Kernel kKernels[] = {
     {"view_dtype as_complex as_real", Reinterpret},

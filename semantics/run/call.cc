@@ -20,10 +20,15 @@ Tensor NumbersIn(const Memory& memory, Attribute attribute) {
     const std::span<const int64_t> values = attribute.as_int_array();
     return {DataType::kInt64, {std::ssize(values)}, std::as_bytes(values)};
   }
-  const auto items = attribute.is(AttrKind::kArray) ? attribute.as_array() : std::span(&attribute, 1);
-  if (std::ranges::all_of(items, &Attribute::is_integer)) return ListOf<int64_t>(memory, items, &Attribute::as_int);
-  if (std::ranges::all_of(items, &Attribute::is_real)) return ListOf<double>(memory, items, &Attribute::as_double);
-  return ListOf<Complex>(memory, items, [](Attribute item) { return item.is_real() ? Complex(item.as_double()) : item.as_complex(); });
+  const auto items =
+      attribute.is(AttrKind::kArray) ? attribute.as_array() : std::span(&attribute, 1);
+  if (std::ranges::all_of(items, &Attribute::is_integer))
+    return ListOf<int64_t>(memory, items, &Attribute::as_int);
+  if (std::ranges::all_of(items, &Attribute::is_real))
+    return ListOf<double>(memory, items, &Attribute::as_double);
+  return ListOf<Complex>(memory, items, [](Attribute item) {
+    return item.is_real() ? Complex(item.as_double()) : item.as_complex();
+  });
 }
 
 template <typename T>
@@ -38,7 +43,8 @@ Tensor Joined(const Memory& memory, const std::vector<Tensor>& parts) {
 
 template <typename T>
 T Only(const std::vector<T>& numbers, std::string_view name) {
-  if (numbers.size() != 1) throw Error(fmt::format("{} must be one number, but has {}", name, numbers.size()));
+  if (numbers.size() != 1)
+    throw Error(fmt::format("{} must be one number, but has {}", name, numbers.size()));
   return numbers[0];
 }
 
@@ -54,14 +60,16 @@ Datum* Call::Find(Field field) const {
 
 void Call::ThrowNot(Field field, std::string_view what) const {
   const size_t index = field.In(spec()).value_or(SIZE_MAX);
-  const std::string_view name = index < spec().operands.size() ? spec().operands[index].name : field.name();
+  const std::string_view name =
+      index < spec().operands.size() ? spec().operands[index].name : field.name();
   throw Error(fmt::format("its operand '{}' is not {}", name, what));
 }
 
 bool Call::Has(Field field) const { return Find(field) != nullptr || attribute(field.name()); }
 
 std::string_view Call::OneOf(std::initializer_list<std::string_view> names) const {
-  const auto* const found = std::ranges::find_if(names, [&](std::string_view name) { return Has(name); });
+  const auto* const found =
+      std::ranges::find_if(names, [&](std::string_view name) { return Has(name); });
   if (found == names.end()) throw Error(fmt::format("it lacks {}", *names.begin()));
   return *found;
 }
@@ -113,7 +121,8 @@ DataType Call::Dtype(std::string_view name) const {
 Dims Call::ResultShape(size_t index) const {
   const auto is_known = [](Size size) { return size.known(); };
   const std::optional<Sizes> none;
-  const std::optional<Sizes>& sizes = index < results_.size() ? results_[index].inferred->shape : none;
+  const std::optional<Sizes>& sizes =
+      index < results_.size() ? results_[index].inferred->shape : none;
   if (!sizes || !std::ranges::all_of(*sizes, is_known))
     throw Error(fmt::format("its operands and attributes give result {} no shape", index));
   Dims shape;
@@ -122,7 +131,8 @@ Dims Call::ResultShape(size_t index) const {
 }
 
 DataType Call::ResultDtype(size_t index) const {
-  if (index < results_.size() && results_[index].inferred->dtype != DataType::kUndefined) return results_[index].inferred->dtype;
+  if (index < results_.size() && results_[index].inferred->dtype != DataType::kUndefined)
+    return results_[index].inferred->dtype;
   if (index > 0) return ResultDtype(0);
   return Any().items && !Items().empty() ? Items()[0].dtype() : Input().dtype();
 }

@@ -42,7 +42,9 @@ class Field {
   // NOLINTEND(google-explicit-constructor)
 
   std::string_view name() const { return name_; }
-  std::optional<size_t> In(const OpSpec& spec) const { return name_.empty() ? position_ : spec.FindOperand(name_); }
+  std::optional<size_t> In(const OpSpec& spec) const {
+    return name_.empty() ? position_ : spec.FindOperand(name_);
+  }
 
  private:
   std::string_view name_;
@@ -60,8 +62,13 @@ class Call : public OpView, public Memory {
     Datum datum = {};
   };
 
-  Call(const OpView& view, Machine& machine, std::span<Datum* const> operands, std::span<Result> results)
-      : OpView(view), Memory(machine.memory), machine_(machine), operands_(operands), results_(results) {}
+  Call(const OpView& view, Machine& machine, std::span<Datum* const> operands,
+       std::span<Result> results)
+      : OpView(view),
+        Memory(machine.memory),
+        machine_(machine),
+        operands_(operands),
+        results_(results) {}
 
   Machine& machine() const { return machine_; }
 
@@ -79,7 +86,9 @@ class Call : public OpView, public Memory {
   const Datum& Any(Field field = 0) const;
   using Memory::As;
   template <typename T>
-  Array<const T> As(Field field) const { return As<T>(Input(field)); }
+  Array<const T> As(Field field) const {
+    return As<T>(Input(field));
+  }
 
   // Settings, by name. One may be an attribute in one release and an operand in another.
 
@@ -102,18 +111,24 @@ class Call : public OpView, public Memory {
   Dims ResultShape(size_t index = 0) const;
   DataType ResultDtype(size_t index = 0) const;
   /// For what Paddle leaves to the declaration, such as the length of a vector.
-  Type Declared(size_t index) const { return index < results_.size() ? results_[index].declared : Type(); }
+  Type Declared(size_t index) const {
+    return index < results_.size() ? results_[index].declared : Type();
+  }
 
   void Set(size_t index, Datum datum);
   void Set(size_t index, Tensor tensor) { Set(index, Datum{std::move(tensor)}); }
-  void Set(size_t index, std::vector<Tensor> items) { Set(index, Datum{.items = std::move(items)}); }
+  void Set(size_t index, std::vector<Tensor> items) {
+    Set(index, Datum{.items = std::move(items)});
+  }
   /// Converts the elements to the result's dtype.
   template <typename T>
   void Set(size_t index, const Array<T>& array) {
     if (index < results_.size()) Set(index, Cast(array.tensor(), ResultDtype(index)));
   }
   template <typename Value>
-  void Set(Value value) { Set(0, std::move(value)); }
+  void Set(Value&& value) {
+    Set(0, std::forward<Value>(value));
+  }
 
  private:
   Datum* Find(Field field) const;
@@ -125,7 +140,13 @@ class Call : public OpView, public Memory {
 };
 
 /// The kinds of numbers for which a kernel has a meaning.
-enum Numbers : uint8_t { kIntegers = 1, kFloats = 2, kComplexes = 4, kReals = kIntegers | kFloats, kAllNumbers = kReals | kComplexes };
+enum Numbers : uint8_t {
+  kIntegers = 1,
+  kFloats = 2,
+  kComplexes = 4,
+  kReals = kIntegers | kFloats,
+  kAllNumbers = kReals | kComplexes
+};
 
 [[noreturn]] void ThrowWrongDtype(DataType dtype);
 

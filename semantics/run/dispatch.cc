@@ -22,10 +22,13 @@ void AppendStored(const Tensor& x, Elements& all) {
 // The elements that a type rule may ask for, unless there are more than `most`. This runs for each
 // operand of each op, so the usual dtypes are read without making a tensor.
 std::optional<Elements> SmallElements(const Datum& datum, size_t most, const Memory& memory) {
-  const std::span<const Tensor> parts = datum.items ? std::span<const Tensor>(*datum.items) : std::span(&datum.tensor, 1);
+  const std::span<const Tensor> parts =
+      datum.items ? std::span<const Tensor>(*datum.items) : std::span(&datum.tensor, 1);
   Elements all;
   for (const Tensor& part : parts) {
-    if (!part || all.size() + part.size() > most || (IsFloat(part.dtype()) && part.dtype() < DataType::kFloat16)) return std::nullopt;
+    if (!part || all.size() + part.size() > most ||
+        (IsFloat(part.dtype()) && part.dtype() < DataType::kFloat16))
+      return std::nullopt;
     switch (part.dtype()) {
       case DataType::kInt32: AppendStored<int32_t>(part, all); break;
       case DataType::kInt64: AppendStored<int64_t>(part, all); break;
@@ -92,7 +95,9 @@ void Dispatcher::InferTypes(const OpView& view, std::span<const Type> declared,
     const ValueKind kind = fields[std::min(i, fields.size() - 1)].kind;
     known[i].type = TypeOf(*operands[i], kind);
     constexpr size_t kLongestSetting = 1 << 16;
-    if (kind != ValueKind::kArray) elements[i] = SmallElements(*operands[i], kind == ValueKind::kInts ? kLongestSetting : kMaxLength, memory);
+    if (kind != ValueKind::kArray)
+      elements[i] = SmallElements(*operands[i],
+                                  kind == ValueKind::kInts ? kLongestSetting : kMaxLength, memory);
     if (const auto& small = elements[i]) known[i].elements = *small;
   }
   if (const auto fault = ApplyTypeRule({view, known, declared}, inferred_))

@@ -20,10 +20,12 @@ class Dispatcher {
 
   Prepared Prepare(const Operation& op, const OpSpec& spec, Release meaning);
   /// An absent operand is null. Throws `Error`, without the op's name.
-  std::vector<Datum> Run(const Operation& op, const Prepared& prepared, std::span<Datum* const> operands, Machine& machine);
+  std::vector<Datum> Run(const Operation& op, const Prepared& prepared,
+                         std::span<Datum* const> operands, Machine& machine);
 
  private:
-  void InferTypes(const OpView& view, std::span<const Type> declared, std::span<Datum* const> operands, const Memory& memory);
+  void InferTypes(const OpView& view, std::span<const Type> declared,
+                  std::span<Datum* const> operands, const Memory& memory);
   Type TypeOf(const Datum& datum, ValueKind kind);
 
   /// Holds the types and attributes that a run makes, so that the program is only read.

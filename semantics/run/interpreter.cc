@@ -24,19 +24,28 @@ bool IsTrue(const Datum& condition, const Memory& memory) {
   return memory.As<bool>(condition.tensor)[0];
 }
 
-bool IsSame(const Tensor& a, const Tensor& b) { return a.elements() == b.elements() && a.dtype() == b.dtype() && a.shape() == b.shape(); }
+bool IsSame(const Tensor& a, const Tensor& b) {
+  return a.elements() == b.elements() && a.dtype() == b.dtype() && a.shape() == b.shape();
+}
 
 // One run of a program.
 class Execution {
  public:
-  Execution(const Program& program, const InterpreterOptions& options, Dispatcher& dispatcher, Machine& machine,
-            const Interpreter::Source& source, const Interpreter::Observer& observer)
-      : program_(program), options_(options), dispatcher_(dispatcher), machine_(machine), source_(source), observer_(observer),
+  Execution(const Program& program, const InterpreterOptions& options, Dispatcher& dispatcher,
+            Machine& machine, const Interpreter::Source& source,
+            const Interpreter::Observer& observer)
+      : program_(program),
+        options_(options),
+        dispatcher_(dispatcher),
+        machine_(machine),
+        source_(source),
+        observer_(observer),
         variables_(program.context().value_count()) {}
 
   std::vector<Datum> Run(const Steps& steps, std::span<const Value> wanted) {
     for (const Value value : wanted) kept_[value.id()] = {};
-    for (const Value argument : program_.block()->kwargs()) Define(argument, std::make_shared<Variable>(Datum{source_(argument)}));
+    for (const Value argument : program_.block()->kwargs())
+      Define(argument, std::make_shared<Variable>(Datum{source_(argument)}));
     RunSteps(steps);
     std::vector<Datum> data;
     for (const Value value : wanted) data.push_back(kept_[value.id()]);
@@ -46,7 +55,8 @@ class Execution {
  private:
   // Null for an absent operand.
   Variable::Ptr Operand(const Operation& op, size_t index) const {
-    return index < op.num_operands() && op.operand(index) ? variables_[op.operand(index).id()] : nullptr;
+    return index < op.num_operands() && op.operand(index) ? variables_[op.operand(index).id()]
+                                                          : nullptr;
   }
 
   Passed ReadOperands(const Operation& op) const {
@@ -59,7 +69,8 @@ class Execution {
   }
 
   void Define(Value value, Variable::Ptr variable) {
-    if (const auto kept = kept_.find(value.id()); kept != kept_.end()) kept->second = *variable->Read();
+    if (const auto kept = kept_.find(value.id()); kept != kept_.end())
+      kept->second = *variable->Read();
     variables_[value.id()] = std::move(variable);
   }
 
@@ -75,8 +86,12 @@ class Execution {
       try {
         switch (step.kind) {
           case Step::Kind::kKernel: RunKernel(step); break;
-          case Step::Kind::kSource: Give(op, {std::make_shared<Datum>(Datum{source_(op.result(0))})}); break;
-          case Step::Kind::kIf: Give(op, RunSteps(step.regions[IsTrue(*ReadOperands(op)[0], machine_.memory) ? 0 : 1])); break;
+          case Step::Kind::kSource:
+            Give(op, {std::make_shared<Datum>(Datum{source_(op.result(0))})});
+            break;
+          case Step::Kind::kIf:
+            Give(op, RunSteps(step.regions[IsTrue(*ReadOperands(op)[0], machine_.memory) ? 0 : 1]));
+            break;
           case Step::Kind::kWhile: Give(op, Loop(step)); break;
           case Step::Kind::kInline: Give(op, RunSteps(step.regions[0])); break;
           case Step::Kind::kYield: yielded = ReadOperands(op); break;
@@ -85,7 +100,8 @@ class Execution {
         throw;
       } catch (const Error& error) {
         if (step.kind == Step::Kind::kSource) throw;
-        throw Located(fmt::format("{}: {}", op.name(), error.diagnostics()[0].message), op.location());
+        throw Located(fmt::format("{}: {}", op.name(), error.diagnostics()[0].message),
+                      op.location());
       }
       Free(step.dying);
     }
@@ -95,13 +111,16 @@ class Execution {
   // Defines the results of an op that is no kernel. An empty branch leaves them without a value.
   void Give(const Operation& op, Passed results) {
     if (results.empty()) results.assign(op.num_results(), std::make_shared<Datum>());
-    if (results.size() != op.num_results()) throw Error(fmt::format("it gives {} values for {} results", results.size(), op.num_results()));
+    if (results.size() != op.num_results())
+      throw Error(
+          fmt::format("it gives {} values for {} results", results.size(), op.num_results()));
     if (observer_) {
       std::vector<Datum> seen;
       for (const std::shared_ptr<Datum>& result : results) seen.push_back(*result);
       observer_(op, seen);
     }
-    for (size_t i = 0; i < results.size(); ++i) Define(op.result(i), std::make_shared<Variable>(std::move(results[i])));
+    for (size_t i = 0; i < results.size(); ++i)
+      Define(op.result(i), std::make_shared<Variable>(std::move(results[i])));
   }
 
   Passed Loop(const Step& step) {
@@ -110,11 +129,15 @@ class Execution {
     Passed state = ReadOperands(*step.op);
     Free(step.consumed);
     while (true) {
-      if (state.size() != arguments.size() + 1) throw Error("its body does not take and yield what it carries");
+      if (state.size() != arguments.size() + 1)
+        throw Error("its body does not take and yield what it carries");
       if (!IsTrue(*state[0], machine_.memory)) break;
-      if (++turns_ > options_.max_steps) throw Error(fmt::format("loops have taken more than {} steps; --max-steps raises the limit", options_.max_steps));
+      if (++turns_ > options_.max_steps)
+        throw Error(fmt::format("loops have taken more than {} steps; --max-steps raises the limit",
+                                options_.max_steps));
       for (size_t i = 0; i < arguments.size(); ++i) {
-        if (!arguments[i].use_empty()) Define(arguments[i], std::make_shared<Variable>(std::move(state[i + 1])));
+        if (!arguments[i].use_empty())
+          Define(arguments[i], std::make_shared<Variable>(std::move(state[i + 1])));
       }
       state.clear();
       state = RunSteps(step.regions[0]);
@@ -128,11 +151,13 @@ class Execution {
     const OpSpec& spec = step.prepared->view.spec();
     operands_.assign(op.num_operands(), nullptr);
     for (size_t i = 0; i < operands_.size(); ++i) {
-      if (const Variable::Ptr variable = Operand(op, i)) operands_[i] = spec.Writes(i) ? &variable->Write() : variable->Read().get();
+      if (const Variable::Ptr variable = Operand(op, i))
+        operands_[i] = spec.Writes(i) ? &variable->Write() : variable->Read().get();
     }
     std::vector<Datum> results = dispatcher_.Run(op, *step.prepared, operands_, machine_);
     if (observer_) observer_(op, results);
-    for (size_t i = 0; i < results.size(); ++i) Define(op.result(i), Place(step, i, std::move(results[i])));
+    for (size_t i = 0; i < results.size(); ++i)
+      Define(op.result(i), Place(step, i, std::move(results[i])));
   }
 
   // The variable for a result of a kernel.
@@ -182,12 +207,16 @@ class Execution {
 class Interpreter::State {
  public:
   State(const Program& program, const SpecTable& specs, const InterpreterOptions& options)
-      : program_(program), options_(options), machine_{Memory(options.max_memory), {}, options.threads},
+      : program_(program),
+        options_(options),
+        machine_{Memory(options.max_memory), {}, options.threads},
         steps_(Plan(program, specs, options, dispatcher_)) {}
 
-  std::vector<Datum> Run(const Source& source, std::span<const Value> wanted, const Observer& observer) {
+  std::vector<Datum> Run(const Source& source, std::span<const Value> wanted,
+                         const Observer& observer) {
     machine_.random.seed(options_.seed);
-    return Execution(program_, options_, dispatcher_, machine_, source, observer).Run(steps_, wanted);
+    return Execution(program_, options_, dispatcher_, machine_, source, observer)
+        .Run(steps_, wanted);
   }
 
  private:
@@ -198,12 +227,14 @@ class Interpreter::State {
   Steps steps_;
 };
 
-Interpreter::Interpreter(const Program& program, const SpecTable& specs, const InterpreterOptions& options)
+Interpreter::Interpreter(const Program& program, const SpecTable& specs,
+                         const InterpreterOptions& options)
     : state_(std::make_unique<State>(program, specs, options)) {}
 
 Interpreter::~Interpreter() = default;
 
-std::vector<Datum> Interpreter::Run(const Source& source, std::span<const Value> wanted, const Observer& observer) {
+std::vector<Datum> Interpreter::Run(const Source& source, std::span<const Value> wanted,
+                                    const Observer& observer) {
   return state_->Run(source, wanted, observer);
 }
 

@@ -32,7 +32,8 @@ class Interpreter {
   /// Sees each op and its results just after it has run. It may replace them, or throw to give up.
   using Observer = std::function<void(const Operation&, std::span<Datum>)>;
 
-  /// The program must outlive it, unchanged. Throws an `Error` that lists every op without a kernel.
+  /// The program must outlive it, unchanged. Throws an `Error` that lists every op without a
+  /// kernel.
   Interpreter(const Program& program, const SpecTable& specs, const InterpreterOptions& options);
   Interpreter(const Interpreter&) = delete;
   Interpreter& operator=(const Interpreter&) = delete;
@@ -40,7 +41,8 @@ class Interpreter {
 
   /// What each of `wanted`, values of the top block, holds when it is made. Throws an `Error` that
   /// names the op.
-  std::vector<Datum> Run(const Source& source, std::span<const Value> wanted, const Observer& observer = {});
+  std::vector<Datum> Run(const Source& source, std::span<const Value> wanted,
+                         const Observer& observer = {});
 
  private:
   class State;

@@ -14,10 +14,12 @@ namespace {
 Step::Kind KindOf(const Operation& op, const ProgramSpecs& specs) {
   using enum Step::Kind;
   if (op.name() == structure::kIf && op.num_regions() == 2 && op.num_operands() > 0) return kIf;
-  if (op.name() == structure::kWhile && op.num_regions() == 1 && op.num_operands() > 0) return kWhile;
+  if (op.name() == structure::kWhile && op.num_regions() == 1 && op.num_operands() > 0)
+    return kWhile;
   if (op.name() == structure::kLayer && op.num_regions() > 0) return kInline;
   if (specs.Has(op, Effect::kTerminator)) return kYield;
-  const bool names_result = op.naming() == Naming::kParameter || op.naming() == Naming::kData || op.naming() == Naming::kFeed || op.naming() == Naming::kConstant;
+  const bool names_result = op.naming() == Naming::kParameter || op.naming() == Naming::kData ||
+                            op.naming() == Naming::kFeed || op.naming() == Naming::kConstant;
   return names_result && op.given_name() && op.num_results() == 1 ? kSource : kKernel;
 }
 
@@ -31,12 +33,17 @@ Step::Sharing SharingOf(const Operation& op, const OpSpec& spec) {
 
 class Planner {
  public:
-  Planner(const Program& program, const SpecTable& specs, const InterpreterOptions& options, Dispatcher& dispatcher)
-      : specs_(program, specs), options_(options), dispatcher_(dispatcher), lives_(program.context().value_count()) {}
+  Planner(const Program& program, const SpecTable& specs, const InterpreterOptions& options,
+          Dispatcher& dispatcher)
+      : specs_(program, specs),
+        options_(options),
+        dispatcher_(dispatcher),
+        lives_(program.context().value_count()) {}
 
   Steps PlanBlock(const Block& block) {
     const size_t depth = open_.size();
-    if (depth > kMaxNesting) throw Error(fmt::format("regions nest more than {} deep", kMaxNesting));
+    if (depth > kMaxNesting)
+      throw Error(fmt::format("regions nest more than {} deep", kMaxNesting));
     open_.push_back(0);
     std::vector<Value> defined;
     const auto define = [&](const auto& values) {
@@ -68,7 +75,9 @@ class Planner {
     std::vector<Diagnostic> faults;
     for (const auto& [name, ops] : lacking_) {
       const std::string count = ops.size() > 1 ? fmt::format(" ({} ops)", ops.size()) : "";
-      faults.push_back({.message = fmt::format("pirkit cannot run {}{}: it has no kernel for it", name, count), .location = ops[0]->location()});
+      faults.push_back(
+          {.message = fmt::format("pirkit cannot run {}{}: it has no kernel for it", name, count),
+           .location = ops[0]->location()});
     }
     if (!faults.empty()) throw Error(std::move(faults));
   }
@@ -115,7 +124,8 @@ class Planner {
 
 }  // namespace
 
-Steps Plan(const Program& program, const SpecTable& specs, const InterpreterOptions& options, Dispatcher& dispatcher) {
+Steps Plan(const Program& program, const SpecTable& specs, const InterpreterOptions& options,
+           Dispatcher& dispatcher) {
   Planner planner(program, specs, options, dispatcher);
   Steps steps = planner.PlanBlock(*program.block());
   planner.RequireKernels();

@@ -37,6 +37,7 @@ struct Step {
 };
 
 /// The steps of the top block. Throws an `Error` that lists every op without a kernel.
-Steps Plan(const Program& program, const SpecTable& specs, const InterpreterOptions& options, Dispatcher& dispatcher);
+Steps Plan(const Program& program, const SpecTable& specs, const InterpreterOptions& options,
+           Dispatcher& dispatcher);
 
 }  // namespace pir::semantics

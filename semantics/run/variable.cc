@@ -10,7 +10,9 @@ const std::shared_ptr<Datum>& Variable::Read() {
     if (!parts_[i]) continue;
     const Tensor& now = parts_[i]->datum_->tensor;
     const Tensor& before = datum_->items->at(i);
-    if (now.elements() == before.elements() && now.shape() == before.shape() && now.lod() == before.lod()) continue;
+    if (now.elements() == before.elements() && now.shape() == before.shape() &&
+        now.lod() == before.lod())
+      continue;
     if (datum_.use_count() > 1) datum_ = std::make_shared<Datum>(*datum_);
     datum_->items->at(i) = now;
   }
@@ -18,7 +20,8 @@ const std::shared_ptr<Datum>& Variable::Read() {
 }
 
 Datum& Variable::Write() {
-  if (views_.use_count() > 1) throw Error("it writes to memory that a view shares, which pirkit cannot follow");
+  if (views_.use_count() > 1)
+    throw Error("it writes to memory that a view shares, which pirkit cannot follow");
   if (Read().use_count() > 1) datum_ = std::make_shared<Datum>(*datum_);
   parts_.clear();
   return *datum_;

@@ -20,7 +20,8 @@ int64_t Count(const Dims& shape) {
 }
 
 void RequireSameCount(const Dims& from, const Dims& to) {
-  if (Count(from) != Count(to)) throw Error(fmt::format("the shape {} cannot become {}", Str(from), Str(to)));
+  if (Count(from) != Count(to))
+    throw Error(fmt::format("the shape {} cannot become {}", Str(from), Str(to)));
 }
 
 Dims StridesOf(const Dims& shape) {
@@ -31,7 +32,8 @@ Dims StridesOf(const Dims& shape) {
 
 size_t AxisAmong(int64_t axis, size_t rank) {
   const auto count = static_cast<int64_t>(std::max<size_t>(rank, 1));
-  if (axis < -count || axis >= count) throw Error(fmt::format("axis {} is outside a shape of rank {}", axis, rank));
+  if (axis < -count || axis >= count)
+    throw Error(fmt::format("axis {} is outside a shape of rank {}", axis, rank));
   return static_cast<size_t>(axis < 0 ? axis + count : axis);
 }
 
@@ -41,7 +43,10 @@ void ForEachPosition(const Dims& shape, absl::FunctionRef<void(const Dims&)> vis
   Dims position(shape.size());
   for (int64_t left = Count(shape); left > 0; --left) {
     visit(position);
-    for (size_t i = shape.size(); i-- > 0 && ++position[i] == shape[i];) position[i] = 0;
+    for (size_t i = shape.size(); i > 0; --i) {
+ if (++position[i - 1] < shape[i - 1]) break;
+ position[i - 1] = 0;
+ }
   }
 }
 

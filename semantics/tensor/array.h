@@ -43,26 +43,35 @@ inline int64_t Checked(int64_t index, int64_t size) {
 /// The dtype that is stored as `T`.
 template <typename T>
 inline constexpr DataType kDtypeOf = DataType::kUndefined;
-template <> inline constexpr DataType kDtypeOf<bool> = DataType::kBool;
-template <> inline constexpr DataType kDtypeOf<int64_t> = DataType::kInt64;
-template <> inline constexpr DataType kDtypeOf<float> = DataType::kFloat32;
-template <> inline constexpr DataType kDtypeOf<double> = DataType::kFloat64;
-template <> inline constexpr DataType kDtypeOf<Complex> = DataType::kComplex128;
+template <>
+inline constexpr DataType kDtypeOf<bool> = DataType::kBool;
+template <>
+inline constexpr DataType kDtypeOf<int64_t> = DataType::kInt64;
+template <>
+inline constexpr DataType kDtypeOf<float> = DataType::kFloat32;
+template <>
+inline constexpr DataType kDtypeOf<double> = DataType::kFloat64;
+template <>
+inline constexpr DataType kDtypeOf<Complex> = DataType::kComplex128;
 
 /// A handle: copies share the elements. Every index is checked, and a wrong one throws `Error`.
 template <typename T>
 class Array {
  public:
   Array() = default;
-  Array(Dims shape, std::shared_ptr<T> elements) : shape_(std::move(shape)), size_(Count(shape_)), elements_(std::move(elements)) {}
+  Array(Dims shape, std::shared_ptr<T> elements)
+      : shape_(std::move(shape)), size_(Count(shape_)), elements_(std::move(elements)) {}
   template <typename U>
     requires std::is_same_v<const U, T>
-  Array(const Array<U>& other) : Array(other.shape(), other.elements()) {}  // NOLINT(google-explicit-constructor)
+  Array(const Array<U>& other)
+      : Array(other.shape(), other.elements()) {}  // NOLINT(google-explicit-constructor)
 
   const Dims& shape() const { return shape_; }
   int64_t rank() const { return std::ssize(shape_); }
   /// A negative axis counts from the end.
-  int64_t dim(int64_t axis) const { return shape_[Checked(axis < 0 ? axis + rank() : axis, rank())]; }
+  int64_t dim(int64_t axis) const {
+    return shape_[Checked(axis < 0 ? axis + rank() : axis, rank())];
+  }
   int64_t size() const { return size_; }
   const std::shared_ptr<T>& elements() const { return elements_; }
   T* begin() const { return elements_.get(); }
@@ -82,7 +91,8 @@ class Array {
   T& at(const Dims& position) const {
     if (position.size() != shape_.size()) ThrowWrongRank(shape_, position.size());
     int64_t offset = 0;
-    for (size_t i = 0; i < shape_.size(); ++i) offset = (offset * shape_[i]) + Checked(position[i], shape_[i]);
+    for (size_t i = 0; i < shape_.size(); ++i)
+      offset = (offset * shape_[i]) + Checked(position[i], shape_[i]);
     return begin()[offset];
   }
 
@@ -92,7 +102,9 @@ class Array {
   }
   /// The same elements, which must not be changed afterwards.
   Tensor tensor() const {
-    return {kDtypeOf<std::remove_const_t<T>>, shape_, std::shared_ptr<const std::byte>(elements_, reinterpret_cast<const std::byte*>(begin()))};
+    return {
+        kDtypeOf<std::remove_const_t<T>>, shape_,
+        std::shared_ptr<const std::byte>(elements_, reinterpret_cast<const std::byte*>(begin()))};
   }
 
  private:

@@ -2,9 +2,9 @@
 #include <cmath>
 #include <cstring>
 
-#include <Eigen/Core>
 #include <fmt/format.h>
 #include <pirkit/ir/diagnostic.h>
+#include <Eigen/Core>
 
 #include "ir/base/dtypes.h"
 #include "semantics/tensor/memory.h"
@@ -22,7 +22,8 @@ template <typename To, typename From>
 To Truncated(From x) {
   using Wide = std::conditional_t<(std::numeric_limits<To>::digits > 31), int64_t, int32_t>;
   constexpr Wide kLowest = std::numeric_limits<Wide>::min();
-  return static_cast<To>(std::abs(x) < -static_cast<From>(kLowest) ? static_cast<Wide>(x) : kLowest);
+  return static_cast<To>(std::abs(x) < -static_cast<From>(kLowest) ? static_cast<Wide>(x)
+                                                                   : kLowest);
 }
 
 template <typename To, typename From>
@@ -83,14 +84,17 @@ Tensor Memory::Cast(const Tensor& x, DataType dtype) const {
   const size_t width = ByteSize(dtype);
   const bool is_same = x.dtype() == dtype && width != 0;
   const auto is_bit = [](std::byte byte) { return byte <= std::byte{1}; };
-  if (is_same && reinterpret_cast<uintptr_t>(from) % std::min<size_t>(width, 8) == 0 && (dtype != DataType::kBool || std::ranges::all_of(x.bytes(), is_bit)))
+  if (is_same && reinterpret_cast<uintptr_t>(from) % std::min<size_t>(width, 8) == 0 &&
+      (dtype != DataType::kBool || std::ranges::all_of(x.bytes(), is_bit)))
     return x;
   const std::shared_ptr<std::byte> to = Allocate(static_cast<uint64_t>(x.size()) * width);
   if (is_same && dtype != DataType::kBool) {
     std::ranges::copy(x.bytes(), to.get());
   } else {
     WithStorage(x.dtype(), [&]<typename From>(From /*sample*/) {
-      WithStorage(dtype, [&]<typename To>(To /*sample*/) { ConvertAll<To, From>(from, to.get(), x.size()); });
+      WithStorage(dtype, [&]<typename To>(To /*sample*/) {
+        ConvertAll<To, From>(from, to.get(), x.size());
+      });
     });
   }
   Tensor out(dtype, x.shape(), to);

@@ -25,7 +25,9 @@ class Memory::Pool {
   Block Take(uint64_t size) {
     const std::scoped_lock lock(mutex_);
     if (size > limit_ - std::min(used_, limit_)) {
-      throw Error(fmt::format("it needs {} MiB of memory, but the limit is {} MiB; --max-memory raises it", ((used_ + size) >> 20) + 1, limit_ >> 20));
+      throw Error(
+          fmt::format("it needs {} MiB of memory, but the limit is {} MiB; --max-memory raises it",
+                      ((used_ + size) >> 20) + 1, limit_ >> 20));
     }
     Block block{nullptr, size};
     if (const auto fit = spare_.lower_bound(size); fit != spare_.end() && fit->first <= 4 * size) {
@@ -36,7 +38,8 @@ class Memory::Pool {
       peak_ = std::max(peak_, used_ + size);
       Trim(std::min(peak_, limit_ - used_ - size));
       block.start = static_cast<std::byte*>(::operator new(size, kAlignment, std::nothrow));
-      if (block.start == nullptr) throw Error(fmt::format("the system cannot give {} MiB of memory", size >> 20));
+      if (block.start == nullptr)
+        throw Error(fmt::format("the system cannot give {} MiB of memory", size >> 20));
     }
     used_ += block.size;
     return block;

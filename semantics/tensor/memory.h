@@ -21,7 +21,8 @@ class Memory {
   /// With elements that the caller must set.
   template <typename T>
   Array<T> Unfilled(const Dims& shape) const {
-    const std::shared_ptr<std::byte> bytes = Allocate(static_cast<uint64_t>(Count(shape)) * sizeof(T));
+    const std::shared_ptr<std::byte> bytes =
+        Allocate(static_cast<uint64_t>(Count(shape)) * sizeof(T));
     return {shape, std::shared_ptr<T>(bytes, reinterpret_cast<T*>(bytes.get()))};
   }
   template <typename T>
@@ -37,7 +38,8 @@ class Memory {
   template <typename T>
   Array<const T> As(const Tensor& x) const {
     const Tensor cast = Cast(x, kDtypeOf<T>);
-    return {x.shape(), std::shared_ptr<const T>(cast.elements(), reinterpret_cast<const T*>(cast.elements().get()))};
+    return {x.shape(), std::shared_ptr<const T>(cast.elements(),
+                                                reinterpret_cast<const T*>(cast.elements().get()))};
   }
   /// A copy that may be changed.
   template <typename T>
@@ -72,6 +74,7 @@ struct Run {
   int64_t steps[2];
 };
 /// Covers `shape` in row-major order with runs that are as long as the two lists of steps allow.
-void ForEachRun(const Dims& shape, const Dims& a, const Dims& b, absl::FunctionRef<void(const Run&)> visit);
+void ForEachRun(const Dims& shape, const Dims& a, const Dims& b,
+                absl::FunctionRef<void(const Run&)> visit);
 
 }  // namespace pir::semantics

@@ -11,8 +11,12 @@ namespace pir {
 
 using semantics::Count;
 
-Tensor::Tensor(DataType dtype, std::vector<int64_t> shape, std::shared_ptr<const std::byte> elements)
-    : dtype_(dtype), shape_(std::move(shape)), size_(Count(shape_)), elements_(std::move(elements)) {
+Tensor::Tensor(DataType dtype, std::vector<int64_t> shape,
+               std::shared_ptr<const std::byte> elements)
+    : dtype_(dtype),
+      shape_(std::move(shape)),
+      size_(Count(shape_)),
+      elements_(std::move(elements)) {
   if (ByteSize(dtype) == 0) throw Error(fmt::format("a tensor cannot hold {}", Name(dtype)));
 }
 
@@ -20,7 +24,8 @@ Tensor::Tensor(DataType dtype, std::vector<int64_t> shape, std::span<const std::
     : Tensor(dtype, std::move(shape), std::shared_ptr<const std::byte>()) {
   const size_t needed = static_cast<size_t>(size_) * ByteSize(dtype);
   if (bytes.size() != needed) {
-    throw Error(fmt::format("{} of shape {} takes {} bytes, not {}", Name(dtype), semantics::Str(shape_), needed, bytes.size()));
+    throw Error(fmt::format("{} of shape {} takes {} bytes, not {}", Name(dtype),
+                            semantics::Str(shape_), needed, bytes.size()));
   }
   const std::shared_ptr<std::byte> copy = semantics::Memory().Allocate(needed);
   std::ranges::copy(bytes, copy.get());
@@ -28,7 +33,8 @@ Tensor::Tensor(DataType dtype, std::vector<int64_t> shape, std::span<const std::
 }
 
 Tensor Tensor::Of(DataType dtype, std::vector<int64_t> shape, std::span<const double> values) {
-  return semantics::Memory().Cast({DataType::kFloat64, std::move(shape), std::as_bytes(values)}, dtype);
+  return semantics::Memory().Cast({DataType::kFloat64, std::move(shape), std::as_bytes(values)},
+                                  dtype);
 }
 
 std::vector<double> Tensor::ToDoubles() const {

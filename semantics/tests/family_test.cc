@@ -26,10 +26,14 @@ TEST(TypeRules, EachHasADescriptionAndAValidCase) {
   std::set<std::string_view> shown;
   for (const auto& file : std::filesystem::recursive_directory_iterator(root / "golden")) {
     const std::string path = file.path().generic_string();
-    if (!path.ends_with(".case") || (path.find("/golden/verify/valid/") == path.npos && path.find("/golden/run/") == path.npos)) continue;
+    if (!path.ends_with(".case") ||
+        (path.find("/golden/verify/valid/") == path.npos && path.find("/golden/run/") == path.npos))
+      continue;
     const std::string text = ReadFile(file.path());
     for (const std::string_view word : Split(text, "\"")) {
-      for (const OpSpec* const spec : word.find('.') != word.npos ? FormsOf(SpecTable::Builtin(), word) : std::vector<const OpSpec*>())
+      for (const OpSpec* const spec : word.find('.') != word.npos
+                                          ? FormsOf(SpecTable::Builtin(), word)
+                                          : std::vector<const OpSpec*>())
         shown.insert(spec->type_rule.name);
     }
   }
@@ -37,7 +41,8 @@ TEST(TypeRules, EachHasADescriptionAndAValidCase) {
   for (const std::string_view rule : TypeRuleNames()) {
     const std::string name = "`" + std::string(rule);
     EXPECT_TRUE(shown.contains(rule)) << name;
-    EXPECT_TRUE(manual.find(name + "`") != manual.npos || manual.find(name + " ") != manual.npos) << name;
+    EXPECT_TRUE(manual.find(name + "`") != manual.npos || manual.find(name + " ") != manual.npos)
+        << name;
   }
 }
 
@@ -47,7 +52,8 @@ TEST(Kernels, EachServesOpsThatExistAndNoOtherDoes) {
     unserved.insert(FormsOf(SpecTable::Builtin(), name).front()->short_name());
   for (const Family& family : AllFamilies()) {
     for (const Kernel& kernel : family.kernels) {
-      for (const std::string_view op : Split(kernel.ops, " ")) EXPECT_EQ(unserved.erase(op), 1U) << op;
+      for (const std::string_view op : Split(kernel.ops, " "))
+        EXPECT_EQ(unserved.erase(op), 1U) << op;
     }
   }
 }

@@ -20,7 +20,9 @@ using Reals = std::vector<double>;
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-Reals Through(DataType dtype, const Reals& values) { return Tensor::Of(dtype, {std::ssize(values)}, values).ToDoubles(); }
+Reals Through(DataType dtype, const Reals& values) {
+  return Tensor::Of(dtype, {std::ssize(values)}, values).ToDoubles();
+}
 
 Tensor Counting(DataType dtype, const Dims& shape) {
   Reals values(Count(shape));
@@ -36,11 +38,16 @@ TEST(Tensor, IsAbsentByDefaultButNotWhenEmpty) {
 
 TEST(Tensor, RefusesBytesAndShapesThatDoNotFit) {
   const std::array<std::byte, 7> bytes{};
-  EXPECT_THAT(ErrorOf([&] { Tensor(kFloat32, {2}, std::span(bytes)); }), HasSubstr("takes 8 bytes, not 7"));
-  EXPECT_THAT(ErrorOf([&] { Tensor(kUInt8, {-7}, std::span(bytes)); }), HasSubstr("no tensor can have the shape [-7]"));
-  EXPECT_THAT(ErrorOf([&] { Tensor(kUInt8, {1LL << 32, 1LL << 32}, std::span(bytes)); }), HasSubstr("no tensor can have"));
-  EXPECT_THAT(ErrorOf([&] { Tensor(kUndefined, {7}, std::span(bytes)); }), HasSubstr("cannot hold"));
-  EXPECT_THAT(ErrorOf([] { Counting(kFloat32, {2, 3}).Reshaped({4}); }), HasSubstr("[2, 3] cannot become [4]"));
+  EXPECT_THAT(ErrorOf([&] { Tensor(kFloat32, {2}, std::span(bytes)); }),
+              HasSubstr("takes 8 bytes, not 7"));
+  EXPECT_THAT(ErrorOf([&] { Tensor(kUInt8, {-7}, std::span(bytes)); }),
+              HasSubstr("no tensor can have the shape [-7]"));
+  EXPECT_THAT(ErrorOf([&] { Tensor(kUInt8, {1LL << 32, 1LL << 32}, std::span(bytes)); }),
+              HasSubstr("no tensor can have"));
+  EXPECT_THAT(ErrorOf([&] { Tensor(kUndefined, {7}, std::span(bytes)); }),
+              HasSubstr("cannot hold"));
+  EXPECT_THAT(ErrorOf([] { Counting(kFloat32, {2, 3}).Reshaped({4}); }),
+              HasSubstr("[2, 3] cannot become [4]"));
 }
 
 TEST(Tensor, SharesItsElementsWhenReshaped) {
@@ -49,13 +56,15 @@ TEST(Tensor, SharesItsElementsWhenReshaped) {
 }
 
 TEST(Cast, RoundsHalfFloatsToTheNearestEven) {
-  EXPECT_THAT(Through(kFloat16, {2049, 2051, 65504, 65520, 0x1p-24, 0x1p-26}), ElementsAre(2048, 2052, 65504, kInfinity, 0x1p-24, 0));
+  EXPECT_THAT(Through(kFloat16, {2049, 2051, 65504, 65520, 0x1p-24, 0x1p-26}),
+              ElementsAre(2048, 2052, 65504, kInfinity, 0x1p-24, 0));
   EXPECT_THAT(Through(kBFloat16, {257, 259, -kInfinity}), ElementsAre(256, 260, -kInfinity));
 }
 
 TEST(Cast, CutsFractionsOffAndWrapsIntegers) {
   EXPECT_THAT(Through(kInt32, {2.9, -2.9, 1e10, NAN}), ElementsAre(2, -2, -0x1p31, -0x1p31));
-  EXPECT_THAT(Memory().Cast(Tensor::Of(kInt64, {2}, Reals{-1, 300}), kUInt8).ToDoubles(), ElementsAre(255, 44));
+  EXPECT_THAT(Memory().Cast(Tensor::Of(kInt64, {2}, Reals{-1, 300}), kUInt8).ToDoubles(),
+              ElementsAre(255, 44));
 }
 
 TEST(Cast, MakesAllButZeroTrue) {
@@ -70,7 +79,8 @@ TEST(Cast, AlignsElementsAndCopiesNoOthers) {
   const std::shared_ptr<std::byte> bytes = memory.Allocate(1 + sizeof(float));
   const float value = 1.5;
   std::memcpy(bytes.get() + 1, &value, sizeof(float));
-  const Array<const float> aligned = memory.As<float>(Tensor(kFloat32, {}, std::shared_ptr<const std::byte>(bytes, bytes.get() + 1)));
+  const Array<const float> aligned = memory.As<float>(
+      Tensor(kFloat32, {}, std::shared_ptr<const std::byte>(bytes, bytes.get() + 1)));
   EXPECT_EQ(reinterpret_cast<uintptr_t>(aligned.begin()) % alignof(float), 0U);
   EXPECT_EQ(aligned[0], value);
   EXPECT_EQ(memory.As<float>(aligned.tensor()).begin(), aligned.begin());
@@ -93,7 +103,8 @@ TEST(Moves, TransposeAsTheDefinitionSaysAtAnySize) {
       const Dims strides = StridesOf(x.shape());
       int wrong = 0;
       ForEachPosition(moved.shape(), [&](const Dims& at) {
-        const int64_t source = (at[0] * strides[order[0]]) + (at[1] * strides[order[1]]) + (at[2] * strides[order[2]]);
+        const int64_t source =
+            (at[0] * strides[order[0]]) + (at[1] * strides[order[1]]) + (at[2] * strides[order[2]]);
         wrong += moved.at(at) != static_cast<double>(source) ? 1 : 0;
       });
       EXPECT_EQ(wrong, 0) << Name(dtype) << Str(order);
@@ -105,14 +116,18 @@ TEST(Moves, RefusePlacesOutsideATensor) {
   const Memory memory;
   const Tensor x = Counting(kFloat32, {4});
   Canvas canvas(memory, x, {4});
-  for (const View& view : {View{{2}, {4}}, View{{2}, {-1}}, View{{1}, {1}, 4}, View{{3}, {INT64_MAX}}}) {
+  for (const View& view :
+       {View{{2}, {4}}, View{{2}, {-1}}, View{{1}, {1}, 4}, View{{3}, {INT64_MAX}}}) {
     EXPECT_THAT(ErrorOf([&] { Extract(memory, x, view); }), HasSubstr("out of range"));
-    EXPECT_THAT(ErrorOf([&] { canvas.Fill(view, ScalarOf(kFloat32, 0)); }), HasSubstr("out of range"));
+    EXPECT_THAT(ErrorOf([&] { canvas.Fill(view, ScalarOf(kFloat32, 0)); }),
+                HasSubstr("out of range"));
   }
   EXPECT_THAT(ErrorOf([&] { canvas.Copy(3, x, 0, 2); }), HasSubstr("out of range"));
   EXPECT_THAT(ErrorOf([&] { canvas.Copy(0, x, 3, 2); }), HasSubstr("out of range"));
-  EXPECT_THAT(ErrorOf([&] { canvas.Copy(0, Counting(kUInt8, {4}), 0, 4); }), HasSubstr("mix float32 and uint8"));
-  EXPECT_THAT(ErrorOf([&] { TakeSlices(memory, x, 0, Dims{-5}); }), HasSubstr("the index -5 is out of range"));
+  EXPECT_THAT(ErrorOf([&] { canvas.Copy(0, Counting(kUInt8, {4}), 0, 4); }),
+              HasSubstr("mix float32 and uint8"));
+  EXPECT_THAT(ErrorOf([&] { TakeSlices(memory, x, 0, Dims{-5}); }),
+              HasSubstr("the index -5 is out of range"));
 }
 
 }  // namespace

@@ -53,7 +53,8 @@ void Settle(ResultType& result) {
 
 }  // namespace
 
-std::optional<Contradiction> ApplyTypeRule(const Description& op, std::vector<ResultType>& results) {
+std::optional<Contradiction> ApplyTypeRule(const Description& op,
+                                           std::vector<ResultType>& results) {
   const OpSpec& spec = op.view.spec();
   results.clear();
   results.resize(op.declared ? op.declared->size() : spec.results.size());
@@ -62,7 +63,8 @@ std::optional<Contradiction> ApplyTypeRule(const Description& op, std::vector<Re
 
   Query query(op, results);
   if (const Type first = query.TypeOf(0))
-    results[0].dtype = (first.elements().empty() || !first.elements()[0] ? first : first.elements()[0]).dtype();
+    results[0].dtype =
+        (first.elements().empty() || !first.elements()[0] ? first : first.elements()[0]).dtype();
   try {
     rule->infer(query);
   } catch (const Undecided&) {  // NOLINT(bugprone-empty-catch): what was found so far stands.

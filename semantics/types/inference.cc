@@ -51,7 +51,8 @@ std::optional<Contradiction> Inference::Infer(const Operation& op) {
     operands_.push_back({facts_.type(op.operand(i)), facts_.elements(op.operand(i))});
   declared_.clear();
   for (size_t i = 0; i < op.num_results(); ++i) declared_.push_back(op.result(i).type());
-  std::optional<Contradiction> contradiction = ApplyTypeRule({{*spec, op.attributes(), specs_.release()}, operands_, declared_, &facts_}, results_);
+  std::optional<Contradiction> contradiction = ApplyTypeRule(
+      {{*spec, op.attributes(), specs_.release()}, operands_, declared_, &facts_}, results_);
   for (size_t i = 0; i < results_.size(); ++i) {
     if (written_[op.result(i).id()]) results_[i].elements.reset();
     facts_.set_elements(op.result(i), results_[i].elements);

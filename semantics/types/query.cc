@@ -112,7 +112,8 @@ Sizes Query::Indices(size_t operand, size_t least, size_t most) const {
 }
 
 bool Query::MayRead(Type vector) const {
-  return vector.is(TypeKind::kVector) && (op_.facts == nullptr || op_.facts->MayRead(vector.id(), vector.elements().size()));
+  return vector.is(TypeKind::kVector) &&
+         (op_.facts == nullptr || op_.facts->MayRead(vector.id(), vector.elements().size()));
 }
 
 std::vector<TensorType> Query::Tensors(Type vector) const {
@@ -135,7 +136,8 @@ std::vector<TensorType> Query::List(size_t operand) const {
 std::optional<Elements> Query::ElementsOf(size_t operand) const {
   Type type = TypeOf(operand);
   if (!type) return std::nullopt;
-  if (const auto known = op_.operands[operand].elements) return Elements(known->begin(), known->end());
+  if (const auto known = op_.operands[operand].elements)
+    return Elements(known->begin(), known->end());
   // A vector holds one number in each tensor, or all of them in its only one.
   if (type.elements().size() == 1) type = type.elements()[0];
   Size count;
@@ -147,7 +149,7 @@ std::optional<Elements> Query::ElementsOf(size_t operand) const {
 
 std::string Query::Describe(size_t operand) const {
   std::string text = operand < spec().operands.size() ? std::string(spec().operands[operand].name)
-                                                     : fmt::format("operand {}", operand);
+                                                      : fmt::format("operand {}", operand);
   if (IsTensor(TypeOf(operand))) text += " " + Str(Shape(operand));
   return text;
 }
@@ -214,7 +216,8 @@ size_t Query::ListLength(size_t index, Size count) const {
   if (!MayRead(Declared(index))) throw Undecided{};
   const size_t declared = Declared(index).elements().size();
   if (count != static_cast<int64_t>(declared)) {
-    Fail("V304", fmt::format("the result is declared with {} tensors, but the op makes {}", declared, Str(count)));
+    Fail("V304", fmt::format("the result is declared with {} tensors, but the op makes {}",
+                             declared, Str(count)));
   }
   return declared;
 }

@@ -13,9 +13,9 @@
 #include <vector>
 
 #include "ir/base/dtypes.h"
+#include "ir/spec/op_view.h"
 #include "semantics/types/facts.h"
 #include "semantics/types/size.h"
-#include "ir/spec/op_view.h"
 
 namespace pir::semantics {
 
@@ -79,7 +79,8 @@ struct Description {
 
 class Query : public OpView {
  public:
-  Query(const Description& op, std::vector<ResultType>& results) : OpView(op.view), op_(op), results_(results) {}
+  Query(const Description& op, std::vector<ResultType>& results)
+      : OpView(op.view), op_(op), results_(results) {}
 
   /// The words after the rule's name in the YAML.
   std::span<const std::string_view> arguments() const { return spec().type_rule.arguments; }

@@ -33,8 +33,10 @@ std::string Source(std::string_view type, Enum value) {
 }
 
 std::string Source(const ValueSpec& value) {
-  return fmt::format("{{{}, {}, {}, {}, {}, {}, {{{}}}}}", Source(value.name), Source("ValueKind", value.kind),
-                     value.optional, value.variadic, Source(value.fallback), value.written, value.alias ? fmt::format("uint8_t{{{}}}", *value.alias) : "");
+  return fmt::format("{{{}, {}, {}, {}, {}, {}, {{{}}}}}", Source(value.name),
+                     Source("ValueKind", value.kind), value.optional, value.variadic,
+                     Source(value.fallback), value.written,
+                     value.alias ? fmt::format("uint8_t{{{}}}", *value.alias) : "");
 }
 
 std::string Source(const AttributeSpec& attribute) {
@@ -76,7 +78,8 @@ class Lists {
     if (items.empty()) return "{}";
     std::string body;
     for (const T& item : items) body += Source(item) + ", ";
-    const auto [list, is_new] = names_.emplace(std::string(type) + body, fmt::format("kList{}", names_.size()));
+    const auto [list, is_new] =
+        names_.emplace(std::string(type) + body, fmt::format("kList{}", names_.size()));
     if (is_new) source_ += fmt::format("constexpr {} {}[] = {{{}}};\n", type, list->second, body);
     return list->second;
   }
@@ -88,16 +91,19 @@ class Lists {
 };
 
 std::string Source(const TypeRule& rule, Lists& lists) {
-  return fmt::format("{{{}, {}, {}, {}}}", Source(rule.name), lists.Add("std::string_view", rule.arguments), lists.Add("std::string_view", rule.dtypes), lists.Add("ShapeStep", rule.steps));
+  return fmt::format(
+      "{{{}, {}, {}, {}}}", Source(rule.name), lists.Add("std::string_view", rule.arguments),
+      lists.Add("std::string_view", rule.dtypes), lists.Add("ShapeStep", rule.steps));
 }
 
 std::string Source(const OpSpec& spec, Lists& lists) {
-  return fmt::format("{{{}, {}, {{{}U}}, {}, {}, {}, {}, {}, {{{}}}, {}, {{{}}}, {}, {}, {}}}", Source(spec.name),
-                     Source(spec.family), spec.releases.bits, lists.Add("ValueSpec", spec.operands),
-                     lists.Add("AttributeSpec", spec.attributes),
-                     lists.Add("ValueSpec", spec.results), spec.regions, Source(spec.type_rule, lists), spec.effects.bits, Source(spec.constant), spec.traits.bits, lists.Add("Synonyms", spec.renamed),
-                     lists.Add("During<Quirk>", spec.quirks),
-                     lists.Add("During<DataType>", spec.lacks));
+  return fmt::format(
+      "{{{}, {}, {{{}U}}, {}, {}, {}, {}, {}, {{{}}}, {}, {{{}}}, {}, {}, {}}}", Source(spec.name),
+      Source(spec.family), spec.releases.bits, lists.Add("ValueSpec", spec.operands),
+      lists.Add("AttributeSpec", spec.attributes), lists.Add("ValueSpec", spec.results),
+      spec.regions, Source(spec.type_rule, lists), spec.effects.bits, Source(spec.constant),
+      spec.traits.bits, lists.Add("Synonyms", spec.renamed),
+      lists.Add("During<Quirk>", spec.quirks), lists.Add("During<DataType>", spec.lacks));
 }
 
 std::string Source(const Rule& rule, Lists& lists) {

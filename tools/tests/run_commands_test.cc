@@ -39,7 +39,8 @@ TEST_F(RunCommands, RunSavesAndSummarises) {
   EXPECT_EQ(Pirkit("run - --feeds feeds.npz --feed x=x.npy --outputs x,y <relu.pir"), 0);
   EXPECT_EQ(output, "x  float32[1]  7\ny  float32[1]  7\n");
   EXPECT_EQ(Pirkit("run relu.pir --input-shape x=30 --seed 0 --json --max-memory 1.5KiB"), 0);
-  EXPECT_THAT(output, HasSubstr(R"({"outputs":[{"name":"y","dtype":"float32","shape":[30],"min":0,)"));
+  EXPECT_THAT(output,
+              HasSubstr(R"({"outputs":[{"name":"y","dtype":"float32","shape":[30],"min":0,)"));
 }
 
 TEST_F(RunCommands, RunLeavesFilesAloneWhenItFails) {
@@ -59,7 +60,9 @@ TEST_F(RunCommands, RunLeavesFilesAloneWhenItFails) {
 }
 
 TEST_F(RunCommands, BadUsageExitsWith2) {
-  for (const std::string options : {"--seed -1", "--max-steps many", "--max-memory 3X", "--max-memory 0", "--feed x.npy", "--outputs ,", "--input-shape x", "--input-shape x=2 --feeds feeds.npz", "--threads 0"}) {
+  for (const std::string options :
+       {"--seed -1", "--max-steps many", "--max-memory 3X", "--max-memory 0", "--feed x.npy",
+        "--outputs ,", "--input-shape x", "--input-shape x=2 --feeds feeds.npz", "--threads 0"}) {
     EXPECT_EQ(Pirkit("run relu.pir " + options), 2) << options;
   }
   EXPECT_EQ(Pirkit("check - -"), 2);

@@ -27,14 +27,17 @@ struct Census {
     ++programs;
     semantics::Inference inference(model.program, SpecTable::Builtin());
     model.program.block()->Walk([&](const Operation& op) {
-      if (inference.Infer(op) || op.num_results() == 0 || op.name().find("_grad") != std::string_view::npos) return;
+      if (inference.Infer(op) || op.num_results() == 0 ||
+          op.name().find("_grad") != std::string_view::npos)
+        return;
       const semantics::ResultType& first = inference.results()[0];
       if (first.list || (first.shape && first.dtype != DataType::kUndefined))
         decided.emplace(inference.specs().Of(op)->short_name());
     });
     for (const Diagnostic& finding : Verify(model.program)) {
       // The others are about declarations that are impossible by themselves.
-      if (finding.rule.starts_with("V3") && finding.rule != "V305") contradictions.push_back(model.file.string() + ": " + finding.message);
+      if (finding.rule.starts_with("V3") && finding.rule != "V305")
+        contradictions.push_back(model.file.string() + ": " + finding.message);
     }
   }
 };
@@ -59,11 +62,14 @@ int Compare(std::span<char*> arguments) {
     const std::vector<std::string_view> words = Split(line, " ");
     if (words.size() < 2 || words[0] == "#") continue;
     std::erase_if(census.contradictions, [&](const std::string& each) {
-      return each.find(fmt::format(" pd_op.{}: ", words[0])) != each.npos && each.find(fmt::format("/{}", words[1])) != each.npos;
+      return each.find(fmt::format(" pd_op.{}: ", words[0])) != each.npos &&
+             each.find(fmt::format("/{}", words[1])) != each.npos;
     });
   }
   for (const std::string& each : census.contradictions) fmt::print("{}\n", each);
-  fmt::print("{} programs: the rules of {} ops give a type. Of {} contradictions, {} are unexplained\n", census.programs, census.decided.size(), found, census.contradictions.size());
+  fmt::print(
+      "{} programs: the rules of {} ops give a type. Of {} contradictions, {} are unexplained\n",
+      census.programs, census.decided.size(), found, census.contradictions.size());
   return census.contradictions.empty() &&
                  census.decided.size() >= ParseNumber<size_t>(arguments[2]).value_or(SIZE_MAX)
              ? 0

@@ -55,7 +55,7 @@ void RenameMode(Rewriter& e) {
 // Paddle 3 takes the number of steps from `qmax`, and Paddle 2 from `bit_length`.
 void CountBits(Rewriter& e) {
   const double bits = std::log2(e.Get("qmax").as_double() + 1) + 1;
-  if (!(bits >= 2 && bits == std::trunc(bits)))
+  if (bits < 2 || bits != std::trunc(bits))
     throw Error("'qmax' is not that of a whole number of bits");
   if (bits != e.Get("bit_length").as_double()) e.Set("bit_length", bits);
 }

@@ -50,14 +50,14 @@ Pattern WarnOfEmptyTensors() {
 }
 
 void KeepMeaning(Driver& driver) {
-  static const Patterns kRemedies = Joined({IndexRemedies(), SliceRemedies(), NumberRemedies()});
+  static const Patterns remedies = Joined({IndexRemedies(), SliceRemedies(), NumberRemedies()});
   const Goal& goal = driver.goal();
   // Where an input may not be empty, it depends on the loader and on chance whether any tensor may.
   const OpSpec* const input = goal.specs.Find(structure::kData, goal.target);
   if (input != nullptr && input->Has(Quirk::kRefusesEmpty, goal.target) &&
       !input->Has(Quirk::kRefusesEmpty, goal.source))
     driver.Apply({WarnOfEmptyTensors()});
-  driver.Apply(kRemedies);
+  driver.Apply(remedies);
   // This comes last, since the remedies' own ops may need it.
   if (goal.target < goal.source) driver.Apply({WiderDtype()});
 }

@@ -41,7 +41,8 @@ void DeclareConvert(Command& pirkit) {
   arguments->input.DeclareWithWeights(command);
   command.Option("--input-shape", "NAME=1,3,640,640", arguments->shapes,
                  "Fixes the sizes of an input, and of all that follows from it");
-  command.Flag("--check", arguments->check, "Runs the result beside the input, and writes it only if the two agree");
+  command.Flag("--check", arguments->check,
+               "Runs the result beside the input, and writes it only if the two agree");
   command.Footer(
       "Examples:\n"
       "  pirkit convert export/ -o legacy/inference.pdmodel\n"

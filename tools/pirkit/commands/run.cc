@@ -21,9 +21,11 @@ void RefuseToReplaceInput(const RunArguments& arguments, const Model& model) {
   std::vector<std::filesystem::path> inputs = {model.file, model.weights.source};
   for (const std::string& file : arguments.running.files()) inputs.emplace_back(file);
   if (std::filesystem::is_directory(model.weights.source)) {
-    for (const Weight& weight : model.weights.tensors) inputs.push_back(model.weights.source / weight.stored_name);
+    for (const Weight& weight : model.weights.tensors)
+      inputs.push_back(model.weights.source / weight.stored_name);
   }
-  if (std::ranges::any_of(inputs, [&](const auto& input) { return model::IsSameFile(input, arguments.output); })) {
+  if (std::ranges::any_of(
+          inputs, [&](const auto& input) { return model::IsSameFile(input, arguments.output); })) {
     throw Error("writing would replace this input; choose another name", {}, arguments.output);
   }
 }
@@ -47,8 +49,10 @@ int RunModel(RunArguments& arguments) {
 void DeclareRun(Command& pirkit) {
   const auto arguments = std::make_shared<RunArguments>();
   Command command = pirkit.Subcommand("run", "Computes a model's outputs, without Paddle");
-  command.Option("MODEL", "", arguments->file, "A program, a model's folder, or -", Need::kRequired);
-  command.Option("-o,--output", "OUT.npz", arguments->output, "Saves the outputs by name, in the order of their columns");
+  command.Option("MODEL", "", arguments->file, "A program, a model's folder, or -",
+                 Need::kRequired);
+  command.Option("-o,--output", "OUT.npz", arguments->output,
+                 "Saves the outputs by name, in the order of their columns");
   arguments->running.Declare(command);
   command.Flag("--json", arguments->json, "Prints the summary as JSON");
   arguments->input.DeclareWithWeights(command);

@@ -13,7 +13,7 @@ namespace pir {
 
 /// How two models compare, from best to worst.
 enum class Agreement : uint8_t {
-  kSame,       ///< Floats are within a relative 1e-3 plus 1e-4 of the largest, and all else is equal.
+  kSame,  ///< Floats are within a relative 1e-3 plus 1e-4 of the largest, and all else is equal.
   kRounding,   ///< They are further apart, but only by rounding that has grown or has broken a tie.
   kRandom,     ///< They differ only in what random ops drew.
   kDifferent,  ///< They compute different things.
@@ -73,6 +73,7 @@ struct CheckReport {
 
 /// Matches inputs and outputs by name, or else by column. The feeds go by the names of `a`. If
 /// neither model has weights, both get the same seeded ones. Throws `Error` if one cannot run.
-CheckReport Check(const Model& a, const Model& b, std::span<const NamedTensor> feeds = {}, const RunOptions& options = {});
+CheckReport Check(const Model& a, const Model& b, std::span<const NamedTensor> feeds = {},
+                  const RunOptions& options = {});
 
 }  // namespace pir

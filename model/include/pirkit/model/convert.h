@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include <pirkit/transform/input_shapes.h>
 #include <pirkit/analysis/rename.h>
 #include <pirkit/model/model.h>
+#include <pirkit/transform/input_shapes.h>
 
 namespace pir {
 
@@ -37,8 +37,9 @@ struct ConvertOptions {
   bool check = false;
 };
 
-/// All that `pirkit convert`, `extract` and `rename` do: loads `input` and saves it as `output`, with its weights.
-/// Returns a note for each upgrade, correction and rewrite that it applied. Throws `Error`.
+/// All that `pirkit convert`, `extract` and `rename` do: loads `input` and saves it as `output`,
+/// with its weights. Returns a note for each upgrade, correction and rewrite that it applied.
+/// Throws `Error`.
 std::vector<Diagnostic> Convert(const std::filesystem::path& input,
                                 const std::filesystem::path& output,
                                 const ConvertOptions& options = {});

@@ -65,10 +65,13 @@ class Runner {
 };
 
 /// Runs a model once.
-std::vector<NamedTensor> Run(const Model& model, std::span<const NamedTensor> feeds = {}, const RunOptions& options = {});
+std::vector<NamedTensor> Run(const Model& model, std::span<const NamedTensor> feeds = {},
+                             const RunOptions& options = {});
 
-/// The arrays of a `.npz` file, in its order. Throws `Error` if they would take more than `max_bytes`.
-std::vector<NamedTensor> ReadNpz(const std::filesystem::path& path, uint64_t max_bytes = RunOptions().max_memory);
+/// The arrays of a `.npz` file, in its order. Throws `Error` if they would take more than
+/// `max_bytes`.
+std::vector<NamedTensor> ReadNpz(const std::filesystem::path& path,
+                                 uint64_t max_bytes = RunOptions().max_memory);
 
 /// Writes the file whole or not at all. A name that occurs again gains `@` and its position.
 void WriteNpz(const std::filesystem::path& path, std::span<const NamedTensor> arrays);

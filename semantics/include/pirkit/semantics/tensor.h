@@ -28,7 +28,9 @@ class Tensor {
   const std::vector<int64_t>& shape() const { return shape_; }
   /// The number of elements.
   int64_t size() const { return size_; }
-  std::span<const std::byte> bytes() const { return {elements_.get(), static_cast<size_t>(size_) * ByteSize(dtype_)}; }
+  std::span<const std::byte> bytes() const {
+    return {elements_.get(), static_cast<size_t>(size_) * ByteSize(dtype_)};
+  }
   const std::shared_ptr<const std::byte>& elements() const { return elements_; }
   /// The elements, converted. Of a complex number, the real part.
   std::vector<double> ToDoubles() const;
