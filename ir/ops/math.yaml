@@ -152,6 +152,7 @@ ops:
   bincount:
     operands: x, weights?, scalar minlength=0
     shape: fixed ? as float
+    quirks: refuses-empty @..3.0
   binomial:
     operands: count, prob
     releases: 3.0..

@@ -194,6 +194,8 @@ int64_t EndOf(const Array<const int64_t>& indices) {
 }
 
 void Bincount(Call& op) {
+  if (op.Input().size() == 0 && op.Has(Quirk::kRefusesEmpty))
+    throw Error("in its release, it gives no result for an input without elements");
   const Array<const int64_t> x = op.As<int64_t>(0);
   const Array<const double> weights = WeightsOf(op, "weights");
   const Array<double> counts = op.New<double>({std::max(EndOf(x), op.Int("minlength"))});
