@@ -1,8 +1,7 @@
 from pathlib import Path
 
-import pytest
-
 import pirkit
+import pytest
 
 LINEAR = Path(__file__).parents[2] / "examples/linear.pdmodel"
 
