@@ -64,6 +64,7 @@ ops:
   det:
     operands: x
     shape: dims x[...,n,n] -> [...]
+    lacks: complex64 complex128 @..2.6
   det_grad:
     forward: det
     operands: x, out, out_grad

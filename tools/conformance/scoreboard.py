@@ -30,6 +30,7 @@ VERDICTS = {
     "Unsupported": ["unsupported"],
 }
 SHARED_FAULT = "Paddle 2.6.2 fails on the same .pdmodel, so this says nothing of this runtime."
+OWN_FAULT = "pirkit's conversion"  # A reason that starts so is not held against the runtime.
 
 
 @dataclass(frozen=True)
@@ -145,7 +146,7 @@ class Grader:
 
     def publish(self, entrants: list[Entrant]) -> None:
         own = self.run_suite("pirkit", *as_filters(self.options.filter))
-        reports = [without_shared_faults(self.read(entrant.name)) for entrant in entrants]
+        reports = [without_our_faults(self.read(entrant.name)) for entrant in entrants]
         self.merge([own, *reports], "--html", self.folder / "scoreboard.html")
         print(f"The scoreboard is {self.folder / 'scoreboard.html'}")
         if entrants != ENTRANTS or self.options.filter or self.options.check:
@@ -157,10 +158,10 @@ class Grader:
         print(self.tool("pirkit-regen", ROOT / "golden").splitlines()[-1])
 
 
-def without_shared_faults(report: Report) -> Report:
+def without_our_faults(report: Report) -> Report:
     for case in report["cases"]:
-        if case["known"] == SHARED_FAULT:
-            case.update(outcome="unsupported", detail=SHARED_FAULT, known="")
+        if case["known"] == SHARED_FAULT or case["known"].startswith(OWN_FAULT):
+            case.update(outcome="unsupported", detail=case["known"], known="")
     return report
 
 

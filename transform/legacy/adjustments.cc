@@ -80,8 +80,33 @@ void SplitOperand(Rewriter& e) {
   const Value x = e.Input("x");
   const int64_t size = Rank(x) > 0 ? x.type().dims().back() : kDynamic;
   if (size < 0) throw Error("its last size must be known");
+  if (size % 2 != 0) throw Error("its last size must be even");
   e.SetOperand("x", Cut(e, x, Rank(x) - 1, 0, size / 2, 1));
   e.SetOperand("y", Cut(e, x, Rank(x) - 1, size / 2, size, 1));
+}
+
+// Only the gradient knows how Paddle 2 lays them out.
+void WarnOfMedianPlaces(Rewriter& e) {
+  if (e.op().num_results() < 2) return;
+  const Value places = e.op().result(1);
+  const auto is_gradient = [](const Use& use) { return use.owner()->name().ends_with("_grad"); };
+  if (!std::all_of(places.uses().begin(), places.uses().end(), is_gradient))
+    e.Warn(
+        "its second result is a flat list that ends in undefined numbers, for any input; the "
+        "medians are the same");
+}
+
+// Paddle 3 computes in the dtype of `y`, and a product in that of its result.
+void MatchOperands(Rewriter& e) {
+  const auto is_real = [](Value x) {
+    return x.type().is(TypeKind::kTensor) && !IsComplex(Dtype(x));
+  };
+  const Value x = e.Optional("x");
+  const Value y = e.Optional("y");
+  if (!is_real(x) || !is_real(y) || Dtype(x) == Dtype(y) || e.spec().Writes(0)) return;
+  const DataType dtype = e.spec().short_name() == "matmul" ? Dtype(e.op().result(0)) : Dtype(y);
+  e.SetOperand("x", e.Cast(x, dtype));
+  e.SetOperand("y", e.Cast(y, dtype));
 }
 
 // Paddle 2 reads a negative axis of these ops wrongly, or not at all.
@@ -198,6 +223,13 @@ void Unstack(Rewriter& e, size_t index) {
 
 Pattern IdleCast() { return Editing("idle-cast", Ops("cast"), CopyInsteadOfCast); }
 
+Pattern LikeOperands() {
+  return Editing("like-operands",
+                 Ops("add subtract multiply divide floor_divide remainder maximum minimum equal "
+                     "not_equal less_than less_equal greater_than greater_equal matmul"),
+                 MatchOperands);
+}
+
 Patterns Adjustments() {
   return {
       {"range-bounds", Ops("arange"), "", MatchBounds},
@@ -208,6 +240,7 @@ Patterns Adjustments() {
       Editing("dropout-mode", Ops("dropout"), RenameMode),
       Editing("bits-of-steps", Ops("quantize_linear dequantize_linear"), CountBits),
       Editing("einsum-caches", Ops("einsum"), SupplyCaches),
+      Editing("median-places", Ops("nanmedian"), WarnOfMedianPlaces),
       Editing("swiglu-halves", Ops("swiglu"), SplitOperand),
       Editing("axes-from-front",
               Ops("gather repeat_interleave repeat_interleave_with_tensor_index strided_slice "

@@ -56,6 +56,8 @@ void LowerForExport(Program& program, Release meaning, const SpecTable& specs,
   Patterns lowerings = Adjustments();
   lowerings.insert(lowerings.begin(),
                    {{"inline-layer", Ops("pylayer"), "", InlineLayer}, UnstackLists(forms)});
+  // In a legacy program, unlike dtypes are a wrong declaration: Paddle 2 would not run them.
+  if (meaning != kLegacyMeaning) lowerings.push_back(LikeOperands());
   std::ranges::move(Decompositions(), std::back_inserter(lowerings));
   driver.Apply(lowerings);
   KeepMeaning(program, {meaning, kLegacyMeaning, specs}, log);

@@ -22,6 +22,8 @@ void LowerForExport(Program& program, Release meaning, const SpecTable& specs,
 /// For ops that Paddle 2 has too, but that Paddle 3 uses in ways that it does not take.
 Patterns Adjustments();
 Pattern IdleCast();
+/// Casts the two operands of an op to one dtype, as Paddle 3 does by itself.
+Pattern LikeOperands();
 /// Paddle 3 stacks a list of sizes into one tensor. A legacy op takes the list itself, which shows
 /// its readers the constant items.
 Pattern UnstackLists(const LegacyForms& forms);

@@ -55,9 +55,17 @@ Value Variance(Rewriter& e) {
   const Value total =
       Reduce(e, "sum", e.Emit("square", {deviation}), axes, e.Get("keepdim").as_bool());
   const auto count = [&](Value tensor) { return e.Cast(e.Emit("numel", {tensor}), dtype); };
-  const Value freedom = e.Emit("subtract", {e.Emit("divide", {count(x), count(total)}),
-                                            e.Number(e.Get("correction").as_double(), dtype)});
-  return e.Emit("divide", {total, e.Emit("maximum", {freedom, e.Number(0, dtype)})});
+  const double correction = e.Get("correction").as_double();
+  const Value size = e.Emit("divide", {count(x), count(total)});
+  const Value freedom = e.Emit("subtract", {size, e.Number(correction, dtype)});
+  const Value zero = e.Number(0, dtype);
+  const Value variance = e.Emit("divide", {total, e.Emit("maximum", {freedom, zero})});
+  if (correction <= 1) return variance;
+  // A correction past the count gives 0, unless there are no elements at all.
+  const Value zeros = FullLike(e, total, 0, dtype);
+  const Value is_past = e.Emit("logical_and", {e.Emit("less_than", {freedom, zeros}),
+                                               e.Emit("greater_than", {size, zeros})});
+  return e.Emit("where", {is_past, zeros, variance});
 }
 
 Results Var(Rewriter& e) { return {e.Cast(Variance(e), e.ResultType().dtype())}; }
@@ -206,6 +214,11 @@ Results LpPool(Rewriter& e) {
   if (e.Get("ceil_mode").as_bool() || e.Get("adaptive").as_bool() ||
       e.Get("global_pooling").as_bool())
     throw Error("only windows of one size have an equivalent");
+  // `pool2d` divides by less than the area where the padding behind exceeds that in front.
+  const Dims paddings = e.GetIntegers("paddings");
+  if (e.Get("padding_algorithm").as_string() == "SAME" ||
+      (paddings.size() == 4 && (paddings[1] > paddings[0] || paddings[3] > paddings[2])))
+    throw Error("SAME padding, or more behind an axis than in front of it, has no equivalent");
   const double norm = e.Get("norm_type").as_double();
   const auto power = [&](Value x, double exponent) {
     return e.Emit("pow", {x}, {{"y", exponent}});

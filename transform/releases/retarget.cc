@@ -49,6 +49,29 @@ Pattern WarnOfEmptyTensors() {
           }};
 }
 
+// The kernels changed along with the type of `scale`.
+Pattern WarnOfSinglePixels(const Goal& goal) {
+  return Editing("single-pixel", Ops("linear_interp trilinear_interp"), [&goal](Rewriter& e) {
+    const auto has_double_scale = [&](Release release) {
+      const OpSpec* const spec = goal.specs.Find(e.op().name(), release);
+      const AttributeSpec* const scale = spec != nullptr ? spec->FindAttribute("scale") : nullptr;
+      return scale != nullptr && scale->type == AttrType::kF64s;
+    };
+    if (has_double_scale(goal.source) == has_double_scale(goal.target) ||
+        e.Get("align_corners").as_bool() || e.Get("align_mode").as_int() != 0)
+      return;
+    const Value x = e.Optional("x");
+    const Value result = e.op().result(0);
+    if (!x.type() || !result.type() || Rank(x) != Rank(result)) return;
+    for (size_t axis = 0; axis < x.type().dims().size(); ++axis) {
+      if (result.type().dims()[axis] == 1 && x.type().dims()[axis] != 1)
+        e.Warn(
+            "an axis that shrinks to one pixel is sampled at its centre from 3.3 on, and at its "
+            "first pixel before; larger results are the same");
+    }
+  });
+}
+
 void KeepMeaning(Driver& driver) {
   static const Patterns remedies = Joined({IndexRemedies(), SliceRemedies(), NumberRemedies()});
   const Goal& goal = driver.goal();
@@ -57,6 +80,7 @@ void KeepMeaning(Driver& driver) {
   if (input != nullptr && input->Has(Quirk::kRefusesEmpty, goal.target) &&
       !input->Has(Quirk::kRefusesEmpty, goal.source))
     driver.Apply({WarnOfEmptyTensors()});
+  driver.Apply({WarnOfSinglePixels(goal)});
   driver.Apply(remedies);
   // This comes last, since the remedies' own ops may need it.
   if (goal.target < goal.source) driver.Apply({WiderDtype()});

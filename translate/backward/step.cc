@@ -334,12 +334,21 @@ class Step {
     return {};
   }
 
+  // Such a kernel needs its extra outputs: without its mask, dropout drops nothing.
+  bool IsTraining() const {
+    const auto is = [&](std::string_view name, bool value) {
+      return op_.attribute(name) == Attribute::Bool(context_, value);
+    };
+    return (is("is_test", false) || is("trainable_statistics", true)) &&
+           !is("use_global_stats", true);
+  }
+
   void WriteResult(size_t index, std::vector<std::pair<legacy::Name, legacy::Name>>& copies) {
     const Plan::Result& result = plan_.results[index];
     const std::string_view field = spec_.results[index].name;
     const Ids ids = ResultIds(index);
     if (ids.empty() || Lookup(rule_.omits, field) || Lookup(rule_.needs, field)) return;
-    if (Lookup(rule_.extras, field) && op_.result(index).use_empty()) return;
+    if (Lookup(rule_.extras, field) && op_.result(index).use_empty() && !IsTraining()) return;
     Names names = exporter_.NamesOf(ids);
     // A legacy kernel sizes its output before it reads, so an input may not change type under it.
     if (result.updates && !plan_.operands[*result.updates].slot.empty()) {
