@@ -8,7 +8,7 @@ from .running import RARE_DTYPES, run_with
 
 LACKS = (
     "Unknown var type|Can.t find a .calib. kernel|[Nn]o kernels? found"
-    "|[Uu]nsupported|[Nn]ot support|[Oo]nly support"
+    "|[Uu]nsupport|[Nn]ot support|[Oo]nly support|has not been implemented"
 )
 
 

@@ -10,6 +10,7 @@ import functools
 import importlib
 import sys
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Callable, Dict, List
 
@@ -112,6 +113,12 @@ def _predict(model: Path, feeds: Feeds, with_onednn: bool) -> Outputs:
     return [predictor.get_output_handle(name).copy_to_cpu() for name in names]
 
 
+def _feed_name(names: Iterable[str], column: int, feeds: Feeds) -> str:
+    """A runtime that drops a copy of an input may leave that input only the copy's name."""
+    inputs = [name for name in feeds if not name.endswith(LOD)]
+    return min(set(names) & set(inputs) or {inputs[column]})
+
+
 @functools.lru_cache(maxsize=None)
 def _openvino_core() -> Any:
     return importlib.import_module("openvino").Core()
@@ -121,7 +128,10 @@ def openvino(model: Path, feeds: Feeds) -> Outputs:
     api = importlib.import_module("openvino")
     # Left to itself, OpenVINO computes in bfloat16 where the processor can.
     compiled = _openvino_core().compile_model(model, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})
-    inputs = {port: feeds[min(port.names & feeds.keys())] for port in compiled.inputs}
+    inputs = {
+        port: feeds[_feed_name(port.names, column, feeds)]
+        for column, port in enumerate(compiled.inputs)
+    }
     for port, array in inputs.items():
         if port.element_type == api.Type.bf16:  # It would convert the bits as numbers.
             inputs[port] = api.Tensor(array.view(np.float16), api.Shape(array.shape), api.Type.bf16)
@@ -130,6 +140,13 @@ def openvino(model: Path, feeds: Feeds) -> Outputs:
         results[port].view(np.uint16) if port.element_type == api.Type.bf16 else results[port]
         for port in compiled.outputs
     ]
+
+
+def _from_lite(view: Any) -> Any:
+    """Lite's binding gives bools the stride 0, which shows only the first of them."""
+    if view.dtype == np.bool_ and not view.flags.owndata:
+        view = np.lib.stride_tricks.as_strided(view, strides=np.empty(view.shape, np.bool_).strides)
+    return np.array(view)
 
 
 def lite(model: Path, feeds: Feeds) -> Outputs:
@@ -146,13 +163,14 @@ def lite(model: Path, feeds: Feeds) -> Outputs:
         config = api.MobileConfig()
         config.set_model_from_file(f"{folder}/model.nb")
         predictor = api.create_paddle_predictor(config)
-    for name in predictor.get_input_names():
-        predictor.get_input_by_name(name).from_numpy(feeds[name])
+    for column, port in enumerate(predictor.get_input_names()):
+        name = _feed_name([port], column, feeds)
+        predictor.get_input_by_name(port).from_numpy(feeds[name])
         if name + LOD in feeds:
-            predictor.get_input_by_name(name).set_lod([feeds[name + LOD].tolist()])
+            predictor.get_input_by_name(port).set_lod([feeds[name + LOD].tolist()])
     predictor.run()
     count = len(predictor.get_output_names())
-    return [np.array(predictor.get_output(index).numpy()) for index in range(count)]
+    return [_from_lite(predictor.get_output(index).numpy()) for index in range(count)]
 
 
 def paddle2onnx(model: Path, feeds: Feeds) -> Outputs:

@@ -4,7 +4,7 @@ from . import loaders
 from .protocol import Adapter
 from .running import run_with
 
-LACKS = "[Nn]ot support|[Oo]nly support|[Uu]nsupported|NOT_IMPLEMENTED"
+LACKS = "[Nn]ot support|[Oo]nly support|[Uu]nsupported|NOT_IMPLEMENTED|Due to opset version"
 
 
 def start(name: str) -> Adapter:

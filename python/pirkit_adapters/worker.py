@@ -23,6 +23,8 @@ from .protocol import Adapter, Message, Unsupported, decode, encode
 
 # A damaged size makes a runtime ask for any amount.
 MEMORY_LIMIT = 4 << 30
+# What a runtime keeps of each model adds up to that limit, and later models would be blamed.
+REQUESTS_PER_WORKER = 100
 LAST_WORDS = 400
 
 
@@ -65,10 +67,12 @@ class Supervisor:
         self.log = log
         self.connection: Connection | None = None
         self.pid = 0
+        self.requests = 0
         self.folder = ""
         gc.freeze()  # A collection in a worker would copy every page that it shares with us.
 
     def start(self) -> Connection:
+        self.requests = 0
         ours, theirs = Pipe()
         self.folder = tempfile.mkdtemp(prefix="pirkit-adapter-")  # A crash leaves files behind.
         self.pid = os.fork()
@@ -115,7 +119,8 @@ class Supervisor:
             death = f"{self.adapter.name} died: {self.stop()}"
             log = self.take_log()
             reply = {"status": "crashed", "message": f"{death}\n{log[-LAST_WORDS:]}".strip()}
-        if reply["status"] in self.adapter.spoilt_by:
+        self.requests += 1
+        if reply["status"] in self.adapter.spoilt_by or self.requests >= REQUESTS_PER_WORKER:
             self.stop()
         if reply["status"] in ("rejected", "crashed") and self.adapter.lacks:
             lack = re.search(f"(?:{self.adapter.lacks}).*", f"{reply['message']}\n{log}")
