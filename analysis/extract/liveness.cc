@@ -5,8 +5,6 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include "ir/core/structure.h"
-
 namespace pir {
 namespace {
 
@@ -25,8 +23,7 @@ void WalkFrom(const Operation& op, const Visit& visit) {
   for (size_t i = 0; i < op.num_regions(); ++i) std::as_const(op.region(i)).block().Walk(visit);
 }
 
-// For each value id, that of one value among those that may share its memory. A vector shares that
-// of its tensors only if it is written.
+// For each value id, that of one value among those that may share its memory.
 std::vector<uint32_t> FindBuffers(const Program& program, const ProgramSpecs& specs,
                                   const std::vector<bool>& is_given) {
   std::vector<uint32_t> buffers(is_given.size());
@@ -42,12 +39,8 @@ std::vector<uint32_t> FindBuffers(const Program& program, const ProgramSpecs& sp
     const OpSpec* const spec = specs.Of(op);
     for (const Value result : op.results()) {
       if (op.result(0).type().is(TypeKind::kStack)) share(result, op.result(0));
-      if (spec == nullptr || (op.name() == structure::kCombine && !specs.IsOverwritten(result)))
-        continue;
-      for (size_t i = 0; i < op.num_operands(); ++i) {
-        const bool is_part = op.operand(i).type().is(TypeKind::kVector) && !specs.Writes(op, i);
-        if (spec->Aliases(result.index(), i) && (!is_part || specs.IsOverwritten(op.operand(i))))
-          share(result, op.operand(i));
+      for (size_t i = 0; spec != nullptr && i < op.num_operands(); ++i) {
+        if (spec->Aliases(result.index(), i)) share(result, op.operand(i));
       }
     }
   });
@@ -58,7 +51,8 @@ std::vector<uint32_t> FindBuffers(const Program& program, const ProgramSpecs& sp
 }  // namespace
 
 Liveness::Liveness(const Program& program, const ProgramSpecs& specs, std::span<const Value> given,
-                   std::span<const Demand> demands)
+                   std::span<const Demand> demands,
+                   absl::FunctionRef<bool(const Operation&)> is_wanted)
     : needed_(program.context().value_count()), overwritten_(demands.size()) {
   std::vector<bool> is_given(needed_.size());
   for (const Value value : given) is_given[value.id()] = true;
@@ -86,6 +80,7 @@ Liveness::Liveness(const Program& program, const ProgramSpecs& specs, std::span<
     bool is_needed = std::ranges::any_of(
         op->results(), [&](Value result) { return IsNeeded(result) && !is_given[result.id()]; });
     WalkFrom(*op, [&](const Operation& inner) {
+      is_needed |= is_wanted(inner);
       for (const Value value : WrittenBy(inner, specs)) is_needed |= is_read[buffers[value.id()]];
     });
     if (!is_needed) continue;

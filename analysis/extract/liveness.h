@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include <absl/functional/function_ref.h>
+
 #include "ir/spec/program_specs.h"
 
 namespace pir {
@@ -16,9 +18,11 @@ class Liveness {
     const Operation* after;
   };
 
-  /// The `given` values need no computing.
-  Liveness(const Program& program, const ProgramSpecs& specs, std::span<const Value> given,
-           std::span<const Demand> demands);
+  /// The `given` values need no computing. An op that `is_wanted` is needed for its own sake.
+  Liveness(
+      const Program& program, const ProgramSpecs& specs, std::span<const Value> given,
+      std::span<const Demand> demands,
+      absl::FunctionRef<bool(const Operation&)> is_wanted = [](const Operation&) { return false; });
 
   /// The needed ops, in program order.
   const std::vector<const Operation*>& ops() const { return ops_; }

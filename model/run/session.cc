@@ -101,7 +101,12 @@ void Session::FindNeeded() {
   std::vector<Liveness::Demand> demands;
   for (const NamedValue& output : outputs_)
     demands.push_back({output.value, output.value.defining_op()});
-  const Liveness liveness(program(), specs_, {}, demands);
+  // An assertion has no result, and still decides whether the model gives any.
+  const auto is_assertion = [&](const Operation& op) {
+    return options_.outputs.empty() && op.num_results() == 0 && op.naming() == Naming::kNone &&
+           specs_.Has(op, Effect::kExternal);
+  };
+  const Liveness liveness(program(), specs_, {}, demands, is_assertion);
   needed_.insert(liveness.ops().begin(), liveness.ops().end());
   const auto is_needed = [&](const Operation* op) {
     while (op->parent() != program().block()) op = op->parent()->parent_op();

@@ -89,6 +89,27 @@ TEST_F(Running, NeedsOnlyWhatItsOutputsNeed) {
               HasSubstr("no value is named 'why'"));
 }
 
+TEST_F(Running, SeesWritesThroughVectorsAndAssertions) {
+  const auto run = [&](const std::string& middle) {
+    const Model model = LoadModelFromBytes(R"({
+      (%0) = "pd_op.full" () {dtype:float32,place:Place(cpu),shape:[1],value:-2} : () -> tensor<1xf32>
+      (%1) = "builtin.combine" (%0) {} : (tensor<1xf32>) -> vec[tensor<1xf32>]
+      )" + middle + R"(
+      (%8) = "pd_op.add_n" (%1) {} : (vec[tensor<1xf32>]) -> tensor<1xf32>
+      (%9) = "pd_op.fetch" (%8) {col:0,name:"y"} : (tensor<1xf32>) -> tensor<1xf32>
+    })");
+    return pir::Run(model)[0].tensor.ToDoubles();
+  };
+  EXPECT_THAT(run(R"((%2) = "pd_op.abs_" (%0) {} : (tensor<1xf32>) -> tensor<1xf32>)"),
+              ElementsAre(2));
+  EXPECT_THAT(run(R"((%2) = "builtin.slice" (%1) {index:0} : (vec[tensor<1xf32>]) -> tensor<1xf32>
+      (%3) = "pd_op.square_" (%2) {} : (tensor<1xf32>) -> tensor<1xf32>)"),
+              ElementsAre(4));
+  const std::string assertion = R"((%2) = "pd_op.isnan" (%0) {} : (tensor<1xf32>) -> tensor<1xb>
+      () = "pd_op.assert" (%2, %1) {summarize:-1} : (tensor<1xb>, vec[tensor<1xf32>]) -> )";
+  EXPECT_THAT(ErrorOf([&] { run(assertion); }), HasSubstr("pd_op.assert"));
+}
+
 TEST_F(Running, TellsOfAbsentOrChangedWeights) {
   const Model model = Load(Product());
   Runner runner(model, {.outputs = {"w"}});
