@@ -33,6 +33,9 @@ if(BUILD_TESTING)
   endforeach()
   if(topics)
     add_test(NAME golden.no_drift COMMAND pirkit-regen ${golden} --check)
+  endif()
+  # It runs the suite thousands of times, which takes minutes without optimisation.
+  if(topics AND CMAKE_BUILD_TYPE STREQUAL Release)
     add_test(NAME grading COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tests/grading_test.py
       ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
   endif()
