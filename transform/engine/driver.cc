@@ -20,8 +20,7 @@ void Driver::Apply(const Patterns& patterns) {
   for (Operation& op : *program_.block()) Visit(op, 0);
 }
 
-bool Driver::IsRoot(const Root& root, const Operation& op) const {
-  const OpSpec* const spec = specs_.Of(op);
+bool Driver::IsRoot(const Root& root, std::string_view name, const OpSpec* spec) const {
   if (root.quirk) {
     if (spec == nullptr || spec->quirks.empty()) return false;
     const bool in_source = spec->Has(*root.quirk, goal_.source);
@@ -30,7 +29,7 @@ bool Driver::IsRoot(const Root& root, const Operation& op) const {
     return in_source != in_target &&
            root.side != (in_source ? Root::Side::kTarget : Root::Side::kSource);
   }
-  if (root.test) return root.test(op.name(), spec);
+  if (root.test) return root.test(name, spec);
   return root.ops.empty() ||
          (spec != nullptr && std::ranges::count(Split(root.ops, " "), spec->short_name()) != 0);
 }
@@ -50,8 +49,11 @@ void Driver::Visit(Operation& op, int depth) {
   }
   const auto [entry, is_new] = candidates_.try_emplace(op.op_name().id());
   std::vector<const Pattern*>& candidates = entry->second;
-  for (size_t i = 0; is_new && i < patterns_->size(); ++i) {
-    if (IsRoot((*patterns_)[i].root, op)) candidates.push_back(&(*patterns_)[i]);
+  if (is_new) {
+    const OpSpec* const spec = specs_.Of(op);
+    for (const Pattern& pattern : *patterns_) {
+      if (IsRoot(pattern.root, op.name(), spec)) candidates.push_back(&pattern);
+    }
   }
   for (const Pattern* const pattern : candidates) {
     if (op.erased() || finished_.contains(&op) || log_.HasFailed(op)) return;

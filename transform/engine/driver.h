@@ -30,7 +30,7 @@ class Driver {
   void Apply(const Patterns& patterns);
 
  private:
-  bool IsRoot(const Root& root, const Operation& op) const;
+  bool IsRoot(const Root& root, std::string_view name, const OpSpec* spec) const;
   bool IsRefused(const Root& root, const Operation& op) const;
   void Visit(Operation& op, int depth);
   void Try(const Pattern& pattern, Operation& op, int depth);
