@@ -148,7 +148,8 @@ class FeedSeeder {
     std::vector<int64_t> sizes;
     const auto add = [&](Value value) {
       if (!value.type().is(TypeKind::kTensor)) return;
-      for (const int64_t size : value.type().dims()) {
+      const Type type = value.type();
+      for (const int64_t size : type.dims()) {
         if (size > 0 && size <= 4096 && sizes.size() < kMostSizes &&
             std::ranges::find(sizes, size) == sizes.end())
           sizes.push_back(size);

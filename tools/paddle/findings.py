@@ -20,6 +20,7 @@ OP = re.compile(r'\s*\((.*?)\) = "(\S+)" \((.*?)\) \{.*\} : \((.*)\) ->(.*)')
 RESULT_RULES = {"V301", "V302", "V303"}
 # No run shows these: an op without a spec, and the length of a vector, which Paddle takes on trust.
 UNCHECKED = {"V401", "V304"}
+NEED_A_GPU = {"valid/recv_v2"}
 # The ops whose values the verifier follows: always, and where they give integers.
 CONSTANTS = {"full", "full_int_array", "assign_value", "builtin.combine"}
 SHAPE_ARITHMETIC = {"shape", "shape64", "numel", "slice", "gather", "cast", "scale", "stack"}
@@ -132,7 +133,8 @@ def case_names() -> list[str]:
     paths = [
         sorted((ROOT / "golden/verify" / group).glob("*.case")) for group in ("valid", "types")
     ]
-    return [f"{path.parent.name}/{path.stem}" for group in paths for path in group]
+    names = [f"{path.parent.name}/{path.stem}" for group in paths for path in group]
+    return [name for name in names if name not in NEED_A_GPU]
 
 
 def of_case(pirkit: Pirkit, name: str) -> list[Result]:
