@@ -136,7 +136,8 @@ void FillDiagonal(Call& op) {
 // The first column of a row that lies in the triangle, and the one after the last.
 template <bool kIsLower>
 std::pair<int64_t, int64_t> ColumnsIn(int64_t row, int64_t columns, int64_t offset) {
-  const int64_t edge = std::clamp<int64_t>(row + std::min(offset, columns) + (kIsLower ? 1 : 0), 0, columns);
+  const int64_t edge =
+      std::clamp<int64_t>(row + std::min(offset, columns) + (kIsLower ? 1 : 0), 0, columns);
   return {kIsLower ? 0 : edge, kIsLower ? edge : columns};
 }
 
@@ -164,7 +165,7 @@ void ListTriangle(Call& op) {
   int64_t row = kIsLower ? std::max<int64_t>(-offset, 0) : 0;
   for (int64_t count = 0; count < out.dim(1); ++row) {
     const auto [first, end] = ColumnsIn<kIsLower>(Checked(row, rows), columns, offset);
- for (int64_t column = first; column < end; ++column, ++count) {
+    for (int64_t column = first; column < end; ++column, ++count) {
       out(0, count) = row;
       out(1, count) = column;
     }

@@ -76,7 +76,7 @@ void ElementwiseActivation(Call& op) {
       arithmetic == "elementwise_add" ? Combined<std::plus<>> : Combined<std::multiplies<>>;
   const auto activate = [&](const Tensor& input) {
     Array<double> x = op.Copy<double>(input);
- if (activation != "scale") return Activated(x, activation);
+    if (activation != "scale") return Activated(x, activation);
     std::ranges::transform(
         x, x.begin(), [factor = op.Real("scale")](double element) { return element * factor; });
     return x;

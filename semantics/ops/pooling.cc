@@ -239,7 +239,8 @@ void RunPool(Call& op) {
 
 void RunLpPool(Call& op) {
   // Paddle takes the plain pooling if the op names one.
-  if (op.Text("pooling_type") == "max" || op.Text("pooling_type") == "avg") throw Error("pirkit runs it only with the pooling_type lp");
+  if (op.Text("pooling_type") == "max" || op.Text("pooling_type") == "avg")
+    throw Error("pirkit runs it only with the pooling_type lp");
   const double p = op.Real("norm_type");
   const Array<double> y = op.Unfilled<double>(ChannelsFirst(op, op.ResultShape()));
   ForEachRegion(op, op.As<double>(ChannelsFirst(op, op.Input())), y.shape(),

@@ -44,9 +44,9 @@ void ForEachPosition(const Dims& shape, absl::FunctionRef<void(const Dims&)> vis
   for (int64_t left = Count(shape); left > 0; --left) {
     visit(position);
     for (size_t i = shape.size(); i > 0; --i) {
- if (++position[i - 1] < shape[i - 1]) break;
- position[i - 1] = 0;
- }
+      if (++position[i - 1] < shape[i - 1]) break;
+      position[i - 1] = 0;
+    }
   }
 }
 

@@ -218,7 +218,8 @@ TEST(Interpreter, StartsEachRunFromTheSameInputs) {
                                      program.block()->last()->result(0)};
   Interpreter interpreter(program, SpecTable::Builtin(), {});
   for (int run = 0; run < 2; ++run) {
-    const std::vector<Datum> data = interpreter.Run([&](Value) { return Tensor(x); }, wanted); EXPECT_THAT(data[0].tensor.ToDoubles(), ElementsAre(2, 1));
+    const std::vector<Datum> data = interpreter.Run([&](Value) { return Tensor(x); }, wanted);
+    EXPECT_THAT(data[0].tensor.ToDoubles(), ElementsAre(2, 1));
     EXPECT_THAT(data[1].tensor.ToDoubles(), ElementsAre(9, 9));
   }
 }

@@ -22,9 +22,12 @@ void WidenConstant(Rewriter& e) {
 // Plain text does not show the width of a number.
 void NarrowBias(Rewriter& e) {
   const Attribute bias = e.op().attribute("bias");
-  if (!bias.is(AttrKind::kFloat64) || std::abs(bias.as_double()) > std::numeric_limits<float>::max()) return;
+  if (!bias.is(AttrKind::kFloat64) ||
+      std::abs(bias.as_double()) > std::numeric_limits<float>::max())
+    return;
   const auto narrow = static_cast<float>(bias.as_double());
-  if (narrow == bias.as_double() || Dtype(e.op().operand(0)) == DataType::kFloat32) e.Set("bias", Attribute::Float32(e.context(), narrow));
+  if (narrow == bias.as_double() || Dtype(e.op().operand(0)) == DataType::kFloat32)
+    e.Set("bias", Attribute::Float32(e.context(), narrow));
 }
 
 // Paddle 3's exporter stacks a list of sizes. The passes do not see that a list still needs its
@@ -79,7 +82,9 @@ void AdaptToLoaders(Program& program, const SpecTable& specs, Log& log) {
   ArrangePorts(driver);
   driver.Apply(
       {Editing("wide-constant", Ops("full full_batch_size_like"), WidenConstant,
-               "pd_op.full: the predictor's passes crash on a value that is not float64"), Editing("narrow-bias", Ops("scale"), NarrowBias, "pd_op.scale: the predictor's passes crash on a bias that is not float32")});
+               "pd_op.full: the predictor's passes crash on a value that is not float64"),
+       Editing("narrow-bias", Ops("scale"), NarrowBias,
+               "pd_op.scale: the predictor's passes crash on a bias that is not float32")});
   if (!IsForInference(program)) return;
   driver.Apply(
       {Editing("drop-store", Ops("builtin.set_parameter"), DropStore,
