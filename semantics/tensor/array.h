@@ -63,8 +63,8 @@ class Array {
       : shape_(std::move(shape)), size_(Count(shape_)), elements_(std::move(elements)) {}
   template <typename U>
     requires std::is_same_v<const U, T>
-  Array(const Array<U>& other)
-      : Array(other.shape(), other.elements()) {}  // NOLINT(google-explicit-constructor)
+  Array(const Array<U>& other)  // NOLINT(google-explicit-constructor)
+      : Array(other.shape(), other.elements()) {}
 
   const Dims& shape() const { return shape_; }
   int64_t rank() const { return std::ssize(shape_); }
