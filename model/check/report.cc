@@ -46,7 +46,7 @@ void WriteGap(JsonWriter& json, const Gap& gap) {
 std::string model::GapText(const Gap& gap) {
   if (gap.types[0] != gap.types[1]) return fmt::format("{} against {}", gap.types[0], gap.types[1]);
   if (gap.error == 0) return "equal";
-  return fmt::format("largest error {:.3g} at [{}]: {:.8g} against {:.8g}", gap.error,
+  return fmt::format("largest error {:.3g} at [{}]: {:.6g} against {:.6g}", gap.error,
                      fmt::join(gap.place, ","), gap.elements[0], gap.elements[1]);
 }
 
