@@ -20,7 +20,7 @@
 namespace pir::model {
 namespace {
 
-bool HasJson(Release release) { return Describe(release).json_version != 0; }
+using transform::HasJson;
 
 Release ReleaseToWrite(const Program& program, Format format, std::optional<Release> target) {
   const Release release = target.value_or(program.release());

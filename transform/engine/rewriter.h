@@ -39,6 +39,7 @@ class Rewriter {
   const OpSpec& spec() const;
   const ProgramSpecs& specs() const { return specs_; }
   const Ranges& ranges() const { return ranges_; }
+  const Goal& goal() const { return goal_; }
   /// The release that is to run the result.
   Release target() const { return goal_.target; }
 

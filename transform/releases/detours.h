@@ -5,10 +5,9 @@
 #include <cstdint>
 
 #include "transform/engine/algebra.h"
+#include "transform/releases/meaning.h"
 
 namespace pir::transform {
-
-inline bool HasJson(Release release) { return Describe(release).json_version != 0; }
 
 /// The op on float64, between casts. oneDNN has no such kernels, so the predictor takes the plain
 /// one.

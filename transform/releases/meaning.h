@@ -8,6 +8,8 @@ namespace pir::transform {
 /// The release whose kernels give legacy ops their meaning.
 inline constexpr Release kLegacyMeaning = Release::k2_6;
 
+inline bool HasJson(Release release) { return Describe(release).json_version != 0; }
+
 /// Rewrites each op that has a quirk in only one of the goal's releases, or lacks a dtype in the
 /// target, or else warns. `replaced` gains the results that went.
 void KeepMeaning(Program& program, const Goal& goal, Log& log, ValueMap* replaced = nullptr);

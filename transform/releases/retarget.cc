@@ -50,8 +50,9 @@ Pattern WarnOfEmptyTensors() {
 }
 
 // The kernels changed along with the type of `scale`.
-Pattern WarnOfSinglePixels(const Goal& goal) {
-  return Editing("single-pixel", Ops("linear_interp trilinear_interp"), [&goal](Rewriter& e) {
+Pattern WarnOfSinglePixels() {
+  return Editing("single-pixel", Ops("linear_interp trilinear_interp"), [](Rewriter& e) {
+    const Goal& goal = e.goal();
     const auto has_double_scale = [&](Release release) {
       const OpSpec* const spec = goal.specs.Find(e.op().name(), release);
       const AttributeSpec* const scale = spec != nullptr ? spec->FindAttribute("scale") : nullptr;
@@ -73,14 +74,14 @@ Pattern WarnOfSinglePixels(const Goal& goal) {
 }
 
 void KeepMeaning(Driver& driver) {
-  static const Patterns remedies = Joined({IndexRemedies(), SliceRemedies(), NumberRemedies()});
+  static const Patterns remedies =
+      Joined({{WarnOfSinglePixels()}, IndexRemedies(), SliceRemedies(), NumberRemedies()});
   const Goal& goal = driver.goal();
   // Where an input may not be empty, it depends on the loader and on chance whether any tensor may.
   const OpSpec* const input = goal.specs.Find(structure::kData, goal.target);
   if (input != nullptr && input->Has(Quirk::kRefusesEmpty, goal.target) &&
       !input->Has(Quirk::kRefusesEmpty, goal.source))
     driver.Apply({WarnOfEmptyTensors()});
-  driver.Apply({WarnOfSinglePixels(goal)});
   driver.Apply(remedies);
   // This comes last, since the remedies' own ops may need it.
   if (goal.target < goal.source) driver.Apply({WiderDtype()});
