@@ -1,5 +1,5 @@
 # On a sample, each runtime fails exactly its known failures. The sample holds three faults of OpenVINO.
-only=(--only paddle-2.6.2 --only paddle-predictor-3.3.1 --only openvino --only paddle2onnx --only netron)
+only=(--only paddle-2.6.2 --only paddle-predictor-3.3.1 --only openvino --only paddle2onnx --only paddle2onnx-1 --only netron)
 if command -v micromamba >/dev/null; then only+=(--only lite); fi
 tools/conformance/refresh --check --jobs 1 --bin "$BIN" --reports "$WORK" "${only[@]}" \
   --filter 'run/patterns/chain_conv_bn*' --filter run/math/clip_computed_bounds \

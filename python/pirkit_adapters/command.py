@@ -17,7 +17,7 @@ PACKAGES = {
     "paddle-predictor": "paddlepaddle setuptools",
     "openvino": "openvino",
     "lite": "paddlelite==2.13rc0 numpy",
-    "paddle2onnx": "paddle2onnx==1.3.1 onnxruntime paddlepaddle==2.6.2 setuptools",
+    "paddle2onnx": "paddle2onnx onnxruntime paddlepaddle setuptools onnx_graphsurgeon sympy",
     "netron": "netron",
 }
 

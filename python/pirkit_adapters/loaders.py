@@ -6,6 +6,7 @@ offsets of `x`. Outputs come in the order of their columns.
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import importlib
 import sys
@@ -26,13 +27,25 @@ _MODULES = {
     "openvino": ["openvino"],
     "lite": ["paddlelite.lite"],
     "paddle2onnx": ["paddle2onnx", "onnxruntime"],
+    "paddle2onnx-1": ["paddle2onnx", "onnxruntime"],
 }
+# Paddle2ONNX 2 folds constants with these, if it has them. Polygraphy reads its settings when it
+# is imported, which must be before Paddle2ONNX tells it to run pip for whatever is missing.
+_FOLDING_MODULES = [
+    "polygraphy.backend.onnx",
+    "polygraphy.backend.onnxrt",
+    "onnx_graphsurgeon",
+    "onnxruntime.tools.symbolic_shape_infer",
+]
 
 
 def prepare(environment: str) -> Any:
     """Does before the fork what every job would repeat. Returns the runtime's main module."""
     sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]  # It reports each import.
     modules = [importlib.import_module(name) for name in _MODULES.get(environment, ["paddle"])]
+    for name in _FOLDING_MODULES if environment == "paddle2onnx" else []:
+        with contextlib.suppress(ImportError):
+            importlib.import_module(name)
     if "paddle" in sys.modules and environment != "1.8.5":
         sys.modules["paddle"].disable_signal_handler()  # It spends a second on a stack trace.
     return modules[0]
@@ -176,10 +189,12 @@ def lite(model: Path, feeds: Feeds) -> Outputs:
 def paddle2onnx(model: Path, feeds: Feeds) -> Outputs:
     export = importlib.import_module("paddle2onnx").export
     runtime = importlib.import_module("onnxruntime")
-    converted = export(str(model), str(_weights(model)) * _has_weights(model), opset_version=16)
     options = runtime.SessionOptions()
     options.intra_op_num_threads = 1
-    session = runtime.InferenceSession(converted, options, providers=["CPUExecutionProvider"])
+    with tempfile.TemporaryDirectory() as folder:
+        converted = f"{folder}/model.onnx"  # It folds constants only in a model that it saves.
+        export(str(model), str(_weights(model)) * _has_weights(model), converted, opset_version=16)
+        session = runtime.InferenceSession(converted, options, providers=["CPUExecutionProvider"])
     return list(session.run(None, {port.name: feeds[port.name] for port in session.get_inputs()}))
 
 
@@ -192,4 +207,5 @@ LOADERS: dict[str, Loader] = {
     "openvino": openvino,
     "lite": lite,
     "paddle2onnx": paddle2onnx,
+    "paddle2onnx-1": paddle2onnx,
 }

@@ -1,4 +1,4 @@
-"""Paddle2ONNX 1, which reads `.pdmodel`, with ONNX Runtime to run what it writes."""
+"""Paddle2ONNX, with ONNX Runtime to run what it writes."""
 
 from . import loaders
 from .protocol import Adapter
@@ -16,4 +16,6 @@ def start(name: str) -> Adapter:
             lacked_dtypes=("uint16", "complex64", "complex128"),
         )
     }
-    return Adapter(name, version, "2.6", kinds, lacks=LACKS)
+    # Version 2 takes any JSON for that of Paddle 3.0, whichever Paddle is installed beside it.
+    release = "2.6" if version.startswith(("0.", "1.")) else "3.0"
+    return Adapter(name, version, release, kinds, lacks=LACKS)

@@ -29,7 +29,7 @@ VERDICTS = {
     "Crashed": ["crashed", "timed out"],
     "Unsupported": ["unsupported"],
 }
-SHARED_FAULT = "Paddle 2.6.2 fails on the same .pdmodel, so this says nothing of this runtime."
+SHARED_FAULT = "so this says nothing of this runtime."
 OWN_FAULT = "pirkit's conversion"  # A reason that starts so is not held against the runtime.
 
 
@@ -38,7 +38,7 @@ class Entrant:
     name: str  # Also that of its list of known failures.
     adapter: str
     environment: str
-    runs_pdmodel: bool = False
+    control: "Entrant | None" = None  # For another runtime, the Paddle that gets the same files.
 
     def command(self) -> str:
         python = environments.python_of(self.environment)
@@ -50,11 +50,13 @@ class Entrant:
 
 RELEASES = environments.RELEASES[::-1]
 PADDLES = [Entrant(f"paddle-{release}", "paddle", release) for release in RELEASES]
-LEGACY_PADDLE = PADDLES[-1]
+PADDLE_30, LEGACY_PADDLE = PADDLES[-2:]
 ENTRANTS = [
     *PADDLES,
     *(Entrant(f"paddle-predictor-{release}", "paddle-predictor", release) for release in RELEASES),
-    *(Entrant(name, name, name, runs_pdmodel=True) for name in ("openvino", "lite", "paddle2onnx")),
+    *(Entrant(name, name, name, LEGACY_PADDLE) for name in ("openvino", "lite")),
+    Entrant("paddle2onnx", "paddle2onnx", "paddle2onnx", PADDLE_30),
+    Entrant("paddle2onnx-1", "paddle2onnx", "paddle2onnx-1", LEGACY_PADDLE),
     Entrant("netron", "netron", "netron"),
 ]
 
@@ -105,18 +107,20 @@ class Grader:
         arguments += ["--known-failures", str(entrant.known_failures())]
         if self.options.check:
             return self.run_suite(entrant.name, *arguments)
-        if entrant.runs_pdmodel:
-            self.list_shared_faults(entrant)
+        if entrant.control:
+            self.list_shared_faults(entrant, entrant.control)
         return self.run_suite(entrant.name, *arguments, "--update")
 
-    def list_shared_faults(self, entrant: Entrant) -> None:
+    def list_shared_faults(self, entrant: Entrant, control: Entrant) -> None:
         """The export may be to blame for these. --update then drops those that do not fail."""
-        names = {c["name"] for c in self.read(LEGACY_PADDLE.name)["cases"] if has_failed(c)}
+        names = {c["name"] for c in self.read(control.name)["cases"] if has_failed(c)}
         path = entrant.known_failures()
         groups = path.read_text().split("\n\n") if path.exists() else []
         lines = "\n\n".join(group for group in groups if SHARED_FAULT not in group).splitlines()
         kept = [line for line in lines if line not in names]
-        path.write_text("\n".join([*kept, "", f"== {SHARED_FAULT}", *sorted(names), ""]))
+        file = ".pdmodel" if control == LEGACY_PADDLE else "JSON"
+        reason = f"Paddle {control.environment} fails on the same {file}, {SHARED_FAULT}"
+        path.write_text("\n".join([*kept, "", f"== {reason}", *sorted(names), ""]))
 
     def mend_origins(self, entrant: Entrant, report: Report) -> None:
         """Asks again only where the report and an origin disagree."""
@@ -160,7 +164,7 @@ class Grader:
 
 def without_our_faults(report: Report) -> Report:
     for case in report["cases"]:
-        if case["known"] == SHARED_FAULT or case["known"].startswith(OWN_FAULT):
+        if case["known"].endswith(SHARED_FAULT) or case["known"].startswith(OWN_FAULT):
             case.update(outcome="unsupported", detail=case["known"], known="")
     return report
 
@@ -192,7 +196,7 @@ def scores_by_op(report: Report) -> dict[str, list[int]]:
 
 
 def support_table(reports: list[Report]) -> str:
-    runners = [r for r, e in zip(reports, ENTRANTS, strict=True) if e in PADDLES or e.runs_pdmodel]
+    runners = [r for r, e in zip(reports, ENTRANTS, strict=True) if e in PADDLES or e.control]
     columns = [scores_by_op(report) for report in runners]
     rows = [["op", *(report["implementation"] for report in runners)]]
     for op in sorted({op for column in columns for op in column}):
@@ -217,16 +221,13 @@ def main() -> int:
     add("--reports", type=Path, default=ROOT / "build/conformance-reports")
     options = parser.parse_args()
     entrants = [entrant for entrant in ENTRANTS if entrant.name in (options.only or names)]
-    if (
-        not options.check
-        and any(e.runs_pdmodel for e in entrants)
-        and LEGACY_PADDLE not in entrants
-    ):
-        entrants.insert(0, LEGACY_PADDLE)
+    if not options.check:
+        needed = {*entrants, *(entrant.control for entrant in entrants)}
+        entrants = [entrant for entrant in ENTRANTS if entrant in needed]
 
     grader = Grader(options)
-    # The second batch needs the report of Paddle 2.6.2.
-    batches = [[e for e in entrants if e.runs_pdmodel == is_late] for is_late in (False, True)]
+    # The second batch needs the reports of its controls.
+    batches = [[e for e in entrants if bool(e.control) == is_late] for is_late in (False, True)]
     with ThreadPoolExecutor(max(options.jobs, 1)) as pool:
         reports = [report for batch in batches for report in pool.map(grader.grade, batch)]
     for entrant in entrants:

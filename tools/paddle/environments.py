@@ -20,8 +20,18 @@ PACKAGES = {
     "openvino": ["openvino==2026.5.1"],
     "netron": ["netron==9.3.8"],
     "lite": ["paddlelite==2.13rc0", "numpy"],
-    # Paddle2ONNX 1 is the line that reads `.pdmodel` itself.
     "paddle2onnx": [
+        "paddle2onnx==2.1.0",
+        "onnxruntime==1.32.0",
+        f"paddlepaddle=={NEWEST}",
+        "setuptools",
+        # It folds constants with these, and would install them as it runs.
+        "polygraphy==0.53.6",
+        "onnx_graphsurgeon==0.6.1",
+        "sympy",
+    ],
+    # Paddle2ONNX 1 is the line that reads `.pdmodel` itself.
+    "paddle2onnx-1": [
         "paddle2onnx==1.3.1",
         "onnxruntime==1.32.0",
         f"paddlepaddle=={LEGACY}",

@@ -15,7 +15,13 @@ from tools.paddle.environments import LEGACY, NEWEST, RELEASES
 from tools.paddle.workers import JobError, call
 
 PADDLE_LOADERS = ["executor", "jit", "predictor", "plain-predictor"]
-OTHER_RUNTIMES = ["openvino", "lite", "paddle2onnx"]
+# Each with the release whose files it reads.
+OTHER_RUNTIMES = {
+    "openvino": LEGACY,
+    "lite": LEGACY,
+    "paddle2onnx": "3.0.0",
+    "paddle2onnx-1": LEGACY,
+}
 INTERPRETER = "pirkit"
 
 
@@ -57,7 +63,7 @@ class Runtime:
     @property
     def release(self) -> str:
         """The release whose files it reads."""
-        return LEGACY if self.is_foreign else self.environment
+        return OTHER_RUNTIMES.get(self.environment, self.environment)
 
 
 class Verdict(Enum):
