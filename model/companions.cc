@@ -29,17 +29,21 @@ std::optional<VariableInfo> RenamedInfo(const Draft& draft) {
   if (!draft.weights.files) return std::nullopt;
   const std::optional<VariableInfo> source = ReadVariableInfo(draft.weights.files->info());
   if (!source) return std::nullopt;
-  const std::vector<size_t> positions = MatchWeights(draft.weights, draft.encoding.weights);
-  VariableInfo info = *source;
-  for (const size_t position : positions) {
-    const std::string& stored_name = draft.weights.tensors[position].stored_name;
-    if (!source->contains(stored_name)) return std::nullopt;
-    info.erase(stored_name);
+  const std::map<std::string_view, size_t> positions = PositionsByName(draft.weights);
+  VariableInfo info;
+  VariableInfo others = *source;
+  for (const Weight& weight : draft.encoding.weights) {
+    const auto position = positions.find(weight.name);
+    if (position == positions.end()) {
+      info[weight.name] = InfoOfConstant(weight.name);
+      continue;
+    }
+    const auto entry = source->find(draft.weights.tensors[position->second].stored_name);
+    if (entry == source->end()) return std::nullopt;
+    info[weight.name] = entry->second;
+    others.erase(entry->first);
   }
-  for (const size_t position : positions) {
-    const Weight& weight = draft.weights.tensors[position];
-    info[weight.name] = source->at(weight.stored_name);
-  }
+  info.merge(others);
   return info;
 }
 

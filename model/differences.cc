@@ -5,12 +5,11 @@
 #include <utility>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "ir/base/strings.h"
 #include "model/origin.h"
-#include "model/source_files.h"
 #include "model/weights.h"
+#include "model/weights/weight_reader.h"
 #include "translate/legacy/calibration.h"
 #include "translate/legacy/wire.h"
 
@@ -38,38 +37,31 @@ Attribute ToAttribute(Context& context, const legacy::AttrValue& value) {
 std::map<std::string, Record> RecordsByName(const Model& model) {
   const std::vector<Weight> wanted = ExpectedWeights(model.program);
   if (wanted.empty()) return {};
-  if (model.weights.source.empty()) throw Error("no weights were found", {}, model.file.string());
-  const std::vector<Record> records = LocateWeights(model.weights);
-  const std::vector<size_t> positions = MatchWeights(model.weights, wanted);
+  if (!HasWeights(model.weights)) throw Error("no weights were found", {}, model.file.string());
+  const WeightReader reader(model.weights);
   std::map<std::string, Record> by_name;
-  for (size_t i = 0; i < wanted.size(); ++i) by_name[wanted[i].name] = records[positions[i]];
+  for (const Weight& weight : wanted) by_name[weight.name] = reader.At(weight.name);
   return by_name;
 }
 
-std::string TypeOf(const Record& record) {
-  return fmt::format("{}[{}]", Name(record.dtype), fmt::join(record.dims, ","));
-}
+std::string TypeOf(const Record& record) { return TypeText(record.dtype, record.dims); }
 
-// How two records of one type differ, or an empty string.
-std::string ElementDifference(const InputFile& a, const Record& first, const InputFile& b,
-                              const Record& second) {
-  constexpr uint64_t kStep = 1 << 20;
-  const size_t width = ByteSize(first.dtype);
-  const uint64_t size = first.offset + first.size - first.elements;
+// How the elements of two tensors of the type of `record` differ, or an empty string.
+std::string ElementDifference(const Record& record, Stream& a, Stream& b) {
+  const size_t width = ByteSize(record.dtype);
+  const uint64_t size = record.elements.size;
   uint64_t count = 0;
   uint64_t earliest = 0;
-  for (uint64_t done = 0; done < size; done += kStep) {
-    const size_t step = std::min(kStep, size - done);
-    const std::string left = a.Read(first.elements + done, step);
-    const std::string right = b.Read(second.elements + done, step);
+  for (uint64_t done = 0; done < size; done += kStepBytes) {
+    const auto step = static_cast<size_t>(std::min(kStepBytes, size - done));
+    const std::string left = a.Read(step);
+    const std::string right = b.Read(step);
     if (left == right) continue;
-    for (size_t at = 0; at < std::min(left.size(), right.size()); at += width) {
+    for (size_t at = 0; at < step; at += width) {
       if (left.compare(at, width, right, at, width) != 0 && count++ == 0)
         earliest = (done + at) / width;
     }
   }
-  RefuseChanged(a);
-  RefuseChanged(b);
   if (count == 0) return {};
   return fmt::format("differs in {} of {} elements, first in element {}", count, size / width,
                      earliest);
@@ -115,8 +107,8 @@ std::vector<WeightDifference> CompareWeights(const Model& first, const Model& se
     } else if (TypeOf(record) != TypeOf(other->second)) {
       add(name, fmt::format("is {} versus {}", TypeOf(record), TypeOf(other->second)));
     } else {
-      add(name, ElementDifference(*OpenSource(first.weights, record.file), record,
-                                  *OpenSource(second.weights, other->second.file), other->second));
+      add(name, ElementDifference(record, *Open(first.weights, record.elements),
+                                  *Open(second.weights, other->second.elements)));
     }
   }
   for (const auto& [name, record] : right) {

@@ -14,8 +14,7 @@ namespace {
 
 Draft Planned(const Model& model, Draft draft) {
   for (Diagnostic& note : draft.encoding.notes) note.file = model.file.string();
-  if (!draft.weights.source.empty())
-    draft.plan = PlanWeights(draft.weights, draft.encoding.weights);
+  if (HasWeights(draft.weights)) draft.plan = PlanWeights(draft.weights, draft.encoding.weights);
   return draft;
 }
 

@@ -22,6 +22,10 @@ void RenameWeights(Weights& weights, std::span<const Renaming> parameters) {
       weight.name = found->second;
     }
   }
+  for (auto& [name, tensor] : std::exchange(weights.in_memory, {})) {
+    const auto found = new_names.find(name);
+    weights.in_memory.emplace(found == new_names.end() ? name : found->second, std::move(tensor));
+  }
 }
 
 // A variable that starts as an input or a parameter goes by the name that this has now.

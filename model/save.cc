@@ -96,7 +96,7 @@ class Saver {
   }
 
   void NoteAbsentWeights() {
-    if (model_.weights.source.empty() && !draft_.encoding.weights.empty()) {
+    if (!HasWeights(model_.weights) && !draft_.encoding.weights.empty()) {
       Note(Severity::kNote, model_.file,
            "no weights were found, so only the program is written; --params names them");
     }

@@ -181,4 +181,10 @@ std::string WriteVariableInfo(const VariableInfo& info) {
   return bytes + "u.";
 }
 
+std::string InfoOfConstant(std::string_view name) {
+  return "}(" + PickledText("structured_name") + PickledText(name) + PickledText("stop_gradient") +
+         static_cast<char>(Pickle::kTrue) + PickledText("trainable") +
+         static_cast<char>(Pickle::kFalse) + 'u';
+}
+
 }  // namespace pir::model

@@ -22,4 +22,7 @@ std::filesystem::path InfoPathOf(const std::filesystem::path& weights);
 std::optional<VariableInfo> ReadVariableInfo(std::string_view bytes);
 std::string WriteVariableInfo(const VariableInfo& info);
 
+/// The dictionary for a new weight that is not trained.
+std::string InfoOfConstant(std::string_view name);
+
 }  // namespace pir::model

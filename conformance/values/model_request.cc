@@ -4,38 +4,14 @@
 #include <pirkit/ir/json.h>
 #include <pirkit/transform/retarget.h>
 
-#include "ir/base/dtypes.h"
 #include "ir/json/loadable.h"
 #include "ir/spec/op_spec.h"
 #include "model/encode.h"
 #include "model/weights.h"
+#include "model/weights/paddle_files.h"
 
 namespace pir::conformance {
 namespace {
-
-void AppendFixed(std::string& bytes, uint64_t number, int width) {
-  for (int i = 0; i < width; ++i) bytes += static_cast<char>(number >> (8 * i));
-}
-
-// The number of a protobuf field that holds an integer, and the integer.
-void AppendVarintField(std::string& bytes, int field, uint64_t number) {
-  bytes += static_cast<char>(field << 3);
-  for (; number >= 0x80; number >>= 7) bytes += static_cast<char>(number | 0x80);
-  bytes += static_cast<char>(number);
-}
-
-// One tensor of a combined weights file.
-void AppendWeight(std::string& bytes, const Tensor& tensor) {
-  std::string description;
-  AppendVarintField(description, 1, CodeOfDataType(tensor.dtype()).value_or(0));
-  for (const int64_t size : tensor.shape()) AppendVarintField(description, 2, size);
-  AppendFixed(bytes, 0, 4);  // The version of the record.
-  AppendFixed(bytes, 0, 8);  // The levels of sequence offsets.
-  AppendFixed(bytes, 0, 4);  // The version of the tensor.
-  AppendFixed(bytes, description.size(), 4);
-  bytes += description;
-  for (const std::byte byte : tensor.bytes()) bytes += static_cast<char>(byte);
-}
 
 // Text does not tell the width of a `number`. Paddle writes float32, except for a fill value, and
 // its predictor's passes crash on another.
@@ -85,7 +61,11 @@ Fields ModelInputs(const model::Encoding& encoding, std::string_view format,
   Fields inputs = {{std::string(format), encoding.bytes, /*is_binary=*/format != "json"}};
   if (!weight || encoding.weights.empty()) return inputs;
   Field& params = inputs.emplace_back(Field{"params", {}, /*is_binary=*/true});
-  for (const Weight& wanted : encoding.weights) AppendWeight(params.bytes, weight(wanted));
+  for (const Weight& wanted : encoding.weights) {
+    const Tensor tensor = weight(wanted);
+    params.bytes += model::RecordHeader(tensor.dtype(), tensor.shape());
+    for (const std::byte byte : tensor.bytes()) params.bytes += static_cast<char>(byte);
+  }
   return inputs;
 }
 

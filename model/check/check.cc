@@ -11,6 +11,7 @@
 #include "model/check/gap.h"
 #include "model/check/parting.h"
 #include "model/run/seeded_weights.h"
+#include "model/weights.h"
 
 namespace pir {
 namespace model {
@@ -177,7 +178,7 @@ CheckReport CheckSides(Side& a, Side& b, std::span<const NamedTensor> feeds) {
 CheckReport Check(const Model& a, const Model& b, std::span<const NamedTensor> feeds,
                   const RunOptions& options) {
   RunOptions both = options;
-  both.random_weights |= a.weights.source.empty() && b.weights.source.empty();
+  both.random_weights |= !model::HasWeights(a.weights) && !model::HasWeights(b.weights);
   model::Side first{model::Session(a, both)};
   model::Side second{model::Session(b, both)};
   CheckReport report = model::CheckSides(first, second, feeds);

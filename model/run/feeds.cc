@@ -52,10 +52,6 @@ Tensor FittedFeed(const Input& input, const Tensor& feed) {
 
 }  // namespace
 
-std::string TypeText(DataType dtype, std::span<const int64_t> dims) {
-  return fmt::format("{}[{}]", Name(dtype), fmt::join(dims, ","));
-}
-
 void RefuseFeedName(std::string_view name, std::span<const Input> inputs) {
   constexpr size_t kMostListed = 8;
   std::vector<std::string_view> names;

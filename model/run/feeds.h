@@ -8,6 +8,8 @@
 
 #include <pirkit/model/run.h>
 
+#include "model/weights/record.h"
+
 namespace pir::model {
 
 /// Ends the name of the feed that holds another's sequence offsets.
@@ -20,8 +22,6 @@ struct Input {
   bool is_needed;
 };
 
-/// "float32[-1,3]".
-std::string TypeText(DataType dtype, std::span<const int64_t> dims);
 inline std::string TypeText(const Tensor& tensor) {
   return TypeText(tensor.dtype(), tensor.shape());
 }

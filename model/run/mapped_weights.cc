@@ -6,7 +6,7 @@
 #include <system_error>
 
 #include "model/source_files.h"
-#include "model/weights.h"
+#include "model/weights/weight_reader.h"
 
 namespace pir::model {
 namespace {
@@ -22,19 +22,24 @@ std::shared_ptr<const std::byte> MapWhole(const InputFile& file) {
 
 }  // namespace
 
-MappedWeights::MappedWeights(const Weights& weights) {
-  std::shared_ptr<const std::byte> bytes;
-  for (const Record& record : LocateWeights(weights)) {
-    if (!mapped_ || mapped_->path() != record.file) {
-      mapped_ = OpenSource(weights, record.file);
-      bytes = MapWhole(*mapped_);
+MappedWeights::MappedWeights(const Weights& weights, std::span<const std::string_view> names) {
+  const WeightReader reader(weights);
+  for (const std::string_view name : names) {
+    const Record& record = reader.At(name);
+    if (const auto given = weights.in_memory.find(name); given != weights.in_memory.end()) {
+      tensors_.push_back(given->second);
+    } else if (record.elements.open || record.elements.file != weights.source) {
+      // A folder has more files than a process may keep open and watch, so those are copied too.
+      tensors_.push_back(ReadTensor(weights, record));
+    } else {
+      if (!mapped_) {
+        mapped_ = OpenSource(weights, weights.source);
+        bytes_ = MapWhole(*mapped_);
+      }
+      tensors_.emplace_back(
+          record.dtype, record.dims,
+          std::shared_ptr<const std::byte>(bytes_, bytes_.get() + record.elements.offset));
     }
-    tensors_.emplace_back(record.dtype, record.dims,
-                          std::shared_ptr<const std::byte>(bytes, bytes.get() + record.elements));
-    // A folder has more files than a process may keep open and watch, so those are copied.
-    if (record.file == weights.source) continue;
-    tensors_.back() = Tensor(record.dtype, record.dims, tensors_.back().bytes());
-    mapped_ = nullptr;
   }
 }
 

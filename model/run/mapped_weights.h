@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -14,15 +15,15 @@ namespace pir::model {
 
 class MappedWeights {
  public:
-  /// Reads only the headers. Throws `Error` unless they match the program.
-  explicit MappedWeights(const Weights& weights);
+  /// Copies only what cannot be mapped. Throws `Error` unless the weights match the program.
+  MappedWeights(const Weights& weights, std::span<const std::string_view> names);
 
-  /// One for each of `Weights::tensors`, with the dtype and the shape that are stored.
+  /// One for each of `names`, with the dtype and the shape that are stored.
   const std::vector<Tensor>& tensors() const { return tensors_; }
   /// Whether the elements of `tensor` lie in the file.
   bool Holds(const Tensor& tensor) const {
-    return mapped_ && !tensor.elements().owner_before(tensors_[0].elements()) &&
-           !tensors_[0].elements().owner_before(tensor.elements());
+    return mapped_ && !tensor.elements().owner_before(bytes_) &&
+           !bytes_.owner_before(tensor.elements());
   }
   /// Throws `Error` if a file has been written to, after which the tensors must not be read.
   void RefuseChanges() const;
@@ -30,6 +31,7 @@ class MappedWeights {
  private:
   std::vector<Tensor> tensors_;
   std::shared_ptr<const InputFile> mapped_;
+  std::shared_ptr<const std::byte> bytes_;
 };
 
 }  // namespace pir::model

@@ -138,16 +138,14 @@ void Session::Reseed(uint64_t seed) {
 }
 
 void Session::MapWeights() {
-  if (model_.weights.source.empty())
+  if (!HasWeights(model_.weights))
     throw Error(
         "no weights were found; --params names them, and --random-weights makes seeded ones");
-  std::vector<Weight> wanted;
-  for (const Operation* const op : parameters_)
-    wanted.push_back({std::string(op->given_name().value_or("")), ""});
-  const std::vector<size_t> matches = MatchWeights(model_.weights, wanted);
-  const std::vector<Tensor>& stored = mapped_.emplace(model_.weights).tensors();
-  for (size_t i = 0; i < wanted.size(); ++i)
-    weights_[wanted[i].name] = AsDeclared(stored[matches[i]], parameters_[i]->result(0).type());
+  std::vector<std::string_view> names;
+  for (const Operation* const op : parameters_) names.push_back(op->given_name().value_or(""));
+  const std::vector<Tensor>& stored = mapped_.emplace(model_.weights, names).tensors();
+  for (size_t i = 0; i < names.size(); ++i)
+    weights_[std::string(names[i])] = AsDeclared(stored[i], parameters_[i]->result(0).type());
 }
 
 // A kernel copies a weight that its file does not align. For many runs, one lasting copy is

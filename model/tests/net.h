@@ -12,6 +12,7 @@
 #include <pirkit/model/check.h>
 
 #include "model/tests/model_files.h"
+#include "model/weights/paddle_files.h"
 
 namespace pir {
 
@@ -89,14 +90,11 @@ class Net {
   }
 
   std::string text() const { return "{\n" + text_ + "}\n"; }
-  /// Their combined file. Each size must be below 128.
+  /// Their combined file.
   std::string weights() const {
     std::string bytes;
     for (const auto& [name, tensor] : weights_) {
-      std::string description = "\x08\5";
-      for (const int64_t size : tensor.shape()) description += {'\x10', static_cast<char>(size)};
-      bytes += std::string(16, '\0') + static_cast<char>(description.size()) +
-               std::string(3, '\0') + description;
+      bytes += model::RecordHeader(tensor.dtype(), tensor.shape());
       bytes.append(reinterpret_cast<const char*>(tensor.bytes().data()), tensor.bytes().size());
     }
     return bytes;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include <pirkit/ir/program.h>
+#include <pirkit/semantics/tensor.h>
 #include <pirkit/translate/definitions.h>
 #include <pirkit/translate/translate.h>
 
@@ -48,6 +50,9 @@ struct Weights {
   /// The source as it was when it was loaded. Replacing the file afterwards does no harm, and
   /// writing into it makes a use of the weights throw.
   std::shared_ptr<detail::SourceFiles> files = {};
+  /// New or changed weights, by the names of their parameters. They are used in place of the
+  /// source's, and must have the types that the program declares.
+  std::map<std::string, Tensor, std::less<>> in_memory = {};
 };
 
 /// A program, and what `SaveModel` needs to write it with its weights.
