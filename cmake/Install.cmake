@@ -14,13 +14,18 @@ endif()
 set_target_properties(pirkit pirkit-conformance pirkit-regen PROPERTIES
   INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS pirkit)
+install(FILES LICENSE TYPE DOC)
+
+# The libraries are of no use without their dependencies, which such a build does not install.
+if(PIRKIT_DEPENDENCIES_FROM_SOURCE)
+  return()
+endif()
 
 set_target_properties(pirkit_all PROPERTIES EXPORT_NAME pirkit)
 get_property(libraries GLOBAL PROPERTY PIRKIT_LIBRARIES)
 install(TARGETS pirkit_all ${libraries} EXPORT pirkit)
 install(DIRECTORY ir/include/ semantics/include/ analysis/include/ transform/include/
   translate/include/ model/include/ TYPE INCLUDE)
-install(FILES LICENSE TYPE DOC)
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/pirkit)
 install(EXPORT pirkit NAMESPACE pirkit:: FILE pirkit-targets.cmake DESTINATION ${package})

@@ -15,6 +15,13 @@ function(pirkit_configure target)
     absl::inlined_vector)
 endfunction()
 
+# Finds a package that only the build needs, unless it is built from source.
+macro(pirkit_find package)
+  if(NOT PIRKIT_DEPENDENCIES_FROM_SOURCE)
+    find_package(${package} CONFIG REQUIRED)
+  endif()
+endmacro()
+
 # Sets `variable` to the files that match the patterns, relative to the current folder.
 macro(pirkit_glob variable)
   file(GLOB_RECURSE ${variable} CONFIGURE_DEPENDS ${ARGN})
@@ -55,7 +62,7 @@ function(pirkit_tests name)
   if(NOT BUILD_TESTING OR NOT sources)
     return()
   endif()
-  find_package(GTest CONFIG REQUIRED)
+  pirkit_find(GTest)
   include(GoogleTest)
   pirkit_executable(${name}_test ${sources})
   target_link_libraries(${name}_test PRIVATE ${ARGN} GTest::gtest_main GTest::gmock)

@@ -1,4 +1,4 @@
-find_package(Eigen3 CONFIG REQUIRED)
+pirkit_find(Eigen3)
 
 pirkit_glob(families ops/*.cc)
 list(TRANSFORM families REPLACE ".*/(.*)\\.cc" "PIRKIT_FAMILY(\\1)" OUTPUT_VARIABLE family_list)

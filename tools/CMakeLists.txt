@@ -1,4 +1,4 @@
-find_package(CLI11 CONFIG REQUIRED)
+pirkit_find(CLI11)
 
 pirkit_glob(cli_sources cli/*.cc)
 add_library(pirkit_cli STATIC ${cli_sources})

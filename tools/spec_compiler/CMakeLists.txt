@@ -1,12 +1,21 @@
-pirkit_executable(pirkit-spec-compiler main.cc)
-target_link_libraries(pirkit-spec-compiler PRIVATE pirkit_rule_loader)
+if(CMAKE_CROSSCOMPILING)
+  set(compiler ${PIRKIT_HOST_BIN}/pirkit-spec-compiler)
+  if(NOT EXISTS ${compiler})
+    message(FATAL_ERROR "A cross build needs ${compiler}. Build that target for this machine "
+      "first, and name its folder in PIRKIT_HOST_BIN.")
+  endif()
+else()
+  set(compiler pirkit-spec-compiler)
+  pirkit_executable(${compiler} main.cc)
+  target_link_libraries(${compiler} PRIVATE pirkit_rule_loader)
+endif()
 
 pirkit_glob(definitions ${PROJECT_SOURCE_DIR}/ir/ops/*.yaml ${PROJECT_SOURCE_DIR}/translate/rules/*.yaml)
 set(specs ${CMAKE_CURRENT_BINARY_DIR}/specs.cc)
 set(rules ${CMAKE_CURRENT_BINARY_DIR}/rules.cc)
 add_custom_command(OUTPUT ${specs} ${rules}
-  COMMAND pirkit-spec-compiler ${specs} ${rules} ${definitions}
-  DEPENDS pirkit-spec-compiler ${definitions}
+  COMMAND ${compiler} ${specs} ${rules} ${definitions}
+  DEPENDS ${compiler} ${definitions}
   COMMENT "Compiling op specs and rules")
 
 pirkit_library(pirkit_spec_table ${specs})
