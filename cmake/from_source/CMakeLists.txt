@@ -98,7 +98,6 @@ set(protobuf_INSTALL OFF)
 set(protobuf_WITH_ZLIB OFF)
 add_subdirectory(${protobuf_source} protobuf)
 pirkit_system_headers(libprotobuf-lite)
-set_target_properties(libprotobuf-lite PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 set(gtest ${googletest_source}/googletest)
 set(gmock ${googletest_source}/googlemock)
