@@ -8,6 +8,7 @@
 #include <pirkit/model/convert.h>
 #include <pirkit/model/diff.h>
 #include <pirkit/model/edit.h>
+#include <pirkit/model/graph.h>
 
 #include "model/edit.h"
 #include "python/bindings/handles.h"
@@ -135,6 +136,18 @@ nb::list Save(const ProgramRef& self, const nb::object& path, const MaybeString&
                              HeedInterrupt, workarounds}));
 }
 
+std::string Draw(const ProgramRef& self, const std::string& format, const MaybeString& around,
+                 size_t depth) {
+  if (format != "dot" && format != "svg") throw nb::value_error("format must be 'dot' or 'svg'");
+  return (format == "dot" ? DrawDot : DrawSvg)(self.owner->model, {around.value_or(""), depth});
+}
+
+void SaveDrawing(const ProgramRef& self, const nb::object& path, const MaybeString& around,
+                 size_t depth) {
+  const auto file = nb::cast<std::string>(nb::module_::import_("os").attr("fsdecode")(path));
+  SaveGraph(self.owner->model, file, {around.value_or(""), depth});
+}
+
 ProgramRef Clone(const ProgramRef& self) {
   const Model& model = self.owner->model;
   return Own({model.program.Clone(),
@@ -205,6 +218,14 @@ void DefineProgram(nb::module_& module) {
           "A new program that computes `outputs` from `inputs`, or from the inputs that it needs.")
       .def("set_input_shapes", &SetShapes, "shapes"_a,
            "Fixes the sizes of inputs, and carries them forward.")
+      .def("graph", &Draw, nb::kw_only(), "format"_a = "dot", "around"_a = nb::none(),
+           "depth"_a = GraphOptions().depth,
+           "A picture as 'dot' or 'svg', of the program or of `depth` ops around one value.")
+      .def("save_graph", &SaveDrawing, "path"_a, nb::kw_only(), "around"_a = nb::none(),
+           "depth"_a = GraphOptions().depth,
+           nb::sig("def save_graph(self, path: str | os.PathLike[str], *, around: str | None = "
+                   "None, depth: int = 3) -> None"),
+           "Writes that picture as .dot or .svg, by the extension.")
       .def("clone", &Clone, "A copy with the same weights, and without the parameter map.")
       .def(
           "save", &Save, "path"_a, nb::kw_only(), "target"_a = nb::none(), "keep_unknown"_a = false,

@@ -178,6 +178,16 @@ class Program:
     def set_input_shapes(self, shapes: Mapping[str, Sequence[int]]) -> None:
         """Fixes the sizes of inputs, and carries them forward."""
 
+    def graph(self, *, format: str = "dot", around: str | None = None, depth: int = 3) -> str:
+        """
+        A picture as 'dot' or 'svg', of the program or of `depth` ops around one value.
+        """
+
+    def save_graph(
+        self, path: str | os.PathLike[str], *, around: str | None = None, depth: int = 3
+    ) -> None:
+        """Writes that picture as .dot or .svg, by the extension."""
+
     def clone(self) -> Program:
         """A copy with the same weights, and without the parameter map."""
 

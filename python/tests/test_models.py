@@ -123,3 +123,14 @@ def test_the_package_includes_the_command(model):
     listing = subprocess.check_output(["pirkit", "names", model, "y"], text=True)
     assert listing.split()[:2] == ["output", "y"]
     assert pirkit.__version__ in subprocess.check_output(["pirkit", "--version"], text=True)
+
+
+def test_a_program_draws_itself(tmp_path, program):
+    assert "<b>multiply</b>" in program.graph()
+    assert "<b>output</b>" not in program.graph(around="x", depth=1)
+    program.save_graph(tmp_path / "g.dot", around="y")
+    assert (tmp_path / "g.dot").read_text() == program.graph(around="y")
+    with pytest.raises(pirkit.Error, match="no value is named"):
+        program.graph(around="missing")
+    with pytest.raises(ValueError, match="'dot' or 'svg'"):
+        program.graph(format="png")
