@@ -11,11 +11,12 @@ from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
 
-from tools.paddle import corpora, fields, findings, repairs
+from tools.paddle import applications, corpora, fields, findings, repairs
 from tools.paddle.command import Pirkit
 from tools.paddle.differential import Tester
 from tools.paddle.edits import JUDGES
 from tools.paddle.environments import LEGACY, NEWEST, PACKAGES, is_available, python_of
+from tools.paddle.fitting import Fitter
 from tools.paddle.routes import Judge, Result, Runtime, Verdict, fault, table
 from tools.paddle.workers import JobError, call, in_parallel
 
@@ -53,6 +54,8 @@ def judged(
 
 
 def judge_of(args: argparse.Namespace, edit: str = "none") -> Judge:
+    if args.fitted:
+        return Fitter(Pirkit(args.pirkit), args.flag, args.runs, args.work)
     return JUDGES[edit](Pirkit(args.pirkit), args.flag, args.runs)
 
 
@@ -70,19 +73,28 @@ def folder_tasks(args: argparse.Namespace) -> Iterator[Task]:
 
 def fault_tasks(args: argparse.Namespace) -> Iterator[Task]:
     """The shared folder's small models, each in the runtime where it once went wrong."""
-    faults = args.shared / "faults/runs"
-    rows = {row["name"]: row for row in corpora.rows_of(faults / "index.tsv")}
+    faults = args.shared / "faults"
+    rows = {f"runs/{row['name']}": row for row in corpora.rows_of(faults / "runs/index.tsv")}
+    if args.fitted:
+        rows = {path: row for path, row in rows.items() if row["runtime"] in map(str, args.to)}
+        for runtime in map(str, args.to):  # A folder of its name holds what only --for mends.
+            for folder in sorted(faults.glob(f"{runtime}/*/")):
+                rows[f"{runtime}/{folder.name}"] = {"runtime": runtime, "also_acceptable": ""}
+    paths = {Path(path).name: path for path in rows}
 
     def follow(name: str) -> list[Result]:
-        runtimes = Runtime.parse(rows[name]["runtime"])
+        runtimes = Runtime.parse(rows[paths[name]]["runtime"])
         if not is_available(runtimes[0].environment):
             print(f"{name}: skipped, as {runtimes[0]} needs micromamba")
             return []
-        results = judged(args, name, partial(corpora.stored, faults / name, args.work), runtimes)
+        make = partial(corpora.stored, faults / paths[name], args.work)
         other = {"warning": Verdict.WARNED, "refusal": Verdict.REFUSED}
-        return [result.demanding(other.get(rows[name]["also_acceptable"])) for result in results]
+        also = other.get(rows[paths[name]]["also_acceptable"])
+        if also and args.fitted:
+            also = Verdict.ANNOUNCED
+        return [result.demanding(also) for result in judged(args, name, make, runtimes)]
 
-    return (partial(follow, name) for name in chosen(args, list(rows)))
+    return (partial(follow, name) for name in chosen(args, list(paths)))
 
 
 def network_tasks(args: argparse.Namespace) -> Iterator[Task]:
@@ -90,6 +102,12 @@ def network_tasks(args: argparse.Namespace) -> Iterator[Task]:
     for release in args.by:
         for name in chosen(args, call(release, "exporting.network_names")):
             yield partial(judged, args, name, partial(corpora.network, name, release, args.work))
+
+
+def application_tasks(args: argparse.Namespace) -> Iterator[Task]:
+    """Small networks as users write them, from vision to loops, exported by Paddle 3.3.1."""
+    for name in chosen(args, applications.names()):
+        yield partial(judged, args, name, partial(corpora.application, name, args.work))
 
 
 def recipe_names(args: argparse.Namespace) -> list[str]:
@@ -200,6 +218,7 @@ SETS = {
     "folders": folder_tasks,
     "faults": fault_tasks,
     "networks": network_tasks,
+    "applications": application_tasks,
     "sweep": sweep_tasks,
     "quantised": quantised_tasks,
     "random": random_tasks,
@@ -232,6 +251,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--folder", type=Path, action="extend", nargs="+", default=[], help="of a model")
     add("--edit", nargs="+", choices=JUDGES, default=["none"], help="to make while converting")
     add("--to", type=Runtime.parse, default=EVERY_PADDLE_LOADER, help="as 3.3.1:jit,2.6.2:all,lite")
+    add("--for", dest="fitted", type=Runtime.parse, metavar="TO", help="--to, with convert --for")
     add("--by", type=words, default=[LEGACY, NEWEST], help="the releases that export")
     add("--only", nargs="+", default=["*"], metavar="GLOB", help="the models to take")
     add("--every", type=int, default=1, metavar="N", help="take one model in N, by the seed")
@@ -252,6 +272,10 @@ def parse_arguments() -> argparse.Namespace:
         parser.error("fields and install go alone")
     if missing := [folder for folder in args.folder if not folder.is_dir()]:
         parser.error(f"{missing[0]} is no folder")
+    if args.fitted:
+        if args.edit != ["none"] or not all(runtime.is_foreign for runtime in args.fitted):
+            parser.error("--for takes openvino, lite or paddle2onnx, and no --edit")
+        args.to = args.fitted
     args.work, args.shared = args.work.resolve(), args.shared.resolve()
     return args
 

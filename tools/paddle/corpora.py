@@ -7,7 +7,7 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 
-from tools.paddle.environments import LEGACY, PADDLE_1, is_available
+from tools.paddle.environments import LEGACY, NEWEST, PADDLE_1, is_available
 from tools.paddle.routes import Control, model_name, release_of
 from tools.paddle.workers import JobError, call
 
@@ -75,6 +75,13 @@ def network(name: str, release: str, work: Path) -> Original:
             return None
 
     return Original(export(release), control)
+
+
+def application(name: str, work: Path) -> Original:
+    model = work / name / model_name(NEWEST)
+    if not _is_recorded(model):
+        call(NEWEST, "applications.export.export", model, name)
+    return Original(model)
 
 
 def _export_recipe(name: str, seed: int, draw: int, work: Path, release: str) -> Path | None:

@@ -36,9 +36,8 @@ class Tester:
     def follow(
         self, steps: RandomModel, folder: Path, release: str, runtimes: Sequence[Runtime]
     ) -> list[Result]:
-        """Exports into `folder`, which lies beside the drawn values. No results if that fails."""
-        values = folder.with_name("values.npz")
-        model = self.export(steps, values, folder, release)
+        """Judges the export in `folder`, which lies beside the drawn values."""
+        values, model = folder.with_name("values.npz"), folder / model_name(release)
         controls: dict[str, Path | None] = {}
 
         def control(other: str) -> Path | None:
@@ -46,7 +45,7 @@ class Tester:
                 controls[other] = self.export(steps, values, folder / other, other)
             return controls[other]
 
-        return self.judge.follow(folder.parent.name, model, runtimes, control) if model else []
+        return self.judge.follow(folder.parent.name, model, runtimes, control)
 
     def shrink(self, steps: RandomModel, folder: Path, release: str, fault: Result) -> str:
         """Drops ever smaller runs of steps while the verdict stays. Their results become inputs."""
@@ -54,6 +53,8 @@ class Tester:
         while length and len(steps.steps) > 1:
             for start in range(0, len(steps.steps), length):
                 rest = replace(steps, steps=steps.steps[:start] + steps.steps[start + length :])
+                if not self.export(rest, folder / "values.npz", folder / "trial", release):
+                    continue
                 found = self.follow(rest, folder / "trial", release, [fault.runtime])
                 if found and found[0].verdict == fault.verdict:
                     steps, fault = rest, found[0]
@@ -65,18 +66,31 @@ class Tester:
                 length //= 2
         return f"{fault.detail[:300]}\n{steps.body()}"
 
-    def test(self, seed: str, release: str, runtimes: Sequence[Runtime]) -> list[Result]:
-        folder = self.work / f"{seed}-{release}"
+    def draw(self, seed: str, folder: Path, release: str) -> bool:
+        """Draws and exports a model, unless an earlier run did so with the same settings."""
+        settings = [self.steps, self.edges, self.pattern]
+        mark = folder / "settings"
+        if mark.exists() and mark.read_text() == str(settings):
+            return True
+        mark.unlink(missing_ok=True)
         for attempt in range(DRAWS):
-            drawn = [folder, f"{seed} {release} {attempt}", self.steps, self.edges, self.pattern]
             try:
-                call(release, "drawing.draw", *drawn)
+                call(release, "drawing.draw", folder, f"{seed} {release} {attempt}", *settings)
             except JobError:
                 continue
-            steps = RandomModel.load(folder)
-            if results := self.follow(steps, folder / "whole", release, runtimes):
-                faults = [result for result in results if result.verdict in self.shrunk]
-                for fault in faults[:1]:
-                    fault.detail = self.shrink(steps, folder, release, fault)
-                return results
-        return []
+            if self.export(
+                RandomModel.load(folder), folder / "values.npz", folder / "whole", release
+            ):
+                mark.write_text(str(settings))
+                return True
+        return False
+
+    def test(self, seed: str, release: str, runtimes: Sequence[Runtime]) -> list[Result]:
+        folder = self.work / f"{seed}-{release}"
+        if not self.draw(seed, folder, release):
+            return []
+        steps = RandomModel.load(folder)
+        results = self.follow(steps, folder / "whole", release, runtimes)
+        for fault in [result for result in results if result.verdict in self.shrunk][:1]:
+            fault.detail = self.shrink(steps, folder, release, fault)
+        return results

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -65,8 +67,15 @@ def record(model: str, loader: str = "executor", only_finite: bool = False) -> N
     np.savez(path.with_name("expected.npz"), *outputs)
 
 
-def compare(model: str, original: str, loaders: list[str], runs: int = 1) -> list[str]:
-    """For each loader, how the model fails or differs from the record in the folder `original`."""
+def compare(
+    model: str, original: str, loaders: list[str], runs: int = 1, log: str = ""
+) -> list[str]:
+    """For each loader, how the model fails or differs from the record in the folder `original`.
+    The file `log` gets all that the runtime prints and raises."""
+    if log:
+        with open(log, "w") as file:
+            os.dup2(file.fileno(), 1)
+            os.dup2(file.fileno(), 2)
     feeds = dict(np.load(Path(original, "feeds.npz")))
     expected = list(np.load(Path(original, "expected.npz")).values())
     problems = []
@@ -76,6 +85,7 @@ def compare(model: str, original: str, loaders: list[str], runs: int = 1) -> lis
             found = next(filter(None, (difference(expected, result) for result in results)), "")
             problems.append(found and f"wrong: {found}")
         except Exception as error:
+            print(error, file=sys.stderr, flush=True)
             problems.append(f"fails: {describe(error)}")
     return problems
 

@@ -71,6 +71,7 @@ class Verdict(Enum):
     NEEDLESS_WARNING = "right, warned"
     WARNED = "warned"
     REFUSED = "refused"
+    ANNOUNCED = "announced"
     LIKE_CONTROL = "control fails too"
     BROKEN = "BROKEN"
 
@@ -127,6 +128,12 @@ def problems(model: Path, original: Path, runtimes: Sequence[Runtime], runs: int
     ]
 
 
+def complaints(stderr: str, model: Path) -> str:
+    """pirkit's warnings and errors."""
+    lines = [line for line in stderr.splitlines() if ": note: " not in line]
+    return "\n".join(lines).replace(f"{model}:", "")
+
+
 Control = Callable[[str], Path | None]
 Answer = tuple[int, str]  # pirkit's exit status, and its warnings and errors.
 Written = tuple[Answer, Path]  # And the folder with the written model's feeds and right outputs.
@@ -145,8 +152,7 @@ class Judge:
         output.parent.mkdir(exist_ok=True)
         options = ["--target", release[:3], *self.flags, *more]
         done = self.pirkit.run(verb, model, "-o", output, *options)
-        lines = [line for line in done.stderr.splitlines() if ": note: " not in line]
-        return done.returncode, "\n".join(lines).replace(f"{model}:", "")
+        return done.returncode, complaints(done.stderr, model)
 
     def convert(self, model: Path, output: Path, release: str) -> Answer:
         """A `.pdmodel` goes to JSON and back, since pirkit would otherwise only copy it."""
@@ -235,8 +241,10 @@ def table(results: Iterable[Result]) -> str:
     counts: dict[tuple[str, str], Counter[Verdict]] = defaultdict(Counter)
     for result in results:
         counts[result.source, str(result.runtime)][result.verdict] += 1
-    rows = [["From", "To", "Models", *(verdict.value for verdict in Verdict)]]
+    met = {Verdict.RIGHT, Verdict.BROKEN}.union(*counts.values())
+    verdicts = [verdict for verdict in Verdict if verdict in met]
+    rows = [["From", "To", "Models", *(verdict.value for verdict in verdicts)]]
     rows.append(["---"] * len(rows[0]))
     for route, count in sorted(counts.items()):
-        rows.append([*route, str(count.total()), *(str(count[verdict]) for verdict in Verdict)])
+        rows.append([*route, str(count.total()), *(str(count[verdict]) for verdict in verdicts)])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)

@@ -30,6 +30,13 @@ def describe(error: BaseException) -> str:
     return " ".join(text.split())[:400]
 
 
+def last_words(log: str) -> str:
+    """Paddle2ONNX and Lite give the cause first, and mark it. Otherwise it is the log's end."""
+    cause = re.search(r"\[ERROR\]|^\[F +\d", log, re.M)
+    text = " ".join(log[cause.start() if cause else 0 :].split())
+    return text[:400] if cause else text[-200:]
+
+
 def _work(job: Callable[..., object], arguments: list[Any], reply: IO[str], log: int) -> NoReturn:
     try:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
@@ -59,8 +66,7 @@ def in_fork(job: Callable[..., object], arguments: list[Any]) -> str:
             return reply.read()
         how = signal.Signals(os.WTERMSIG(status)).name if os.WIFSIGNALED(status) else "exit"
         log.seek(0)
-        last_words = " ".join(log.read().decode(errors="replace").split())[-200:]
-        return json.dumps([f"crash: {how} {last_words}", None])
+        return json.dumps([f"crash: {how} {last_words(log.read().decode(errors='replace'))}", None])
 
 
 def main(environment: str) -> None:
