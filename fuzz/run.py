@@ -25,7 +25,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 TARGETS = ["legacy", "structure", "json", "text", "weights", "specs", "case", "protocol", "info"]
-TARGETS += ["npz", "run"]
+TARGETS += ["npz", "run", "simplify"]
 MAX_BYTES = 8192
 
 Seeds = Iterator[tuple[str, bytes]]
@@ -36,6 +36,7 @@ def case_seeds(case: dict[str, Any], export: Path) -> Seeds:
     inputs = {name: (export / file).read_bytes() for name, file in case["inputs"].items()}
     if case["kind"] == "run":  # Only this fuzzer sets the interpreter small limits.
         yield "run", source
+        yield "simplify", source
         yield from array_seeds({name: data for name, data in inputs.items() if "feed:" in name})
         return
     yield "case", source

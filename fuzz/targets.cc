@@ -17,11 +17,13 @@
 #include <fmt/format.h>
 #include <pirkit/analysis/compare.h>
 #include <pirkit/analysis/verifier.h>
+#include <pirkit/ir/builder.h>
 #include <pirkit/ir/json.h>
 #include <pirkit/ir/text.h>
 #include <pirkit/model/check.h>
 #include <pirkit/model/edit.h>
 #include <pirkit/model/model.h>
+#include <pirkit/model/simplify.h>
 #include <pirkit/transform/input_shapes.h>
 
 #include "conformance/cases/case.h"
@@ -29,6 +31,8 @@
 #include "conformance/values/tensor_text.h"
 #include "fuzz/mutate.h"
 #include "ir/base/file.h"
+#include "ir/core/ports.h"
+#include "ir/core/structure.h"
 #include "model/encode.h"
 #include "model/kept_legacy.h"
 #include "model/npy.h"
@@ -127,10 +131,21 @@ void Edit(Model& model, const LoadOptions& options) {
   WriteAsItIs(model);
 }
 
+void SimplifyTwice(Model model) {
+  Simplify(model);
+  const std::string once = Print(model.program, {.exact = true});
+  MustAccept("the simplified program", [&] {
+    Parse(once);
+    Simplify(model);
+  });
+  if (Print(model.program, {.exact = true}) != once) Report("simplifying again changes it", once);
+}
+
 void Exercise(Model model, const LoadOptions& options) {
   Verify(model.program, {.specs = &options.definitions.specs()});
   model.param_map.ToString(model.program.release());
   WriteEveryForm(model.program, options);
+  SimplifyTwice({model.program.Clone()});
   Edit(model, options);
 }
 
@@ -239,18 +254,42 @@ Model WithOneOpLess(const Model& model) {
   return changed;
 }
 
-// A case of the kind `run`, on its own feeds and on seeded ones.
-void FuzzRun(std::string_view bytes) {
+// The program of a case of the kind `run`, and its feeds.
+std::pair<Model, std::vector<NamedTensor>> ReadRunCase(std::string_view bytes) {
   constexpr std::string_view kFeed = "feed:";
   const conformance::Request request = conformance::ParseCase(bytes).request;
   const conformance::Field* const text = conformance::FindField(request.inputs, "program");
-  if (text == nullptr) return;
-  const Model model{Parse(text->bytes, {.release = request.release})};
+  if (text == nullptr) throw Error("the case has no program");
   std::vector<NamedTensor> feeds;
   for (const conformance::Field& input : request.inputs) {
     if (input.name.starts_with(kFeed))
       feeds.push_back({input.name.substr(kFeed.size()), conformance::DecodeTensor(input.bytes)});
   }
+  return {Model{Parse(text->bytes, {.release = request.release})}, std::move(feeds)};
+}
+
+// With the feeds as weights, every op can be folded.
+void FuzzSimplify(std::string_view bytes) {
+  auto [model, feeds] = ReadRunCase(bytes);
+  Context& context = model.program.context();
+  for (Operation* const input : Inputs(model.program)) {
+    const auto feed = std::ranges::find(feeds, *input->given_name(), &NamedTensor::name);
+    if (feed == feeds.end()) continue;
+    Operation* const parameter =
+        Builder::Before(*input).Create(structure::kParameter, {}, {input->result(0).type()});
+    parameter->set_attribute("parameter_name", Attribute::String(context, feed->name));
+    input->result(0).ReplaceAllUsesWith(parameter->result(0));
+    input->Erase();
+    model.weights.in_memory[feed->name] = feed->tensor;
+  }
+  SimplifyTwice(std::move(model));
+}
+
+// On the case's own feeds, and on seeded ones.
+void FuzzRun(std::string_view bytes) {
+  const auto read = ReadRunCase(bytes);
+  const Model& model = read.first;
+  const std::vector<NamedTensor>& feeds = read.second;
   const RunOptions options{
       .random_weights = true, .threads = 1, .max_memory = 1 << 18, .max_steps = 20};
   MayRefuse([&] {
@@ -279,6 +318,7 @@ constexpr Target kTargets[] = {
     {"info", FuzzInfo},
     {"npz", FuzzNpz},
     {"run", FuzzRun, MutateNumber},
+    {"simplify", FuzzSimplify, MutateNumber},
 };
 
 const Target& ChosenTarget() {

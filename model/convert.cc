@@ -7,6 +7,7 @@
 #include "ir/base/strings.h"
 #include "model/edit.h"
 #include "model/save.h"
+#include "model/simplify.h"
 
 namespace pir {
 namespace {
@@ -72,14 +73,19 @@ std::vector<Diagnostic> Convert(const std::filesystem::path& input,
     unmoved = LoadEdited(input, loading, options);
   }
   const Model& original = unmoved ? *unmoved : model;
-  return model::SaveWithAllNotes(model, output,
-                                 {.target = load.target,
-                                  .keep_unknown = load.keep_unknown,
-                                  .force = options.force,
-                                  .definitions = load.definitions,
-                                  .progress = options.progress,
-                                  .workarounds = options.workarounds},
-                                 options.check ? &original : nullptr);
+  const SaveOptions saving{.target = load.target,
+                           .keep_unknown = load.keep_unknown,
+                           .force = options.force,
+                           .definitions = load.definitions,
+                           .progress = options.progress,
+                           .workarounds = options.workarounds};
+  model::Simplified simplified;
+  if (options.simplify) simplified = model::SimplifyForSaving(model, output, saving);
+  std::vector<Diagnostic> notes =
+      model::SaveWithAllNotes(simplified.model ? *simplified.model : model, output, saving,
+                              options.check ? &original : nullptr);
+  std::ranges::move(simplified.report, std::back_inserter(notes));
+  return notes;
 }
 
 }  // namespace pir

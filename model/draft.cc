@@ -33,6 +33,8 @@ Draft KeptDraft(const Model& model, KeptLegacy kept) {
       {.encoding = std::move(kept.encoding), .weights = std::move(kept.weights), .is_kept = true});
 }
 
+}  // namespace
+
 void AddParameter(Program& program, const Weight& weight) {
   Context& context = program.context();
   const AttributeSet attributes =
@@ -41,8 +43,6 @@ void AddParameter(Program& program, const Weight& weight) {
       .Create(structure::kParameter, {}, {Type::Tensor(context, weight.dtype, weight.dims)},
               attributes);
 }
-
-}  // namespace
 
 Draft MakeDraft(const Model& model, Format format, const SaveOptions& options) {
   std::vector<Diagnostic> warnings;

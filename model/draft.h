@@ -21,6 +21,9 @@ struct Draft {
   bool is_kept = false;
 };
 
+/// Declares a weight that no op reads.
+void AddParameter(Program& program, const Weight& weight);
+
 Draft MakeDraft(const Model& model, Format format, const SaveOptions& options);
 
 /// A `.pdmodel` may declare weights that no op reads, which its PIR lacks. This draft has those

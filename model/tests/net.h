@@ -49,20 +49,32 @@ class Net {
     std::string type;
   };
 
+  /// `start` is the text of its first ops.
+  explicit Net(std::string start = "") : text_(std::move(start)) {}
+
   /// By default it has the type of its first operand.
   Node Op(const std::string& op, const std::vector<Node>& operands,
           const std::string& attributes = "", const std::string& type = "") {
-    Node result{fmt::format("%{}", count_++),
-                type.empty() ? operands.at(0).type : fmt::format("tensor<{}>", type)};
+    return Typed(op, operands, attributes,
+                 type.empty() ? operands.at(0).type : fmt::format("tensor<{}>", type));
+  }
+  /// With whole types, for the first result and for `others`.
+  Node Typed(const std::string& op, const std::vector<Node>& operands,
+             const std::string& attributes, const std::string& type,
+             const std::vector<std::string>& others = {}) {
+    Node result{fmt::format("%{}", count_++), type};
+    Node all = result;
+    for (const std::string& other : others)
+      all = {fmt::format("{}, %{}", all.name, count_++), all.type + ", " + other};
     std::vector<std::string> names;
     std::vector<std::string> types;
     for (const Node& operand : operands) {
       names.push_back(operand.name);
       types.push_back(operand.type);
     }
-    text_ += fmt::format("({}) = \"{}{}\" ({}) {{{}}} : ({}) -> {}\n", result.name,
+    text_ += fmt::format("({}) = \"{}{}\" ({}) {{{}}} : ({}) -> {}\n", all.name,
                          op.find('.') == std::string::npos ? "pd_op." : "", op,
-                         fmt::join(names, ", "), attributes, fmt::join(types, ", "), result.type);
+                         fmt::join(names, ", "), attributes, fmt::join(types, ", "), all.type);
     return result;
   }
   Node In(const std::string& name, const std::string& type) {

@@ -1,5 +1,6 @@
 """Judges that edit a model as they write it. The edited model must give the original's outputs."""
 
+import filecmp
 import re
 from pathlib import Path
 
@@ -93,4 +94,21 @@ class SizeFixer(Judge):
             raise JobError("\n".join(wrong[:5]))
 
 
+class Simplifier(Judge):
+    """Simplifies a model. Doing that to the result must give the same files."""
+
+    label = "simplified"
+
+    def write(self, model: Path, output: Path, release: str) -> Written:
+        status, said = self.command("simplify", model, output, release)
+        again = output.parent / "again" / output.name
+        if status == 0 and self.command("simplify", output, again, release)[0] != 0:
+            raise JobError("a second run fails")
+        for file in again.parent.glob("*"):
+            if not filecmp.cmp(file, output.with_name(file.name), shallow=False):
+                raise JobError(f"a second run changes {file.name}")
+        return (status, said), model.parent
+
+
 JUDGES = {"none": Judge, "rename": Renamer, "extract": Cutter, "input-shape": SizeFixer}
+JUDGES["simplify"] = Simplifier

@@ -30,10 +30,7 @@ Results ResizeAgain(Rewriter& e) {
 
 Results Undo(Rewriter& e) {
   Operation& op = e.op();
-  const Attribute mark = op.attribute("struct_name");
-  if (!mark.is(AttrKind::kString) || mark.as_string() != kDetour || op.num_operands() == 0 ||
-      op.num_results() == 0)
-    return {};
+  if (!IsDetour(op) || op.num_operands() == 0 || op.num_results() == 0) return {};
   if (op.name() == "pd_op.cast" || op.name() == "pd_op.tile") return {op.operand(0)};
   if (op.name() == "pd_op.repeat_interleave") return ResizeAgain(e);
   if (op.attribute("dtype") == Attribute::Of(e.context(), DataType::kFloat64))
@@ -59,6 +56,11 @@ Value Repeated(Rewriter& e, Value x, size_t axis, int64_t count) {
     return e.Emit("repeat_interleave", {x},
                   {{"repeats", count}, {"axis", static_cast<int64_t>(axis)}});
   });
+}
+
+bool IsDetour(const Operation& op) {
+  const Attribute mark = op.attribute("struct_name");
+  return mark.is(AttrKind::kString) && mark.as_string() == kDetour;
 }
 
 Pattern RemoveDetours() { return {"undo-detour", {}, "", Undo}; }

@@ -17,6 +17,7 @@ Value Fence(Rewriter& e, Value x);
 /// Each pixel `count` times along a spatial axis of an image with channels first.
 Value Repeated(Rewriter& e, Value x, size_t axis, int64_t count);
 
+bool IsDetour(const Operation& op);
 /// Undoes those three.
 Pattern RemoveDetours();
 

@@ -18,6 +18,10 @@ void KeepMeaning(Program& program, const Goal& goal, Log& log, ValueMap* replace
 void AvoidFaults(Program& program, Release release, const SpecTable& specs, bool workarounds,
                  Log& log);
 
+/// Only those that come from an op's neighbours, which a rewrite may have changed.
+void AvoidFusionFaults(Program& program, Release release, const SpecTable& specs, bool workarounds,
+                       Log& log);
+
 struct MoveOptions {
   bool keep_unknown = false;
   /// False for a program that only passes through the release.

@@ -139,6 +139,12 @@ void AvoidFaults(Program& program, Release release, const SpecTable& specs, bool
   for (const Pattern& remedy : Joined({FaultRemedies(), FusionRemedies()})) driver.Apply({remedy});
 }
 
+void AvoidFusionFaults(Program& program, Release release, const SpecTable& specs, bool workarounds,
+                       Log& log) {
+  Driver driver(program, {release, release, specs, workarounds}, log);
+  for (const Pattern& remedy : FusionRemedies()) driver.Apply({remedy});
+}
+
 void MoveToRelease(Program& program, Release target, const SpecTable& specs,
                    const MoveOptions& options, Log& log) {
   if (program.release() == target) return;

@@ -1,3 +1,5 @@
+#include "tools/pirkit/commands/convert.h"
+
 #include <memory>
 #include <string>
 #include <vector>
@@ -18,8 +20,8 @@ struct ConvertArguments {
   OutputOptions output;
 };
 
-int RunConvert(ConvertArguments& arguments) {
-  ConvertOptions options{.check = arguments.check};
+int RunConvert(ConvertArguments& arguments, bool simplifies) {
+  ConvertOptions options{.check = arguments.check, .simplify = simplifies};
   try {
     for (const std::string& text : arguments.shapes) {
       options.input_shapes.push_back(ParseInputShape(text));
@@ -32,10 +34,8 @@ int RunConvert(ConvertArguments& arguments) {
 
 }  // namespace
 
-void DeclareConvert(Command& pirkit) {
+void DeclareConversion(Command& command, bool simplifies) {
   const auto arguments = std::make_shared<ConvertArguments>();
-  Command command =
-      pirkit.Subcommand("convert", "Writes a model in another format or for another release");
   command.Option("IN", "", arguments->file, "A program, a model's folder, or -", Need::kRequired);
   arguments->output.Declare(command);
   arguments->input.DeclareWithWeights(command);
@@ -43,12 +43,18 @@ void DeclareConvert(Command& pirkit) {
                  "Fixes the sizes of an input, and of all that follows from it");
   command.Flag("--check", arguments->check,
                "Runs the result beside the input, and writes it only if the two agree");
+  command.Action([arguments, simplifies] { return RunConvert(*arguments, simplifies); });
+}
+
+void DeclareConvert(Command& pirkit) {
+  Command command =
+      pirkit.Subcommand("convert", "Writes a model in another format or for another release");
+  DeclareConversion(command, /*simplifies=*/false);
   command.Footer(
       "Examples:\n"
       "  pirkit convert export/ -o legacy/inference.pdmodel\n"
       "  pirkit convert export/ -o old/inference.json --target 3.0\n"
       "  pirkit convert inference.pdmodel -o inference.json --check");
-  command.Action([arguments] { return RunConvert(*arguments); });
 }
 
 }  // namespace pir::cli

@@ -35,6 +35,9 @@ struct ConvertOptions {
   std::vector<Renaming> renamings = {};
   /// Runs the result beside the input on seeded feeds, and writes nothing unless the two agree.
   bool check = false;
+  /// As `Simplify`, after all edits. `check` compares with the model before it. A model whose file
+  /// would have no fewer ops is written as it is.
+  bool simplify = false;
 };
 
 /// All that `pirkit convert`, `extract` and `rename` do: loads `input` and saves it as `output`,
