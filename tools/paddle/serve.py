@@ -23,8 +23,8 @@ TIMEOUT_SECONDS = 120
 
 
 def describe(error: BaseException) -> str:
-    """Paddle wraps a message in stack traces; this keeps the part from its error code on."""
-    text = str(error)
+    """Drops the stack traces that Paddle puts before an error's code, and OpenVINO's own."""
+    text = re.sub(r"(Exception from|Check '.*' failed at) src/\S+:\d+:\s*", "", str(error))
     code = re.search(r"\([A-Z][A-Za-z]+\) ", text) or re.search(r"\b[A-Z][A-Za-z]+Error: ", text)
     text = text[code.start() :] if code else f"{type(error).__name__}: {text}"
     return " ".join(text.split())[:400]
@@ -32,7 +32,7 @@ def describe(error: BaseException) -> str:
 
 def last_words(log: str) -> str:
     """Paddle2ONNX and Lite give the cause first, and mark it. Otherwise it is the log's end."""
-    cause = re.search(r"\[ERROR\]|^\[F +\d", log, re.M)
+    cause = re.search(r"\[ERROR\]|^\[F +\d|^Error: ", log, re.M)
     text = " ".join(log[cause.start() if cause else 0 :].split())
     return text[:400] if cause else text[-200:]
 
