@@ -25,7 +25,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 TARGETS = ["legacy", "structure", "json", "text", "weights", "specs", "case", "protocol", "info"]
-TARGETS += ["npz", "run", "simplify"]
+TARGETS += ["npz", "run", "simplify", "named"]
 MAX_BYTES = 8192
 
 Seeds = Iterator[tuple[str, bytes]]
@@ -76,12 +76,38 @@ def array_seeds(arrays: dict[str, bytes]) -> Seeds:
     for data in arrays.values():
         yield "npz", data
         yield "npz", data.replace(b"'<", b"'>").replace(b"False", b"True ")
+    yield from (("npz", archive) for archive in archives_of(arrays))
+
+
+def archives_of(arrays: dict[str, bytes]) -> Iterator[bytes]:
     for method in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         stream = io.BytesIO()
         with zipfile.ZipFile(stream, "w") as archive:
             for name, data in arrays.items():
                 archive.writestr(zipfile.ZipInfo(f"{name}.npy"), data, method)
-        yield "npz", stream.getvalue()
+        yield stream.getvalue()
+
+
+def named_seeds() -> Seeds:
+    """Weights by name, which no golden case holds."""
+    program = b"var a: f32[-1,-1,-1] persistable\nvar b: i64[-1] persistable\n\n"
+    tensors = {"a": ("F32", "f4", (2, 3, 2), bytes(range(48))), "b": ("I64", "i8", (1,), bytes(8))}
+    header: dict[str, Any] = {"__metadata__": {"format": "np"}}
+    elements = b""
+    for name, (dtype, _, shape, data) in tensors.items():
+        offsets = [len(elements), len(elements) + len(data)]
+        header[name] = {"dtype": dtype, "shape": shape, "data_offsets": offsets}
+        elements += data
+    text = json.dumps(header).encode()
+    yield "named", program + struct.pack("<Q", len(text)) + text + elements
+    for order, is_fortran in (("<", False), (">", True)):
+        arrays = {}
+        for name, (_, code, shape, data) in tensors.items():
+            text = repr(
+                {"descr": order + code, "fortran_order": is_fortran, "shape": shape}
+            ).encode()
+            arrays[name] = b"\x93NUMPY\1\0" + struct.pack("<H", len(text)) + text + data
+        yield from (("named", program + archive) for archive in archives_of(arrays))
 
 
 def definitions_of(family: str, op: str) -> bytes:
@@ -104,6 +130,7 @@ def all_seeds(conformance: Path) -> Seeds:
     # What no case holds: weights with LoD, their info, and the messages of an implementation.
     record = struct.pack("<IQ3QII4s2f", 0, 1, 16, 0, 2, 0, 4, b"\x08\x05\x10\x02", 1, 2)
     yield "weights", b"var a, b: f32[-1] persistable\n\n" + 2 * record
+    yield from named_seeds()
     info = {name: {"structured_name": name, "stop_gradient": False} for name in "ab"}
     yield from (("info", pickle.dumps(info, protocol)) for protocol in (2, 4))
     yield "protocol", b'{"protocol":1,"name":"a","releases":["3.3"],"kinds":["translate"]}'

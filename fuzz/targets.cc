@@ -173,12 +173,19 @@ void FuzzWeights(std::string_view bytes) {
   const ScratchFile file;
   const Weights weights{file.path, model::ExpectedWeights(TakeProgram(bytes))};
   WriteFile(file.path, bytes);
+  const bool is_by_name = model::FormOfSource(weights) != model::WeightsForm::kPaddle;
   const std::vector<model::Extent> plan = model::PlanWeights(weights, weights.tensors);
-  MustAccept("copying the weights", [&] {
-    OutputFile copy(file.path);
-    model::CopyExtents(weights, plan, copy, {});
-    copy.Commit();
-  });
+  const auto copy = [&] {
+    OutputFile out(file.path);
+    model::CopyExtents(weights, plan, out, {});
+    out.Commit();
+  };
+  if (is_by_name) {
+    copy();  // An archive's damage may show only now.
+    MustAccept("the weights that came by name", [&] { model::LocateWeights(weights); });
+    return;
+  }
+  MustAccept("copying the weights", copy);
   if (ReadFile(file.path) != bytes) Report("the weights change when they are copied", "");
 }
 
@@ -312,6 +319,7 @@ constexpr Target kTargets[] = {
     {"json", FuzzJson},
     {"text", FuzzText},
     {"weights", FuzzWeights},
+    {"named", FuzzWeights},  // With seeds of its own.
     {"specs", FuzzSpecs},
     {"case", FuzzCase},
     {"protocol", FuzzProtocol},

@@ -146,6 +146,14 @@ bool IsSameFile(const fs::path& a, const fs::path& b) {
   return fs::equivalent(a, b, error);
 }
 
+bool IsFileOf(const Model& model, const fs::path& path) {
+  const Weights& weights = model.weights;
+  if (IsSameFile(path, model.file) || IsSameFile(path, weights.source)) return true;
+  return IsFolder(weights.source) && std::ranges::any_of(weights.tensors, [&](const Weight& each) {
+           return IsSameFile(path, weights.source / each.stored_name);
+         });
+}
+
 fs::path FindProgram(const fs::path& path) {
   std::error_code error;
   if (!IsFolder(path)) return fs::exists(path, error) ? path : FindByPrefix(path);

@@ -16,6 +16,9 @@ inline constexpr std::string_view kWeightsExtension = ".pdiparams";
 /// Whether both exist and are one file.
 bool IsSameFile(const std::filesystem::path& a, const std::filesystem::path& b);
 
+/// Whether `path` is the model's program, or a file of its weights.
+bool IsFileOf(const Model& model, const std::filesystem::path& path);
+
 /// As many of a folder's entries as can be read, in no order.
 std::vector<std::filesystem::path> EntriesOf(const std::filesystem::path& folder);
 

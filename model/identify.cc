@@ -5,6 +5,7 @@
 
 #include "ir/base/strings.h"
 #include "model/output_set.h"
+#include "model/weights/bytes.h"
 
 namespace pir::model {
 namespace {
@@ -41,9 +42,8 @@ constexpr Signature kSignatures[] = {
     {0, "\x80\x03", kPickle},
     {0, "\x80\x04", kPickle},
     {0, "\x80\x05", kPickle},
-    {4, "\0\0\0\0{\""sv,
-     "this is a safetensors checkpoint, which has no program; load it into its network, and export "
-     "that with paddle.jit.save"},
+    {0, "\x93NUMPY",
+     "this is one .npy array, which has no name; numpy.savez stores arrays by name"},
     {0, "GGUF", "this is a GGUF model; pirkit reads only Paddle's"},
     {4, "TFL3", "this is a TFLite model; pirkit reads only Paddle's"},
     {0, "\x89HDF", "this is an HDF5 file, such as a Keras model; pirkit reads only Paddle's"},
@@ -66,11 +66,33 @@ bool IsWeights(std::string_view bytes) {
          bytes.substr(0, 20).find_first_not_of('\0') != std::string_view::npos;
 }
 
+// The size of its header comes first, and may look like any other signature.
+bool IsSafetensors(std::string_view bytes) {
+  return bytes.size() > 8 && !bytes.starts_with("\0\0\0\0"sv) &&
+         bytes.substr(4).starts_with("\0\0\0\0"sv) && Trim(bytes.substr(8)).starts_with('{');
+}
+
+// A zip archive whose first entry is an array.
+bool IsNpz(std::string_view bytes) {
+  constexpr size_t kNameSizeAt = 26;
+  constexpr size_t kNameAt = 30;
+  return bytes.size() > kNameAt && bytes.starts_with("PK\3\4") &&
+         bytes.substr(kNameAt, ReadLittleEndian(bytes.substr(kNameSizeAt, 2))).ends_with(".npy");
+}
+
 }  // namespace
 
 std::optional<std::string_view> ExplainForeign(std::string_view bytes) {
   bytes = bytes.substr(0, kHeadBytes);
   if (bytes.empty()) return "the file is empty; was its download or export cut short?";
+  if (IsSafetensors(bytes)) {
+    return "this is a safetensors file, which has weights but no program; name the program, and "
+           "give this file as --params";
+  }
+  if (IsNpz(bytes)) {
+    return "this is a .npz archive, which has arrays but no program; name the program, and give "
+           "weights as --params";
+  }
   const std::string_view text = StripBom(bytes);
   for (const auto& [offset, signature, explanation] : kSignatures) {
     if (offset < text.size() && text.substr(offset).starts_with(signature)) return explanation;
@@ -83,6 +105,13 @@ std::optional<std::string_view> ExplainForeign(std::string_view bytes) {
     }
   }
   return std::nullopt;
+}
+
+WeightsForm IdentifyWeights(std::string_view bytes) {
+  if (IsSafetensors(bytes)) return WeightsForm::kSafetensors;
+  // An archive without entries has only its closing record.
+  const bool is_zip = bytes.starts_with("PK\3\4") || bytes.starts_with("PK\5\6");
+  return is_zip ? WeightsForm::kNpz : WeightsForm::kPaddle;
 }
 
 bool IsJsonObject(std::string_view bytes) {

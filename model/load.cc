@@ -83,7 +83,7 @@ Model ReadModel(std::string_view bytes, std::shared_ptr<const std::string> owned
 void AttachWeights(Model& model, fs::path source) {
   model.weights.source = std::move(source);
   if (model.weights.source.empty()) return;
-  model.weights.files = std::make_shared<detail::SourceFiles>(model.weights);
+  model.weights.files = std::make_shared<detail::SourceFiles>(model);
 }
 
 // Gigabytes of weights or of an archive are refused without being read.

@@ -11,6 +11,7 @@
 
 #include "ir/base/dtypes.h"
 #include "ir/base/strings.h"
+#include "model/weights/record.h"
 #include "semantics/tensor/memory.h"
 
 namespace pir::model {
@@ -28,13 +29,6 @@ constexpr std::pair<std::string_view, DataType> kNpyDtypes[] = {
     {"i4", DataType::kInt32},     {"u8", DataType::kUInt64},      {"i8", DataType::kInt64},
     {"f2", DataType::kFloat16},   {"f4", DataType::kFloat32},     {"f8", DataType::kFloat64},
     {"c8", DataType::kComplex64}, {"c16", DataType::kComplex128},
-};
-
-struct NpyHeader {
-  DataType dtype = DataType::kUndefined;
-  bool is_big_endian = false;
-  bool is_fortran = false;
-  semantics::Dims shape;
 };
 
 [[noreturn]] void RefuseNpyHeader(std::string_view header) {
@@ -98,24 +92,32 @@ std::string_view TakeNpyHeader(std::string_view& bytes) {
   const auto version = static_cast<uint8_t>(take(2)[0]);
   if (version < 1 || version > 3)
     throw Error(fmt::format("version {} of the .npy format is unknown", version));
-  size_t length = 0;
-  int shift = 0;
-  for (const char byte : take(version == 1 ? 2 : 4))
-    length |= size_t{static_cast<uint8_t>(byte)} << std::exchange(shift, shift + 8);
-  return take(length);
+  return take(static_cast<size_t>(ReadLittleEndian(take(version == 1 ? 2 : 4))));
 }
 
 }  // namespace
 
-Tensor DecodeNpy(std::string_view bytes) {
-  const NpyHeader header = ParseNpyHeader(TakeNpyHeader(bytes));
-  const size_t width = ByteSize(header.dtype);
-  const auto count = static_cast<uint64_t>(semantics::Count(header.shape));
-  if (bytes.size() % width != 0 || bytes.size() / width != count) {
+NpyHeader ReadNpyHeader(std::string_view start, uint64_t size) {
+  std::string_view rest = start;
+  NpyHeader header = ParseNpyHeader(TakeNpyHeader(rest));
+  header.size = start.size() - rest.size();
+  if (BytesOf(header.dtype, header.shape) != size - header.size) {
     throw Error(fmt::format(
         "the array is truncated or damaged: {} bytes follow its header, for {} of shape {}",
-        bytes.size(), Name(header.dtype), semantics::Str(header.shape)));
+        size - header.size, Name(header.dtype), semantics::Str(header.shape)));
   }
+  return header;
+}
+
+void MakeLittleEndian(const NpyHeader& header, std::span<std::byte> elements) {
+  const size_t word = ByteSize(header.dtype) / (IsComplex(header.dtype) ? 2 : 1);
+  for (size_t i = 0; header.is_big_endian && i < elements.size(); i += word)
+    std::ranges::reverse(elements.subspan(i, word));
+}
+
+Tensor DecodeNpy(std::string_view bytes) {
+  const NpyHeader header = ReadNpyHeader(bytes, bytes.size());
+  bytes.remove_prefix(header.size);
   const semantics::Memory memory;
   const std::shared_ptr<std::byte> elements = memory.Allocate(bytes.size());
   const std::span<std::byte> copy(elements.get(), bytes.size());
@@ -123,34 +125,35 @@ Tensor DecodeNpy(std::string_view bytes) {
   if (header.dtype == DataType::kBool) {
     for (std::byte& flag : copy) flag = static_cast<std::byte>(flag != std::byte{0});
   }
-  const size_t word = IsComplex(header.dtype) ? width / 2 : width;
-  for (size_t i = 0; header.is_big_endian && i < copy.size(); i += word)
-    std::ranges::reverse(copy.subspan(i, word));
-  if (!header.is_fortran || count == 0) return {header.dtype, header.shape, elements};
+  MakeLittleEndian(header, copy);
+  if (!header.is_fortran || bytes.empty()) return {header.dtype, header.shape, elements};
   const semantics::Dims reversed(header.shape.rbegin(), header.shape.rend());
   semantics::Dims strides = semantics::StridesOf(reversed);
   std::ranges::reverse(strides);
   return memory.Strided({header.dtype, reversed, elements}, header.shape, strides);
 }
 
-std::string EncodeNpy(const Tensor& tensor) {
-  const auto* const found = std::ranges::find(kNpyDtypes, NumpyDtype(tensor.dtype()),
+std::string EncodeNpyHeader(DataType dtype, std::span<const int64_t> shape) {
+  const auto* const found = std::ranges::find(kNpyDtypes, NumpyDtype(dtype),
                                               &std::pair<std::string_view, DataType>::second);
   if (found == std::end(kNpyDtypes))
-    throw Error(fmt::format("NumPy has no dtype for {}", Name(tensor.dtype())));
-  if (tensor.shape().size() > kNpyMaxRank)
-    throw Error(fmt::format("NumPy has no arrays of rank {}", tensor.shape().size()));
-  std::string header =
-      fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
-                  ByteSize(tensor.dtype()) == 1 ? '|' : '<', found->first,
-                  fmt::join(tensor.shape(), ", "), tensor.shape().size() == 1 ? "," : "");
+    throw Error(fmt::format("NumPy has no dtype for {}", Name(dtype)));
+  if (shape.size() > kNpyMaxRank)
+    throw Error(fmt::format("NumPy has no arrays of rank {}", shape.size()));
+  std::string header = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
+                                   ByteSize(dtype) == 1 ? '|' : '<', found->first,
+                                   fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
   constexpr size_t kPrefix = kNpyMagic.size() + 4;  // With the version and the header's length.
   header.append(kNpyAlignment - 1 - ((kPrefix + header.size()) % kNpyAlignment), ' ');
   header += '\n';
   std::string bytes(kNpyMagic);
   bytes +=
       {'\1', '\0', static_cast<char>(header.size() & 0xFF), static_cast<char>(header.size() >> 8)};
-  bytes += header;
+  return bytes + header;
+}
+
+std::string EncodeNpy(const Tensor& tensor) {
+  std::string bytes = EncodeNpyHeader(tensor.dtype(), tensor.shape());
   if (tensor.size() > 0)
     bytes.append(reinterpret_cast<const char*>(tensor.bytes().data()), tensor.bytes().size());
   return bytes;

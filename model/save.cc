@@ -1,7 +1,5 @@
 #include "model/save.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <system_error>
 #include <utility>
@@ -14,6 +12,7 @@
 #include "model/draft.h"
 #include "model/files.h"
 #include "model/neighbours.h"
+#include "model/new_folders.h"
 #include "model/output_set.h"
 #include "model/source_files.h"
 
@@ -22,30 +21,6 @@ namespace model {
 namespace {
 
 namespace fs = std::filesystem;
-
-// Makes the folders above a file, and removes them again unless they have been filled.
-class NewFolders {
- public:
-  explicit NewFolders(const fs::path& file) {
-    std::error_code error;
-    for (fs::path folder = file.parent_path();
-         folder.has_relative_path() && !fs::exists(fs::symlink_status(folder, error)) &&
-         error == std::errc::no_such_file_or_directory;
-         folder = folder.parent_path()) {
-      made_.push_back(folder);
-    }
-    // If this fails, so does opening the file, which names the cause.
-    if (!made_.empty()) fs::create_directories(made_[0], error);
-  }
-  NewFolders(const NewFolders&) = delete;
-  NewFolders& operator=(const NewFolders&) = delete;
-  ~NewFolders() {
-    for (const fs::path& folder : made_) rmdir(folder.c_str());
-  }
-
- private:
-  std::vector<fs::path> made_;  // The innermost first.
-};
 
 class Saver {
  public:

@@ -4,7 +4,9 @@
 
 #include <utility>
 
+#include "model/files.h"
 #include "model/variable_info.h"
+#include "model/weights.h"
 
 namespace pir {
 namespace {
@@ -20,11 +22,23 @@ bool CanSpare(int descriptor) {
   return getrlimit(RLIMIT_NOFILE, &limit) == 0 && std::cmp_less(descriptor, limit.rlim_cur / 4);
 }
 
+// A quantiser leaves its ops in a program, or else weights that no op reads.
+bool MayHaveScales(const Model& loaded) {
+  bool has_quantiser = false;
+  loaded.program.block()->Walk([&](const Operation& op) {
+    has_quantiser = has_quantiser || op.name().find("quantize") != std::string_view::npos ||
+                    op.name().find("abs_max") != std::string_view::npos;
+  });
+  return has_quantiser ||
+         model::ExpectedWeights(loaded.program).size() < loaded.weights.tensors.size();
+}
+
 }  // namespace
 
 namespace detail {
 
-SourceFiles::SourceFiles(const Weights& weights) {
+SourceFiles::SourceFiles(const Model& loaded) {
+  const Weights& weights = loaded.weights;
   if (!model::StampOf(weights.source)) {
     for (const Weight& tensor : weights.tensors) {
       const std::filesystem::path path = weights.source / tensor.stored_name;
@@ -35,7 +49,13 @@ SourceFiles::SourceFiles(const Weights& weights) {
   try {
     auto file = std::make_shared<const model::InputFile>(weights.source);
     entries_[weights.source] = {file->stamp(), CanSpare(file->descriptor()) ? file : nullptr};
-    const std::filesystem::path info = model::InfoPathOf(weights.source);
+    const bool is_by_name =
+        model::IdentifyWeights(file->Read(0, model::kHeadBytes)) != model::WeightsForm::kPaddle;
+    may_have_scales_ = is_by_name && MayHaveScales(loaded);
+    // Such weights stand in for the program's own, whose info describes them too.
+    const std::filesystem::path info = model::InfoPathOf(
+        is_by_name ? std::filesystem::path(loaded.file).replace_extension(model::kWeightsExtension)
+                   : weights.source);
     if (model::StampOf(info)) info_ = model::InputFile(info).Read(0, model::kMostInfoBytes);
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): only a use of the weights fails.
   }

@@ -17,10 +17,12 @@ namespace pir::detail {
 /// a model share this, from any thread.
 class SourceFiles {
  public:
-  explicit SourceFiles(const Weights& weights);
+  explicit SourceFiles(const Model& loaded);
 
   /// The bytes of the `.pdiparams.info`; empty if there was none.
   const std::string& info() const { return info_; }
+  /// For weights by name: whether some may be a quantiser's scales, which have shapes of their own.
+  bool may_have_scales() const { return may_have_scales_; }
   /// Throws if the file is one of these, and can no longer be read as it was.
   std::shared_ptr<const model::InputFile> Open(const std::filesystem::path& path) const;
   /// Holds a file open from now on, as it is about to be replaced.
@@ -35,6 +37,7 @@ class SourceFiles {
   mutable std::mutex mutex_;
   std::map<std::filesystem::path, Entry> entries_;
   std::string info_;
+  bool may_have_scales_ = false;
 };
 
 }  // namespace pir::detail

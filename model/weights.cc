@@ -7,17 +7,12 @@
 #include <utility>
 
 #include "model/source_files.h"
+#include "model/weights/named_files.h"
 #include "model/weights/paddle_files.h"
 #include "model/weights/weight_reader.h"
 
 namespace pir::model {
 namespace {
-
-void SortByName(std::vector<Weight>& tensors) {
-  std::ranges::stable_sort(tensors, {}, &Weight::name);
-  const auto repeats = std::ranges::unique(tensors, {}, &Weight::name);
-  tensors.erase(repeats.begin(), repeats.end());
-}
 
 bool IsInWeights(const legacy::Var& var) {
   using enum legacy::VarKind;
@@ -53,6 +48,12 @@ uint64_t CopySome(const InputFile& in, uint64_t offset, uint64_t size, OutputFil
 
 }  // namespace
 
+void SortByName(std::vector<Weight>& tensors) {
+  std::ranges::stable_sort(tensors, {}, &Weight::name);
+  const auto repeats = std::ranges::unique(tensors, {}, &Weight::name);
+  tensors.erase(repeats.begin(), repeats.end());
+}
+
 std::vector<Weight> ExpectedWeights(const Program& program) {
   std::vector<Weight> tensors;
   program.block()->Walk([&](const Operation& op) {
@@ -82,7 +83,16 @@ bool HasWeights(const Weights& weights) {
   return !weights.source.empty() || !weights.in_memory.empty();
 }
 
-std::vector<Record> LocateWeights(const Weights& weights) { return LocateInPaddleFiles(weights); }
+WeightsForm FormOfSource(const Weights& weights) {
+  std::error_code error;
+  if (std::filesystem::is_directory(weights.source, error)) return WeightsForm::kPaddle;
+  return IdentifyWeights(OpenSource(weights, weights.source)->Read(0, kHeadBytes));
+}
+
+std::vector<Record> LocateWeights(const Weights& weights) {
+  const WeightsForm form = FormOfSource(weights);
+  return form == WeightsForm::kPaddle ? LocateInPaddleFiles(weights) : LocateByName(weights, form);
+}
 
 std::map<std::string_view, size_t> PositionsByName(const Weights& weights) {
   std::map<std::string_view, size_t> positions;

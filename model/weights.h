@@ -13,10 +13,14 @@
 
 #include "ir/base/file.h"
 #include "ir/core/ports.h"
+#include "model/identify.h"
 #include "model/weights/record.h"
 #include "translate/legacy/program.h"
 
 namespace pir::model {
+
+/// Of several with one name, it keeps the first.
+void SortByName(std::vector<Weight>& tensors);
 
 /// The tensors that Paddle loads for a program, in the order of a combined file.
 std::vector<Weight> ExpectedWeights(const Program& program);
@@ -24,6 +28,9 @@ std::vector<Weight> ExpectedWeights(const legacy::Program& program);
 
 /// Whether there is a source, or any weight in memory.
 bool HasWeights(const Weights& weights);
+
+/// The form of the source, by its content. Throws if that cannot be read.
+WeightsForm FormOfSource(const Weights& weights);
 
 /// The record of each of `weights.tensors`. Reads only the headers, and throws unless they match.
 std::vector<Record> LocateWeights(const Weights& weights);

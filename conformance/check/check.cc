@@ -17,6 +17,7 @@
 #include "model/check/gap.h"
 #include "model/check/parting.h"
 #include "model/origin.h"
+#include "model/weights.h"
 
 namespace pir::conformance {
 namespace {
@@ -100,7 +101,9 @@ class Search {
       return {};
     if (has_weights &&
         (session_.options().random_weights || !fs::is_regular_file(model.weights.source) ||
-         fs::file_size(model.weights.source) > kMostTensorBytes))
+         fs::file_size(model.weights.source) > kMostTensorBytes ||
+         !model.weights.in_memory.empty() ||
+         pir::model::FormOfSource(model.weights) != pir::model::WeightsForm::kPaddle))
       return {};
     Fields files = {{std::string(format_), ReadFile(model.file), is_legacy}};
     if (has_weights)
@@ -280,7 +283,7 @@ CheckReport CheckImplementation(const Model& model, const Launch& launch,
 
   CheckReport report;
   RunOptions seeded = options;
-  if (model.weights.source.empty() && !model.weights.tensors.empty() &&
+  if (!model::HasWeights(model.weights) && !model.weights.tensors.empty() &&
       !std::exchange(seeded.random_weights, true)) {
     report.notes.emplace_back("the model has no weights, so both ran with the same seeded ones");
   }

@@ -70,8 +70,7 @@ std::unique_ptr<Stream> Open(const Weights& weights, const Extent& extent) {
   return std::make_unique<FileStream>(weights, extent);
 }
 
-void ReadInSteps(const Weights& weights, const Extent& extent,
-                 const std::function<void(std::string_view)>& take) {
+void ReadInSteps(const Weights& weights, const Extent& extent, const ByteSink& take) {
   const std::unique_ptr<Stream> stream = Open(weights, extent);
   for (uint64_t done = 0; done < extent.size; done += kStepBytes)
     take(stream->Read(static_cast<size_t>(std::min(kStepBytes, extent.size - done))));

@@ -13,10 +13,9 @@
 
 #include <pirkit/model/model.h>
 
-namespace pir::model {
+#include "model/weights/bytes.h"
 
-/// How many bytes are moved at a time. It is a multiple of every element's size.
-inline constexpr uint64_t kStepBytes = 256 << 10;
+namespace pir::model {
 
 /// Gives some bytes from the first to the last.
 class Stream {
@@ -47,6 +46,11 @@ struct Record {
   bool has_lod = false;
 };
 
+struct NamedRecord {
+  std::string name;
+  Record record;
+};
+
 Extent ExtentOf(std::string bytes);
 Record RecordOf(const Tensor& tensor);
 
@@ -54,8 +58,7 @@ Record RecordOf(const Tensor& tensor);
 std::unique_ptr<Stream> Open(const Weights& weights, const Extent& extent);
 
 /// Passes all bytes of the extent to `take`, at most `kStepBytes` at a time.
-void ReadInSteps(const Weights& weights, const Extent& extent,
-                 const std::function<void(std::string_view)>& take);
+void ReadInSteps(const Weights& weights, const Extent& extent, const ByteSink& take);
 
 /// A copy of the record's tensor in memory.
 Tensor ReadTensor(const Weights& weights, const Record& record);

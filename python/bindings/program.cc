@@ -9,6 +9,7 @@
 #include <pirkit/model/diff.h>
 #include <pirkit/model/edit.h>
 #include <pirkit/model/graph.h>
+#include <pirkit/model/weights.h>
 
 #include "model/edit.h"
 #include "python/bindings/handles.h"
@@ -148,6 +149,19 @@ void SaveDrawing(const ProgramRef& self, const nb::object& path, const MaybeStri
   SaveGraph(self.owner->model, file, {around.value_or(""), depth});
 }
 
+nb::list WeightRecords(const ProgramRef& program) {
+  nb::list list;
+  for (const WeightInfo& weight : ListWeights(program.owner->model)) {
+    list.append(Record("WeightInfo")(weight.name, Name(weight.dtype),
+                                     nb::tuple(nb::cast(weight.dims)), weight.bytes));
+  }
+  return list;
+}
+
+nb::list ExportByName(const ProgramRef& program, const std::string& path) {
+  return ToPython(ExportWeights(program.owner->model, path, {HeedInterrupt}));
+}
+
 ProgramRef Clone(const ProgramRef& self) {
   const Model& model = self.owner->model;
   return Own({model.program.Clone(),
@@ -253,6 +267,11 @@ void BindProgram(nb::module_& module) {
       .def(nb::new_(&MakeLoadOptions), "target"_a.none(), "keep_unknown"_a, "like_paddle"_a,
            "ops"_a, "params"_a.none());
   module.def("load", &Load, "source"_a, "options"_a, "legacy_only"_a)
+      .def("list_weights", &WeightRecords, "program"_a,
+           nb::sig("def list_weights(program: Program) -> list[pirkit._records.WeightInfo]"))
+      .def("export_weights", &ExportByName, "program"_a, "path"_a,
+           nb::sig("def export_weights(program: Program, path: str) -> "
+                   "list[pirkit._records.Diagnostic]"))
       .def("parse", &ParseText, "text"_a, "options"_a)
       .def("convert", &ConvertFile, "source"_a, "output"_a, "options"_a, "shapes"_a, "force"_a,
            "workarounds"_a, "inputs"_a, "outputs"_a, "names"_a, "check"_a,

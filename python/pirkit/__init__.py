@@ -14,6 +14,7 @@ from pirkit._loading import (
 )
 from pirkit._records import Diagnostic, Error, NamedValue
 from pirkit._running import CheckReport, Runner, check_models, run
+from pirkit._weights import export_weights, list_weights
 
 __version__ = _core.version()
 
@@ -33,7 +34,9 @@ __all__ = [
     "compare",
     "convert",
     "diff",
+    "export_weights",
     "info",
+    "list_weights",
     "load",
     "look_up_ops",
     "name_analysis",

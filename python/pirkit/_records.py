@@ -47,6 +47,15 @@ class TensorInfo(NamedTuple):
     shape: tuple[int, ...]
 
 
+class WeightInfo(NamedTuple):
+    """A weight as it is stored. `bytes` is the size of its elements."""
+
+    name: str
+    dtype: str
+    shape: tuple[int, ...]
+    bytes: int
+
+
 class Support(NamedTuple):
     """Whether one release of Paddle can run a model, why not, and where results will differ."""
 

@@ -67,7 +67,7 @@ void InputOptions::DeclareWithWeights(Command& command) {
   Declare(command);
   options_.find_weights = true;
   command.Option("--params", "FILE", params_,
-                 "The weights; by default the .pdiparams with the program's stem");
+                 "The weights, also as .npz or .safetensors; by default those beside the program");
 }
 
 const LoadOptions& InputOptions::options() {

@@ -14,6 +14,7 @@ namespace {
 struct DiffArguments {
   std::string first;
   std::string second;
+  std::vector<std::string> params;
   bool json = false;
   bool weights = false;
   InputOptions input;
@@ -49,9 +50,14 @@ int RunDiff(DiffArguments& arguments) {
   if (arguments.first == "-" && arguments.second == "-") {
     throw UsageError("only one of the two programs can come from standard input");
   }
+  const std::vector<std::string>& params = arguments.params;
+  if (params.size() > 2) throw UsageError("--params is given once for B, or twice for A and B");
+  arguments.weights = arguments.weights || !params.empty();
   LoadOptions options = arguments.input.options();
   options.find_weights = arguments.weights;
+  if (params.size() == 2) options.params = params.front();
   const Model first = LoadModel(arguments.first, options);
+  if (!params.empty()) options.params = params.back();
   const Model second = LoadModel(arguments.second, options);
   const ModelDifference difference =
       Diff(first, second,
@@ -74,6 +80,8 @@ void DeclareDiff(Command& pirkit) {
   command.Option("B", "", arguments->second, "Another, in any format", Need::kRequired);
   command.Flag("--json", arguments->json, "Reports as JSON");
   command.Flag("--weights", arguments->weights, "Also compares the weights, by name");
+  command.Option("--params", "FILE", arguments->params,
+                 "Compares with these weights for B; given twice, for A and then B");
   arguments->input.Declare(command);
   command.Footer(
       "Shows the first difference and exits with 1, or prints nothing and exits with 0.\n"

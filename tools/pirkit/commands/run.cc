@@ -18,14 +18,11 @@ struct RunArguments {
 };
 
 void RefuseToReplaceInput(const RunArguments& arguments, const Model& model) {
-  std::vector<std::filesystem::path> inputs = {model.file, model.weights.source};
-  for (const std::string& file : arguments.running.files()) inputs.emplace_back(file);
-  if (std::filesystem::is_directory(model.weights.source)) {
-    for (const Weight& weight : model.weights.tensors)
-      inputs.push_back(model.weights.source / weight.stored_name);
-  }
-  if (std::ranges::any_of(
-          inputs, [&](const auto& input) { return model::IsSameFile(input, arguments.output); })) {
+  const auto is_output = [&](const std::string& file) {
+    return model::IsSameFile(file, arguments.output);
+  };
+  if (model::IsFileOf(model, arguments.output) ||
+      std::ranges::any_of(arguments.running.files(), is_output)) {
     throw Error("writing would replace this input; choose another name", {}, arguments.output);
   }
 }

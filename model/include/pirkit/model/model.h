@@ -43,7 +43,8 @@ struct Weight {
 
 /// Where a model's weights are. Their bytes stay on disk until `SaveModel` copies them.
 struct Weights {
-  /// A combined file, or a folder with a file for each tensor. Empty if the model came without.
+  /// A combined file, a `.npz` or `.safetensors` file, or a folder with a file for each tensor.
+  /// Empty if the model came without.
   std::filesystem::path source = {};
   /// All that the source should hold, sorted by stored name. Leave unused ones in the list.
   std::vector<Weight> tensors = {};
@@ -81,7 +82,7 @@ struct LoadOptions {
   bool like_paddle = false;
   /// By default the built-in ones.
   Definitions definitions = {};
-  /// The weights, if they are not beside the program.
+  /// The weights, if they are not beside the program. Their form is recognised by content.
   std::filesystem::path params = {};
   /// False leaves `Model::weights` empty, which saves time where only the program matters.
   bool find_weights = true;
