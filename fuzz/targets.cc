@@ -2,7 +2,6 @@
 //
 // An input may be refused with `Error`. Any other exception is a finding, and so is an output that
 // pirkit cannot read back.
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -31,6 +30,7 @@
 #include "conformance/values/tensor_text.h"
 #include "fuzz/mutate.h"
 #include "ir/base/file.h"
+#include "ir/base/system/console.h"
 #include "ir/core/ports.h"
 #include "ir/core/structure.h"
 #include "model/encode.h"
@@ -167,8 +167,8 @@ legacy::Program TakeProgram(std::string_view& bytes) {
 void FuzzWeights(std::string_view bytes) {
   struct ScratchFile {
     std::filesystem::path path =
-        std::filesystem::temp_directory_path() / fmt::format("pirkit-fuzz-{}", getpid());
-    ~ScratchFile() { unlink(path.c_str()); }
+        std::filesystem::temp_directory_path() / fmt::format("pirkit-fuzz-{}", os::ProcessId());
+    ~ScratchFile() { os::Remove(path); }
   };
   const ScratchFile file;
   const Weights weights{file.path, model::ExpectedWeights(TakeProgram(bytes))};

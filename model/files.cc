@@ -107,11 +107,10 @@ std::vector<std::string> Hints(const fs::path& folder) {
 // Whether `file`, with links followed, lies in `folder`. A download cache links every file of a
 // model into one store, so the place where `program` really is counts too.
 bool StaysWithin(const fs::path& file, const fs::path& folder, const fs::path& program) {
-  std::error_code error;
-  const fs::path real = fs::weakly_canonical(file, error);
-  const fs::path base = fs::canonical(folder, error);
+  const fs::path real = os::RealPath(file);
+  const fs::path base = os::RealPath(folder);
   if (!base.empty() && std::ranges::mismatch(base, real).in1 == base.end()) return true;
-  return IsSameFile(real.parent_path(), fs::canonical(program, error).parent_path());
+  return IsFile(program) && IsSameFile(real.parent_path(), os::RealPath(program).parent_path());
 }
 
 [[noreturn]] void ThrowSeveral(std::string_view cause, const fs::path& path,

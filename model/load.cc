@@ -11,7 +11,6 @@
 #include "ir/base/file.h"
 #include "ir/base/strings.h"
 #include "model/files.h"
-#include "model/folder_lock.h"
 #include "model/identify.h"
 #include "model/origin.h"
 #include "model/output_set.h"
@@ -98,7 +97,7 @@ Model LoadFile(const fs::path& file, const LoadOptions& options) {
   std::string bytes = ReadFile(file);
   if (bytes.starts_with(model::kUnfinishedSave) && model::StampOf(file)) {
     // Unless its process has died, that save holds the lock.
-    const model::FolderLock wait({FolderOf(FollowLinks(file))}, model::FolderLock::Use::kReading);
+    const os::FolderLock wait({FolderOf(os::FollowLinks(file))}, os::FolderLock::Use::kReading);
     bytes = ReadFile(file);
   }
   const auto owned = std::make_shared<const std::string>(std::move(bytes));

@@ -19,10 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path RealPath(const fs::path& path) {
-  std::error_code error;
-  return fs::weakly_canonical(fs::absolute(FollowLinks(path), error), error);
-}
+fs::path RealPath(const fs::path& path) { return os::RealPath(os::FollowLinks(path)); }
 
 // What is plainly no program expects nothing. None for a program that cannot be read here, such as
 // one of a newer release.
@@ -81,7 +78,7 @@ std::vector<Neighbour> FindNeighbours(const fs::path& program, const fs::path& w
     neighbours.push_back(
         {other, FindWeights(other, expected.value_or(std::vector<Weight>())), expected});
   }
-  if (const fs::path target = FollowLinks(program); target != program) {
+  if (const fs::path target = os::FollowLinks(program); target != program) {
     const fs::path own = FindWeights(target, {});
     if (!own.empty() && RealPath(own) != RealPath(weights)) neighbours.push_back({target, own, {}});
   }

@@ -2,6 +2,8 @@
 
 #include <system_error>
 
+#include "ir/base/system/files.h"
+
 namespace pir::model {
 namespace {
 
@@ -22,10 +24,7 @@ NewFolders::NewFolders(const fs::path& file) {
 }
 
 NewFolders::~NewFolders() {
-  std::error_code ignored;
-  for (const fs::path& folder : made_) {
-    if (fs::is_directory(fs::symlink_status(folder, ignored))) fs::remove(folder, ignored);
-  }
+  for (const fs::path& folder : made_) os::RemoveEmptyFolder(folder);
 }
 
 }  // namespace pir::model

@@ -1,48 +1,21 @@
 #include "model/output_set.h"
 
-#include <unistd.h>
-
-#include <cerrno>
-#include <csignal>
-#include <cstdio>
 #include <random>
 #include <ranges>
 #include <set>
 #include <string>
-#include <system_error>
 #include <vector>
 
 #include <fmt/format.h>
 #include <pirkit/ir/diagnostic.h>
 
+#include "ir/base/system/console.h"
 #include "model/files.h"
-#include "model/folder_lock.h"
 
 namespace pir::model {
 namespace {
 
 namespace fs = std::filesystem;
-
-// Makes Ctrl-C wait, so that it cannot fall between two renames.
-class DeferSignals {
- public:
-  DeferSignals() {
-    sigset_t signals;
-    sigemptyset(&signals);
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&signals, signal);
-    pthread_sigmask(SIG_BLOCK, &signals, &before_);
-  }
-  DeferSignals(const DeferSignals&) = delete;
-  DeferSignals& operator=(const DeferSignals&) = delete;
-  ~DeferSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
-
- private:
-  sigset_t before_ = {};
-};
-
-bool Move(const fs::path& from, const fs::path& to) {
-  return std::rename(from.c_str(), to.c_str()) == 0;
-}
 
 // One file on its way to its name.
 struct Replacement {
@@ -56,25 +29,25 @@ struct Replacement {
   void KeepEarlier() {
     const fs::path& target = file->target();
     if (!StampOf(target)) return;
-    if (link(target.c_str(), earlier.c_str()) != 0 && !Move(target, earlier)) file->Fail();
+    if (os::Link(target, earlier)) file->Check(os::Rename(target, earlier));
     has_earlier = true;
   }
 
   void Finish() {
-    if (!Move(fresh, file->target())) file->Fail();
+    file->Check(os::Rename(fresh, file->target()));
     is_done = true;
   }
 
   // The new file goes back first, so that the stand-in's advice holds at every moment.
   bool Undo() const {
-    if (is_done && !Move(file->target(), fresh)) return false;
-    return !has_earlier || Move(earlier, file->target());
+    if (is_done && os::Rename(file->target(), fresh)) return false;
+    return !has_earlier || !os::Rename(earlier, file->target());
   }
 };
 
 class Transaction {
  public:
-  Transaction(std::deque<OutputFile>& files, const FolderLock& lock)
+  Transaction(std::deque<OutputFile>& files, const os::FolderLock& lock)
       : lock_(lock),
         prefix_(fmt::format(".pirkit-{:x}-",
                             std::hash<std::string>()(files[0].target().filename().string()))),
@@ -115,15 +88,16 @@ class Transaction {
 
   void PlaceStandIn() {
     Replacement& program = steps_[0];
-    const fs::path folder = FolderOf(program.file->target());
+    const auto shown = [folder =
+                            os::RealPath(FolderOf(program.file->target()))](const fs::path& file) {
+      return os::RealPath(file).lexically_proximate(folder).string();
+    };
     std::string text(kUnfinishedSave);
     text +=
         "The new files are complete. To finish, rename those that are still there, in this "
         "order:\n";
     for (const Replacement& step : std::views::reverse(steps_)) {
-      std::error_code error;
-      text += fmt::format("  {} -> {}\n", fs::proximate(step.fresh, folder, error).string(),
-                          fs::proximate(step.file->target(), folder, error).string());
+      text += fmt::format("  {} -> {}\n", shown(step.fresh), shown(step.file->target()));
     }
     OutputFile stand_in(program.file->path());
     stand_in.Write(text);
@@ -132,7 +106,7 @@ class Transaction {
     stand_in.CommitAs(name);
     lock_.Flush();
     program.KeepEarlier();
-    if (!Move(name, stand_in.target())) stand_in.Fail();
+    stand_in.Check(os::Rename(name, stand_in.target()));
     has_stand_in_ = true;
     lock_.Flush();
   }
@@ -143,8 +117,7 @@ class Transaction {
       if (!steps_[i].Undo()) return false;
     }
     lock_.Flush();
-    if (has_stand_in_ && !steps_[0].has_earlier)
-      return unlink(steps_[0].file->target().c_str()) == 0;
+    if (has_stand_in_ && !steps_[0].has_earlier) return !os::Remove(steps_[0].file->target());
     return steps_.empty() || steps_[0].Undo();
   }
 
@@ -154,12 +127,12 @@ class Transaction {
     for (const Replacement& step : steps_) folders.insert(FolderOf(step.fresh));
     for (const fs::path& folder : folders) {
       for (const fs::path& entry : EntriesOf(folder)) {
-        if (entry.filename().string().starts_with(prefix)) unlink(entry.c_str());
+        if (entry.filename().string().starts_with(prefix)) os::Remove(entry);
       }
     }
   }
 
-  const FolderLock& lock_;
+  const os::FolderLock& lock_;
   std::string prefix_;  // Of the passing names of every save of this program.
   std::string token_;   // Of those of this one.
   std::vector<Replacement> steps_;
@@ -172,18 +145,18 @@ class Transaction {
 OutputFile& OutputSet::Add(const fs::path& path) { return files_.emplace_back(path); }
 
 void OutputSet::Commit(const fs::path& weights, const std::function<void()>& recheck) {
-  std::vector<fs::path> folders = {FolderOf(weights), FolderOf(FollowLinks(weights))};
+  std::vector<fs::path> folders = {FolderOf(weights), FolderOf(os::FollowLinks(weights))};
   // Flushing takes longest, so no other process waits for that.
   for (OutputFile& file : files_) {
     file.Flush();
     if (!file.is_stream()) folders.push_back(FolderOf(file.target()));
   }
-  const FolderLock lock(folders, FolderLock::Use::kWriting);
+  const os::FolderLock lock(folders, os::FolderLock::Use::kWriting);
   const size_t flushed = files_.size();
   recheck();
   for (size_t i = flushed; i < files_.size(); ++i) files_[i].Flush();
-  const DeferSignals defer;
-  Transaction(files_, lock).Run();
+  // Ctrl-C must not fall between two renames.
+  os::WithoutInterruption([&] { Transaction(files_, lock).Run(); });
 }
 
 }  // namespace pir::model

@@ -1,7 +1,5 @@
 #include "model/source_files.h"
 
-#include <sys/resource.h>
-
 #include <utility>
 
 #include "model/files.h"
@@ -14,12 +12,6 @@ namespace {
 [[noreturn]] void ThrowChanged(const std::filesystem::path& path) {
   throw Error("the file has changed since the model was loaded; load the model again", {},
               path.string());
-}
-
-// A process that keeps thousands of models must not run out of descriptors for their sake.
-bool CanSpare(int descriptor) {
-  rlimit limit = {};
-  return getrlimit(RLIMIT_NOFILE, &limit) == 0 && std::cmp_less(descriptor, limit.rlim_cur / 4);
 }
 
 // A quantiser leaves its ops in a program, or else weights that no op reads.
@@ -48,7 +40,8 @@ SourceFiles::SourceFiles(const Model& loaded) {
   }
   try {
     auto file = std::make_shared<const model::InputFile>(weights.source);
-    entries_[weights.source] = {file->stamp(), CanSpare(file->descriptor()) ? file : nullptr};
+    // A process that keeps thousands of models must not run out of descriptors for their sake.
+    entries_[weights.source] = {file->stamp(), file->file().CanBeSpared() ? file : nullptr};
     const bool is_by_name =
         model::IdentifyWeights(file->Read(0, model::kHeadBytes)) != model::WeightsForm::kPaddle;
     may_have_scales_ = is_by_name && MayHaveScales(loaded);

@@ -1,7 +1,5 @@
 #include "model/weights.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <string>
 #include <utility>
@@ -34,12 +32,8 @@ bool Follows(const Extent& first, const Extent& second) {
 // Returns the bytes that it copied. The kernel spares a trip through memory where it can, and a
 // failure shows again, with its true cause, in the plain read and write.
 uint64_t CopySome(const InputFile& in, uint64_t offset, uint64_t size, OutputFile& out) {
-#ifdef __linux__
-  auto position = static_cast<off64_t>(offset);
-  const ssize_t copied = copy_file_range(in.descriptor(), &position, out.descriptor(), nullptr,
-                                         std::min<uint64_t>(size, 32 << 20), 0);
-  if (copied > 0) return static_cast<uint64_t>(copied);
-#endif
+  const uint64_t copied = out.CopySome(in.file(), offset, std::min<uint64_t>(size, 32 << 20));
+  if (copied > 0) return copied;
   const std::string bytes = in.Read(offset, std::min<uint64_t>(size, 256 << 10));
   if (bytes.empty()) throw Error("the file shrank while it was read", {}, in.path().string());
   out.Write(bytes);

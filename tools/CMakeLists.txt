@@ -33,8 +33,9 @@ if(BUILD_TESTING)
   find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
   add_test(NAME layers COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tests/layers_test.py)
   add_test(NAME docs COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tests/docs_test.py
-    ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
-  add_subdirectory(tests/released)
+    ${pirkit_test_bin})
   pirkit_executable(pirkit-types types/main.cc)
   target_link_libraries(pirkit-types PRIVATE pirkit_model)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${pirkit_test_bin})  # These tests look for the programs there.
+  add_subdirectory(tests/released)
 endif()

@@ -1,7 +1,5 @@
 #include "conformance/cases/suite.h"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <map>
 #include <system_error>
@@ -10,6 +8,7 @@
 #include <absl/strings/match.h>
 #include <pirkit/ir/diagnostic.h>
 
+#include "conformance/cases/glob.h"
 #include "ir/base/file.h"
 #include "ir/base/strings.h"
 
@@ -43,8 +42,7 @@ bool Matches(const std::string& glob, const std::string& name) {
       (name.size() == glob.size() || name[glob.size()] == '/' || glob.ends_with('/'))) {
     return true;
   }
-  return glob.find_first_of("*?[") != std::string::npos &&
-         fnmatch(glob.c_str(), name.c_str(), 0) == 0;
+  return glob.find_first_of("*?[") != std::string::npos && MatchesGlob(glob, name);
 }
 
 Suite LoadSuite(const fs::path& root, std::span<const std::string> filters) {

@@ -247,7 +247,8 @@ class Search {
 };
 
 std::string Save(const Trial& trial, const fs::path& folder) {
-  return SaveTrial(trial, folder.empty() ? NewFolderIn(fs::temp_directory_path()) : folder)
+  return SaveTrial(trial,
+                   folder.empty() ? os::NewFolderIn(fs::temp_directory_path(), "pirkit-") : folder)
       .string();
 }
 

@@ -85,7 +85,7 @@ void RequireFreeFolder(const fs::path& folder) {
 }
 
 fs::path SaveTrial(const Trial& trial, const fs::path& folder) try {
-  const fs::path target = fs::weakly_canonical(fs::absolute(folder) / "").parent_path();
+  const fs::path target = (os::RealPath(folder) / "").parent_path();
   fs::create_directories(target.parent_path());
   const ScratchFolder scratch(target.parent_path());
   const fs::path draft = scratch / "model";

@@ -1,28 +1,19 @@
 // Weights are read from files, so a request that has some is laid out on disk.
 #pragma once
 
-#include <unistd.h>
-
-#include <cerrno>
-#include <cstdlib>
 #include <filesystem>
-#include <string>
 #include <string_view>
 #include <system_error>
 
-namespace pir::conformance {
+#include "ir/base/system/files.h"
 
-inline std::filesystem::path NewFolderIn(const std::filesystem::path& parent) {
-  std::string pattern = (parent / "pirkit-XXXXXX").string();
-  if (mkdtemp(pattern.data()) == nullptr) throw std::system_error(errno, std::generic_category());
-  return pattern;
-}
+namespace pir::conformance {
 
 class ScratchFolder {
  public:
   explicit ScratchFolder(
       const std::filesystem::path& parent = std::filesystem::temp_directory_path())
-      : folder_(NewFolderIn(parent)) {}
+      : folder_(os::NewFolderIn(parent, "pirkit-")) {}
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;
   ~ScratchFolder() {

@@ -1,17 +1,16 @@
 // A shell command that is spoken to in lines, with a deadline.
 #pragma once
 
-#include <sys/types.h>
-
 #include <chrono>
 #include <cstdint>
 #include <string>
 #include <string_view>
 
+#include "ir/base/system/process.h"
+
 namespace pir::conformance {
 
-/// The command and everything that it starts in its process group end with this object, or with
-/// this process, even if that is killed.
+/// The command and everything that it starts end with this object.
 class Child {
  public:
   struct Reply {
@@ -22,9 +21,6 @@ class Child {
   };
 
   explicit Child(const std::string& command);
-  Child(const Child&) = delete;
-  Child& operator=(const Child&) = delete;
-  ~Child();
 
   /// Writes `request` and reads one line that is not blank.
   Reply Exchange(std::string_view request, std::chrono::duration<double> timeout);
@@ -36,24 +32,11 @@ class Child {
   void Finish();
 
  private:
-  struct Pipe {
-    Pipe();
-    Pipe(const Pipe&) = delete;
-    Pipe& operator=(const Pipe&) = delete;
-    ~Pipe();
-    int read_end = -1;
-    int write_end = -1;
-  };
-
   /// Waits briefly, and moves what can be moved. Returns whether any output arrived.
   bool Pump(std::string_view& request, int milliseconds);
-  bool HasExited();
   Reply Ended();
 
-  Pipe lifeline_, in_, out_, err_;
-  pid_t keeper_ = -1;
-  pid_t pid_ = -1;
-  int status_ = 0;
+  os::Process process_;
   std::string output_;
   std::string errors_;
 };

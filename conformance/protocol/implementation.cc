@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <future>
 #include <optional>
 #include <thread>
 #include <utility>
@@ -98,8 +99,10 @@ Hello RunJobs(const Launch& launch, size_t count,
     }
   };
   {
-    std::vector<std::jthread> threads;
-    for (size_t worker = 1; worker < errors.size(); ++worker) threads.emplace_back(work, worker);
+    std::vector<std::future<void>> threads;  // Each is awaited when it is destroyed.
+    for (size_t worker = 1; worker < errors.size(); ++worker) {
+      threads.push_back(std::async(std::launch::async, work, worker));
+    }
     work(0);
   }
   for (const std::exception_ptr& error : errors) {

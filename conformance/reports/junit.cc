@@ -7,6 +7,7 @@
 #include "conformance/compare/diff.h"
 #include "conformance/reports/reports.h"
 #include "conformance/runner/grade.h"
+#include "ir/base/system/process.h"
 
 namespace pir::conformance {
 namespace {
@@ -54,9 +55,10 @@ std::string ToJUnit(const RunResult& run) {
   for (const CaseResult& result : run.cases) {
     const std::string message =
         result.known.empty() ? std::string(NameOf(result.outcome)) : "known: " + result.known;
-    suites[result.topic()].Add(
-        result.topic(), result.name, result.seconds, ElementOf(result), message,
-        fmt::format("{}\nRun it alone: {} {}", result.detail, run.rerun, ShellQuote(result.name)));
+    suites[result.topic()].Add(result.topic(), result.name, result.seconds, ElementOf(result),
+                               message,
+                               fmt::format("{}\nRun it alone: {} {}", result.detail, run.rerun,
+                                           os::ShellQuote(result.name)));
   }
   for (const std::string& fault : run.faults) {
     suites["(run)"].Add("(run)", fault, 0, "failure", fault, "");

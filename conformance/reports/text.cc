@@ -12,6 +12,7 @@
 #include "conformance/compare/diff.h"
 #include "conformance/reports/reports.h"
 #include "conformance/runner/grade.h"
+#include "ir/base/system/process.h"
 
 namespace pir::conformance {
 namespace {
@@ -97,7 +98,7 @@ std::string Summary(const RunResult& run) {
     text += Printable(fmt::format(
         "FAILED {}: {}{}\n  {}\n{}  Run it alone: {} {}\n\n", result.name, NameOf(result.outcome),
         result.derived ? ", against a derived expectation" : "", result.purpose,
-        Indent(result.detail, "    "), run.rerun, ShellQuote(result.name)));
+        Indent(result.detail, "    "), run.rerun, os::ShellQuote(result.name)));
   }
   for (const std::string& fault : run.faults) text += "FAULT " + Printable(fault) + '\n';
   if (!run.faults.empty()) text += '\n';

@@ -191,14 +191,4 @@ bool Succeeded(const RunResult& run) {
   return run.faults.empty() && std::ranges::none_of(run.cases, is_surprise);
 }
 
-std::string ShellQuote(std::string_view word) {
-  const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || std::string_view("_-./@+,:").find(c) != std::string_view::npos;
-  };
-  if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return quoted + "'";
-}
-
 }  // namespace pir::conformance

@@ -22,7 +22,4 @@ RunResult RunCases(std::span<const Case> cases, const Launch& launch, bool struc
 /// Whether there is no fault, and every failure is a known one.
 bool Succeeded(const RunResult& run);
 
-/// `word` as one word of a shell command.
-std::string ShellQuote(std::string_view word);
-
 }  // namespace pir::conformance

@@ -1,12 +1,12 @@
 // The fixture of the tests that run programs as a user would.
 #pragma once
 
-#include <sys/wait.h>
-
+#include <chrono>
 #include <cstdlib>
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <thread>
 
 #include <gtest/gtest.h>
 
@@ -17,10 +17,6 @@ namespace pir {
 /// Runs commands in a folder of its own, with the built programs on the path.
 class ScratchTest : public testing::Test {
  protected:
-  ScratchTest() {
-    std::string pattern = testing::TempDir() + "pirkit 用例 XXXXXX";
-    folder = mkdtemp(pattern.data());
-  }
   ~ScratchTest() override { std::filesystem::remove_all(folder); }
 
   void Put(const std::string& file, std::string_view bytes) const {
@@ -31,12 +27,23 @@ class ScratchTest : public testing::Test {
 
   /// Returns the exit status, and keeps both output streams in `output`.
   int Shell(const std::string& command) {
-    const std::string line = "cd '" + folder.string() +
-                             "' && PATH='" PIRKIT_BIN_DIR "':$PATH && (" + command +
-                             "\n) > output 2>&1";
-    const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor)
+    // Under Wine the shell is the host's, which cannot be awaited. So it leaves its status in a
+    // file.
+    Put(".command", "rm .command; PATH='" PIRKIT_BIN_DIR "':$PATH; (" + command +
+                        "\n) > output 2>&1; echo $? > .ended; mv .ended .status");
+    const std::filesystem::path before = std::filesystem::current_path();
+    std::filesystem::current_path(folder);
+    const std::string line =
+        std::filesystem::path("/bin/sh").make_preferred().string() + " .command";
+    EXPECT_EQ(std::system(line.c_str()), 0);  // NOLINT(bugprone-command-processor)
+    std::filesystem::current_path(before);
+    for (int i = 0; i < 60'000 && !os::StampOf(folder / ".status"); ++i) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    }
+    const int status = std::stoi(Get(".status"));
+    os::Remove(folder / ".status");
     output = Get("output");
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    return status;
   }
 
   /// Likewise for `pirkit`, with standard error apart in `errors`.
@@ -46,7 +53,8 @@ class ScratchTest : public testing::Test {
     return status;
   }
 
-  std::filesystem::path folder;
+  std::filesystem::path folder =
+      os::NewFolderIn(std::filesystem::temp_directory_path(), "pirkit 用例 ");
   std::string output;
   std::string errors;
 };

@@ -7,6 +7,7 @@
 #include "conformance/tests/support.h"
 #include "conformance/values/tensor_text.h"
 #include "conformance/values/tolerance.h"
+#include "ir/base/system/process.h"
 
 namespace pir::conformance {
 namespace {
@@ -65,7 +66,9 @@ f32[] 2
 f32[] {}
 )",
                                           stored));
-  return Bless({&test, 1}, {.command = ShellQuote(PIRKIT_BIN_DIR "/pirkit") + " serve"});
+  const std::string pirkit =
+      std::filesystem::path(PIRKIT_BIN_DIR "/pirkit").make_preferred().string();
+  return Bless({&test, 1}, {.command = os::ShellQuote(pirkit) + " serve"});
 }
 
 TEST(ValueCases, AreRewrittenOnlyBeyondTheTolerance) {

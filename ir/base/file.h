@@ -5,6 +5,9 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <system_error>
+
+#include "ir/base/system/files.h"
 
 namespace pir {
 
@@ -17,9 +20,6 @@ std::string ReadFile(const std::filesystem::path& path);
 /// How messages name `path`.
 std::string DisplayName(const std::filesystem::path& path);
 
-/// Where `path` leads if it is a symbolic link, even if nothing is there yet.
-std::filesystem::path FollowLinks(std::filesystem::path path);
-
 /// The folder that holds `file`; "." for a bare name.
 std::filesystem::path FolderOf(const std::filesystem::path& file);
 
@@ -28,36 +28,28 @@ std::filesystem::path FolderOf(const std::filesystem::path& file);
 /// It inherits the earlier file's mode, and a symbolic link is written through.
 class OutputFile {
  public:
-  explicit OutputFile(std::filesystem::path path);
-  OutputFile(const OutputFile&) = delete;
-  OutputFile& operator=(const OutputFile&) = delete;
-  ~OutputFile();
+  explicit OutputFile(const std::filesystem::path& path);
 
   /// As given, and with links followed.
   const std::filesystem::path& path() const { return path_; }
-  const std::filesystem::path& target() const { return target_; }
+  const std::filesystem::path& target() const { return draft_.target(); }
   /// Whether it is a device or a pipe, which is written directly.
-  bool is_stream() const { return is_stream_; }
-  int descriptor() const { return descriptor_; }
+  bool is_stream() const { return draft_.is_stream(); }
 
   void Write(std::string_view bytes);
+  /// Appends up to `most` bytes without a trip through memory. Returns 0 where it cannot.
+  uint64_t CopySome(const os::File& from, uint64_t offset, uint64_t most);
   /// Waits until the bytes are on the disk.
   void Flush();
   void Commit();
   /// Closes the file under another name in the target's folder, for the caller to rename.
   void CommitAs(const std::filesystem::path& name);
-  /// Throws the error for a failed system call on this file.
-  [[noreturn]] void Fail() const;
+  /// If a step of putting this file in place has failed, throws the error for that.
+  void Check(std::error_code error) const;
 
  private:
-  void Create();
-
   std::filesystem::path path_;
-  std::filesystem::path target_;
-  std::filesystem::path temporary_;
-  int descriptor_ = -1;
-  bool is_stream_ = false;
-  bool replaces_ = false;
+  os::Draft draft_;
 };
 
 void WriteFile(const std::filesystem::path& path, std::string_view bytes);

@@ -1,34 +1,16 @@
 #include "ir/base/memory.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
-#include <memory>
 #include <new>
 
+#include "ir/base/system/pages.h"
+
 namespace pir {
-namespace {
 
-// For the whole pages of a range. Where the kernel declines, things are only slower.
-[[maybe_unused]] void Advise(void* memory, size_t bytes, size_t page, int advice) {
-  if (std::align(page, page, memory, bytes) != nullptr) {
-    madvise(memory, bytes - (bytes % page), advice);
-  }
-}
-
-}  // namespace
-
-void PreferHugePages([[maybe_unused]] void* memory, [[maybe_unused]] size_t bytes) {
-#ifdef MADV_HUGEPAGE
-  Advise(memory, bytes, kHugePage, MADV_HUGEPAGE);
-#endif
-}
+void PreferHugePages(void* memory, size_t bytes) { os::AskForHugePages(memory, bytes, kHugePage); }
 
 void PrepareToFill(void* memory, size_t bytes) {
   PreferHugePages(memory, bytes);
-#ifdef MADV_POPULATE_WRITE
-  Advise(memory, bytes, static_cast<size_t>(sysconf(_SC_PAGESIZE)), MADV_POPULATE_WRITE);
-#endif
+  os::AskForAllPages(memory, bytes);
 }
 
 void* AllocateTable(size_t bytes) {

@@ -6,7 +6,10 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
+
+#include "ir/base/system/reals.h"
 
 namespace pir {
 
@@ -38,8 +41,14 @@ template <typename T>
 std::optional<T> ParseNumber(std::string_view text) {
   T value{};
   const char* const first = text.data();
-  const auto [end, error] = std::from_chars(first, first + text.size(), value);
-  if (error != std::errc() || end != first + text.size()) return std::nullopt;
+  const char* const last = first + text.size();
+  std::from_chars_result result{};
+  if constexpr (std::is_floating_point_v<T>) {
+    result = os::ReadReal(first, last, value);
+  } else {
+    result = std::from_chars(first, last, value);
+  }
+  if (result.ec != std::errc() || result.ptr != last) return std::nullopt;
   return value;
 }
 

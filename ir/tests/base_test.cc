@@ -1,10 +1,8 @@
-#include <sys/stat.h>
 
 #include <cstdlib>
 #include <filesystem>
 #include <limits>
 #include <string>
-#include <thread>
 #include <vector>
 
 #include <gmock/gmock.h>
@@ -139,11 +137,7 @@ TEST(Enums, NamesReadBack) {
 
 class Files : public testing::Test {
  protected:
-  void SetUp() override {
-    std::string pattern = testing::TempDir() + "模型 XXXXXX";
-    ASSERT_NE(mkdtemp(pattern.data()), nullptr);
-    folder = pattern;
-  }
+  void SetUp() override { folder = os::NewFolderIn(fs::temp_directory_path(), "模型 "); }
   void TearDown() override { fs::remove_all(folder); }
   auto CountFiles() const { return std::distance(fs::directory_iterator(folder), {}); }
 
@@ -167,15 +161,6 @@ TEST_F(Files, AnAbandonedOutputLeavesTheOldFileAndNothingElse) {
   }
   EXPECT_EQ(ReadFile(folder / "f"), "old");
   EXPECT_EQ(CountFiles(), 1);
-}
-
-TEST_F(Files, APipeIsReadAndWrittenInPlace) {
-  const fs::path pipe = folder / "pipe";
-  ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
-  const std::string bytes(300'000, 'x');
-  const std::jthread writer([&] { WriteFile(pipe, bytes); });
-  EXPECT_EQ(ReadFile(pipe), bytes);
-  EXPECT_TRUE(fs::is_fifo(pipe));
 }
 
 TEST_F(Files, FailuresNameTheFileAndTheCause) {

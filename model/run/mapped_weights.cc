@@ -1,26 +1,9 @@
 #include "model/run/mapped_weights.h"
 
-#include <sys/mman.h>
-
-#include <cerrno>
-#include <system_error>
-
 #include "model/source_files.h"
 #include "model/weights/weight_reader.h"
 
 namespace pir::model {
-namespace {
-
-std::shared_ptr<const std::byte> MapWhole(const InputFile& file) {
-  const size_t size = file.size();
-  void* const start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.descriptor(), 0);
-  if (start == MAP_FAILED)
-    throw Error("cannot map: " + std::generic_category().message(errno), {}, file.path().string());
-  return {static_cast<const std::byte*>(start),
-          [start, size](const std::byte* /*bytes*/) { munmap(start, size); }};
-}
-
-}  // namespace
 
 MappedWeights::MappedWeights(const Weights& weights, std::span<const std::string_view> names) {
   const WeightReader reader(weights);
@@ -34,7 +17,7 @@ MappedWeights::MappedWeights(const Weights& weights, std::span<const std::string
     } else {
       if (!mapped_) {
         mapped_ = OpenSource(weights, weights.source);
-        bytes_ = MapWhole(*mapped_);
+        bytes_ = mapped_->Map();
       }
       tensors_.emplace_back(
           record.dtype, record.dims,

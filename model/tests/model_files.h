@@ -1,7 +1,6 @@
 // The fixture of the tests that load and save a model's files.
 #pragma once
 
-#include <cstdlib>
 #include <filesystem>
 #include <map>
 #include <string>
@@ -9,6 +8,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <pirkit/model/convert.h>
+#include <pirkit/model/edit.h>
 
 #include "ir/base/file.h"
 #include "translate/legacy/text.h"
@@ -34,11 +34,7 @@ inline std::string Legacy(const std::string& first = "a", const std::string& mor
 
 class ModelFiles : public testing::Test {
  protected:
-  void SetUp() override {
-    std::string pattern = testing::TempDir() + "pirkit 模型-XXXXXX";
-    ASSERT_NE(mkdtemp(pattern.data()), nullptr);
-    root = pattern;
-  }
+  void SetUp() override { root = os::NewFolderIn(fs::temp_directory_path(), "pirkit 模型-"); }
   void TearDown() override { fs::remove_all(root); }
 
   void Put(const std::string& name, std::string_view bytes) const {
@@ -69,6 +65,15 @@ class ModelFiles : public testing::Test {
       return notes;
     } catch (const Error& error) {
       return error.what();
+    }
+  }
+
+  // For the model of `PutModel`.
+  void ExpectToSaveOverItsSource(Model& model) const {
+    Rename(model, std::vector<Renaming>{{"a", "w"}});
+    for (const std::string stem : {"in/m", "in/m", "out/m"}) {
+      SaveModel(model, root / (stem + ".pdmodel"), {.force = true});
+      EXPECT_EQ(Get(stem + ".pdiparams"), Record('b') + Record('a'));
     }
   }
 

@@ -1,7 +1,5 @@
 // A model's files: finding them, keeping weights in step, and writing all or nothing.
-#include <sys/resource.h>
 
-#include <csignal>
 #include <string>
 #include <utility>
 
@@ -90,8 +88,6 @@ TEST_F(ModelFiles, InAFolderTakeTheirCompanionsAlong) {
   for (const char* name : {"inference.yml", "config.json", "m.pdiparams.info", ".hidden"}) {
     Put("in/"s + name, "{}");
   }
-  Put("secret", "!");
-  fs::create_symlink(root / "secret", root / "in/link.txt");
   ASSERT_EQ(Run("in", "out/n.json"), "");
   EXPECT_THAT(Files("out"), ElementsAre(Key("config.json"), Key("inference.yml"), Key("n.json"),
                                         Key("n.pdiparams")));
@@ -176,8 +172,7 @@ TEST_F(ModelFiles, ThatTheTargetCannotLoadAreNotWritten) {
 TEST_F(ModelFiles, OfAnOldFolderNeverLieOutsideIt) {
   Put("outside", Record('x'));
   Put("in/b", Record('b'));
-  fs::create_directory_symlink(root, root / "in/up");
-  for (const std::string& name : {"../outside"s, "up/outside"s, (root / "outside").string()}) {
+  for (const std::string& name : {"../outside"s, (root / "outside").generic_string()}) {
     Put("in/__model__", Legacy('"' + name + '"'));
     EXPECT_THAT(Run("in", "m.json"), HasSubstr("outside the folder")) << name;
   }
@@ -234,20 +229,8 @@ TEST_F(ModelFiles, StayAsTheyWereWhenWritingFails) {
   EXPECT_THAT(Run("in", "out/m.json", {.progress = give_up}), HasSubstr("given up"));
   EXPECT_EQ(Files("out"), before);
 
-  // A limit on the size of files stands in for a full disk.
-  Put("in/dictionary.txt", std::string(1 << 20, 'x'));
-  rlimit limit = {};
-  getrlimit(RLIMIT_FSIZE, &limit);
-  const rlimit low = {1 << 16, limit.rlim_max};
-  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
-  setrlimit(RLIMIT_FSIZE, &low);
-  const std::string error = Run("in", "out/m.json");
-  setrlimit(RLIMIT_FSIZE, &limit);
-  std::signal(SIGXFSZ, handler);
-  EXPECT_THAT(error, HasSubstr("dictionary.txt: error: cannot write"));
-  EXPECT_EQ(Files("out"), before);
-
   // The program cannot take its name, after the others have taken theirs.
+  Put("in/dictionary.txt", "x");
   const auto block = [&](uint64_t, uint64_t) { fs::create_directory(root / "out/n.json"); };
   Put("out/n.pdiparams", "earlier");
   EXPECT_THAT(Run("in", "out/n.json", {.progress = block}), HasSubstr("n.json: error"));

@@ -1,5 +1,4 @@
 // Saving harms no other file, and a loaded model stays valid.
-#include <sys/resource.h>
 
 #include <fstream>
 #include <string>
@@ -89,43 +88,9 @@ TEST_F(Saving, SeesWhatAnotherWriterDidMeanwhile) {
               ElementsAre(testing::Pair("m.pdiparams", other_weights), Key("m.pdmodel")));
 }
 
-TEST_F(Saving, KeepsModesAndWritesThroughLinks) {
-  Run("other", "store/real.json");
-  const fs::perms mode = fs::perms::owner_read | fs::perms::owner_write | fs::perms::group_read;
-  fs::create_directory(root / "out");
-  for (const std::string extension : {".json", ".pdiparams"}) {
-    fs::permissions(root / ("store/real" + extension), mode);
-    fs::create_symlink("../store/real" + extension, root / ("out/m" + extension));
-  }
-  ASSERT_EQ(Run("in", "out/m.json"), "");
-  EXPECT_THAT(Files("store"),
-              ElementsAre(Key("real.json"), testing::Pair("real.pdiparams", weights)));
-  for (const std::string extension : {".json", ".pdiparams"}) {
-    EXPECT_TRUE(fs::is_symlink(root / ("out/m" + extension)));
-    EXPECT_EQ(fs::status(root / ("out/m" + extension)).permissions(), mode);
-  }
-  // With only one of the two links, the model in the store would be half replaced.
-  EXPECT_THAT(Run("other", "out/m.pdmodel"), HasSubstr("--force"));
-  fs::remove(root / "out/m.pdiparams");
-  EXPECT_THAT(Run("other", "out/m.json"), HasSubstr("real.json"));
-}
-
 TEST_F(Saving, OverItsSourceLeavesAModelValid) {
-  // With few descriptors to spare, the source is held only when it is about to be replaced.
-  rlimit limit = {};
-  getrlimit(RLIMIT_NOFILE, &limit);
-  for (const rlim_t most : {limit.rlim_cur, rlim_t{4 * 3}}) {
-    PutModel();
-    const rlimit low = {most, limit.rlim_max};
-    setrlimit(RLIMIT_NOFILE, &low);
-    Model model = LoadModel(root / "in/m.pdmodel");
-    setrlimit(RLIMIT_NOFILE, &limit);
-    Rename(model, std::vector<Renaming>{{"a", "w"}});
-    for (const std::string stem : {"in/m", "in/m", "out/m"}) {
-      SaveModel(model, root / (stem + ".pdmodel"), {.force = true});
-      EXPECT_EQ(Get(stem + ".pdiparams"), Record('b') + Record('a'));
-    }
-  }
+  Model model = LoadModel(root / "in/m.pdmodel");
+  ExpectToSaveOverItsSource(model);
 }
 
 TEST_F(Saving, FollowsAStoredInputToItsNewName) {

@@ -7,8 +7,9 @@
 #include <mutex>
 #include <thread>
 
-#include <unistd.h>
 #include <unsupported/Eigen/CXX11/ThreadPool>
+
+#include "ir/base/system/console.h"
 
 namespace pir::semantics {
 namespace {
@@ -29,18 +30,18 @@ class Helpers {
   Eigen::ThreadPool& AtLeast(int count) {
     ForgetIfForked();
     if (!pool_ || pool_->NumThreads() < count) pool_ = std::make_unique<Eigen::ThreadPool>(count);
-    process_ = getpid();
+    process_ = os::ProcessId();
     return *pool_;
   }
 
  private:
   // The child of a fork has none of the threads, and would wait for them for ever.
   void ForgetIfForked() {
-    if (process_ != getpid()) std::ignore = pool_.release();
+    if (process_ != os::ProcessId()) std::ignore = pool_.release();
   }
 
   std::unique_ptr<Eigen::ThreadPool> pool_;
-  pid_t process_ = 0;
+  int64_t process_ = 0;
 };
 
 // A helper that comes late finds no part left, so nobody waits for one that has not started.

@@ -1,9 +1,6 @@
 #include "tools/cli/command_line.h"
 
 #include <algorithm>
-#include <cerrno>
-#include <csignal>
-#include <cstdio>
 #include <new>
 #include <sstream>
 #include <system_error>
@@ -15,6 +12,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "ir/base/strings.h"
+#include "ir/base/system/console.h"
 #include "ir/base/version.h"
 
 namespace pir::cli {
@@ -51,8 +49,12 @@ std::string CheckCommandName(const CLI::App& app, std::string_view word) {
   return "unknown command " + Quote(word) + DidYouMean(word, names);
 }
 
-// Runs the action that `words` select, which sets `status`.
-int Dispatch(CLI::App& app, std::vector<const char*> words, const std::optional<int>& status) {
+// Runs the action that `arguments` select, which sets `status`.
+int Dispatch(CLI::App& app, const std::vector<std::string>& arguments,
+             const std::optional<int>& status) {
+  std::vector<const char*> words(arguments.size());
+  std::ranges::transform(arguments, words.begin(),
+                         [](const std::string& word) { return word.c_str(); });
   if (words.size() > 1 && words[1] == std::string_view("help") &&
       app.get_require_subcommand_max() > 0) {
     words.erase(words.begin() + 1);
@@ -127,15 +129,15 @@ void Command::Action(std::function<int()> action) {
 
 int Main(int argc, char** argv, const std::string& name, const std::string& summary,
          const std::function<void(Command&)>& declare) {
-  // A closed pipe ends the program quietly, even if its parent ignores the signal.
-  std::signal(SIGPIPE, SIG_DFL);
+  const std::vector<std::string> arguments = os::StartProgram(argc, argv);
   CLI::App app(summary, name);
+  app.allow_windows_style_options(false);  // It would take /models/a for an option.
   app.set_version_flag("--version", name + " " PIRKIT_VERSION);
   std::optional<int> status;
   Command command(app, status);
   declare(command);
   try {
-    return Dispatch(app, {argv, argv + argc}, status);
+    return Dispatch(app, arguments, status);
   } catch (const UsageError& error) {
     return RefuseUsage(app, error.diagnostics()[0].message);
   } catch (const Error& error) {
@@ -149,15 +151,12 @@ int Main(int argc, char** argv, const std::string& name, const std::string& summ
 }
 
 void WriteOut(std::string_view text) {
-  if ((!text.empty() && std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) ||
-      std::fflush(stdout) != 0) {
-    throw Error("cannot write: " + std::generic_category().message(errno), {}, "<stdout>");
+  if (const std::error_code error = os::Print(os::Stream::kOutput, text)) {
+    throw Error("cannot write: " + error.message(), {}, "<stdout>");
   }
 }
 
-void WriteErr(std::string_view text) {
-  if (!text.empty()) std::fwrite(text.data(), 1, text.size(), stderr);
-}
+void WriteErr(std::string_view text) { os::Print(os::Stream::kErrors, text); }
 
 void Report(std::span<const Diagnostic> diagnostics) {
   for (const Diagnostic& diagnostic : diagnostics) WriteErr(diagnostic.ToString() + '\n');

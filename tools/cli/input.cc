@@ -1,7 +1,5 @@
 #include "tools/cli/input.h"
 
-#include <unistd.h>
-
 #include <chrono>
 #include <memory>
 #include <utility>
@@ -9,6 +7,7 @@
 #include <fmt/format.h>
 #include <pirkit/ir/text.h>
 
+#include "ir/base/system/console.h"
 #include "model/save.h"
 
 namespace pir::cli {
@@ -46,7 +45,7 @@ class ProgressLine {
 
 std::function<void(uint64_t, uint64_t)> OnTerminal(std::string_view activity, std::string_view unit,
                                                    int shift) {
-  if (isatty(STDERR_FILENO) == 0) return {};
+  if (!os::IsTerminal(os::Stream::kErrors)) return {};
   return [line = std::make_shared<ProgressLine>(activity, unit, shift)](
              uint64_t done, uint64_t total) { line->Update(done, total); };
 }

@@ -1,5 +1,4 @@
 // pirkit-conformance.
-#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -16,6 +15,8 @@
 #include "conformance/runner/mutations.h"
 #include "ir/base/file.h"
 #include "ir/base/strings.h"
+#include "ir/base/system/console.h"
+#include "ir/base/system/process.h"
 #include "tools/conformance/suite_options.h"
 
 namespace pir::cli {
@@ -24,7 +25,6 @@ namespace {
 using conformance::CaseResult;
 using conformance::KnownFailures;
 using conformance::RunResult;
-using conformance::ShellQuote;
 using conformance::Suite;
 
 struct Options : SuiteOptions {
@@ -51,16 +51,17 @@ class Progress {
   }
 
  private:
-  bool is_shown_ = isatty(STDERR_FILENO) != 0;
+  bool is_shown_ = os::IsTerminal(os::Stream::kErrors);
   size_t total_;
   size_t done_ = 0;
   size_t failed_ = 0;
 };
 
 std::string RerunCommand(const Options& options) {
-  std::string command = ShellQuote(options.program);
-  if (!options.suite.empty()) command += " " + ShellQuote(options.suite);
-  if (!options.launch.command.empty()) command += " --impl " + ShellQuote(options.launch.command);
+  std::string command = os::ShellQuote(options.program);
+  if (!options.suite.empty()) command += " " + os::ShellQuote(options.suite);
+  if (!options.launch.command.empty())
+    command += " --impl " + os::ShellQuote(options.launch.command);
   if (options.launch.timeout_seconds != conformance::Launch().timeout_seconds) {
     command += fmt::format(" --timeout {}", options.launch.timeout_seconds);
   }
@@ -196,7 +197,7 @@ void Declare(Command& command, Options& options) {
 
 int main(int argc, char** argv) {
   pir::cli::Options options;
-  options.program = argv[0];
+  options.program = pir::os::StartProgram(argc, argv).at(0);
   return pir::cli::Main(argc, argv, "pirkit-conformance", "Grades an implementation of PIR.",
                         [&](pir::cli::Command& command) { Declare(command, options); });
 }

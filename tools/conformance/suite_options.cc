@@ -2,20 +2,12 @@
 
 #include <system_error>
 
-#include "conformance/runner/grade.h"
+#include "ir/base/system/console.h"
+#include "ir/base/system/process.h"
 
 namespace pir::cli {
-namespace {
 
 namespace fs = std::filesystem;
-
-// Empty where the system does not tell, so that pirkit is then looked up in PATH.
-fs::path ProgramFolder() {
-  std::error_code ignored;
-  return fs::read_symlink("/proc/self/exe", ignored).parent_path();
-}
-
-}  // namespace
 
 void SuiteOptions::Declare(Command& command, const std::string& impl_help) {
   command.Option("SUITE", "", suite, "A folder of cases, or one case. By default pirkit's suite");
@@ -30,8 +22,8 @@ void SuiteOptions::Declare(Command& command, const std::string& impl_help) {
 
 fs::path SuiteOptions::Root() const {
   if (!suite.empty()) return suite;
-  for (const fs::path& root :
-       {ProgramFolder() / PIRKIT_INSTALLED_SUITE, fs::path(PIRKIT_SOURCE_SUITE)}) {
+  for (const fs::path& root : {os::ProgramBeside("pirkit").parent_path() / PIRKIT_INSTALLED_SUITE,
+                               fs::path(PIRKIT_SOURCE_SUITE)}) {
     std::error_code ignored;
     if (fs::is_directory(root, ignored)) return root.lexically_normal();
   }
@@ -41,7 +33,7 @@ fs::path SuiteOptions::Root() const {
 conformance::Launch SuiteOptions::Launch() const {
   conformance::Launch resolved = launch;
   if (resolved.command.empty()) {
-    resolved.command = conformance::ShellQuote((ProgramFolder() / "pirkit").string()) + " serve";
+    resolved.command = os::ShellQuote(os::ProgramBeside("pirkit").string()) + " serve";
   }
   return resolved;
 }

@@ -1,7 +1,6 @@
 // Attributes that Paddle's translator drops, misreads or fills with zeros.
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <cstdint>
 #include <optional>
@@ -13,6 +12,7 @@
 #include <pirkit/ir/diagnostic.h>
 
 #include "ir/base/strings.h"
+#include "ir/base/system/reals.h"
 #include "translate/repair/algebra.h"
 #include "translate/repair/families.h"
 
@@ -24,7 +24,7 @@ double LeadingNumber(std::string_view text) {
   std::string_view rest = Trim(text);
   if (rest.starts_with('+')) rest.remove_prefix(1);
   double number = 0;
-  if (std::from_chars(rest.data(), rest.data() + rest.size(), number).ec != std::errc())
+  if (os::ReadReal(rest.data(), rest.data() + rest.size(), number).ec != std::errc())
     throw Error(fmt::format("the attribute 'str_value' is {}, which no float holds", Quote(text)));
   return number;
 }
