@@ -23,7 +23,7 @@ foreach(file reports/page.html regen/unsupported_ops.txt runner/inert_attributes
   file(CONFIGURE OUTPUT ${stem}.inc CONTENT "R\"text(@text@)text\"\n" @ONLY)
 endforeach()
 
-pirkit_glob(sources cases/*.cc check/*.cc compare/*.cc protocol/*.cc regen/*.cc reports/*.cc runner/*.cc
+pirkit_glob(sources cases/*.cc check/*.cc compare/*.cc profiles/*.cc protocol/*.cc regen/*.cc reports/*.cc runner/*.cc
   values/*.cc)
 add_library(pirkit_conformance STATIC ${sources} ${kinds})
 pirkit_configure(pirkit_conformance)

@@ -6,6 +6,7 @@
 
 #include "ir/base/strings.h"
 #include "model/edit.h"
+#include "model/runtimes.h"
 #include "model/save.h"
 #include "model/simplify.h"
 
@@ -55,7 +56,8 @@ InputShape ParseInputShape(std::string_view text) {
 std::vector<Diagnostic> Convert(const std::filesystem::path& input,
                                 const std::filesystem::path& output,
                                 const ConvertOptions& options) {
-  const LoadOptions& load = options.load;
+  LoadOptions load = options.load;
+  load.target = model::TargetFor(options.runtime, load.target, output, load.definitions.specs());
   LoadOptions loading = model::LoadOptionsFor(output, load);
   const bool is_edited =
       IsCut(options) || !options.renamings.empty() || !options.input_shapes.empty();
@@ -78,7 +80,8 @@ std::vector<Diagnostic> Convert(const std::filesystem::path& input,
                            .force = options.force,
                            .definitions = load.definitions,
                            .progress = options.progress,
-                           .workarounds = options.workarounds};
+                           .workarounds = options.workarounds,
+                           .runtime = options.runtime};
   model::Simplified simplified;
   if (options.simplify) simplified = model::SimplifyForSaving(model, output, saving);
   std::vector<Diagnostic> notes =

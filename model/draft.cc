@@ -7,6 +7,7 @@
 
 #include "ir/core/structure.h"
 #include "model/kept_legacy.h"
+#include "model/runtimes.h"
 #include "model/stored_types.h"
 
 namespace pir::model {
@@ -22,7 +23,8 @@ Encoding EncodeProgram(const Model& model, const Program& program, Format format
                        SaveOptions options) try {
   // A translation is for the release that it was made for.
   if (model.format == Format::kLegacy && !options.target) options.target = program.release();
-  return Encode(program, format, options);
+  if (options.runtime.empty()) return Encode(program, format, options);
+  return EncodeFor(*FindProfile(options.runtime, options.definitions.specs()), program, options);
 } catch (const Error& error) {
   throw error.InFile(model.file.string());
 }
@@ -47,13 +49,18 @@ void AddParameter(Program& program, const Weight& weight) {
 Draft MakeDraft(const Model& model, Format format, const SaveOptions& options) {
   std::vector<Diagnostic> warnings;
   std::optional<Program> retyped;
-  if (format != Format::kLegacy) {
-    // A .pdmodel keeps the declarations of Paddle's quantisers, which its loaders expect.
-    retyped = WithStoredDtypes(model);
-  } else if (std::optional<KeptLegacy> kept = KeepLegacy(model, UnusedWeights::kKeep, warnings)) {
-    return KeptDraft(model, *std::move(kept));
+  // A .pdmodel keeps the declarations of Paddle's quantisers, which its loaders expect.
+  if (format != Format::kLegacy) retyped = WithStoredDtypes(model);
+  std::optional<Encoding> fitted;
+  if (!options.runtime.empty())
+    fitted = EncodeProgram(model, retyped ? *retyped : model.program, format, options);
+  if (format == Format::kLegacy && (!fitted || TakesOwnFile(model, *fitted))) {
+    if (std::optional<KeptLegacy> kept = KeepLegacy(model, UnusedWeights::kKeep, warnings))
+      return KeptDraft(model, *std::move(kept));
   }
-  Encoding encoding = EncodeProgram(model, retyped ? *retyped : model.program, format, options);
+  Encoding encoding =
+      fitted ? *std::move(fitted)
+             : EncodeProgram(model, retyped ? *retyped : model.program, format, options);
   encoding.notes.insert(encoding.notes.begin(), warnings.begin(), warnings.end());
   return Planned(model, {std::move(encoding), model.weights});
 }
@@ -62,6 +69,7 @@ std::optional<Draft> MakeDraftForSharing(const Model& model, Format format,
                                          const SaveOptions& options) {
   std::vector<Diagnostic> ignored;
   const bool is_legacy = format == Format::kLegacy;
+  if (is_legacy && !options.runtime.empty()) return std::nullopt;
   std::optional<KeptLegacy> kept =
       KeepLegacy(model, is_legacy ? UnusedWeights::kDrop : UnusedWeights::kKeep, ignored);
   if (!kept) return std::nullopt;

@@ -13,6 +13,7 @@
 #include "model/weights.h"
 #include "transform/loaders/loaders.h"
 #include "transform/releases/meaning.h"
+#include "transform/runtimes/fit.h"
 #include "translate/backward/export.h"
 #include "translate/backward/plan.h"
 #include "translate/legacy/wire.h"
@@ -50,12 +51,13 @@ Format OutputFormat(const std::filesystem::path& path, std::optional<Release> ta
   return *format;
 }
 
-Encoding Encode(const Program& program, Format format, const SaveOptions& options) {
+Encoding Encode(const Program& program, Format format, const SaveOptions& options,
+                const transform::Profile* profile) {
   Encoding encoding;
   transform::Log& log = encoding.log;
   if (format == Format::kLegacy) {
     const legacy::Program exported = backward::Export(
-        program, {options.keep_unknown, options.workarounds, options.definitions}, log);
+        program, {options.keep_unknown, options.workarounds, options.definitions, profile}, log);
     encoding.notes = log.Report();
     encoding.bytes = legacy::Write(exported);
     encoding.weights = ExpectedWeights(exported);
@@ -68,8 +70,11 @@ Encoding Encode(const Program& program, Format format, const SaveOptions& option
   MoveToRelease(copy, release, specs, {options.keep_unknown}, log);
   if (format == Format::kJson) {
     AdaptToLoaders(copy, specs, log);
-    // Without a target, a program is only edited or copied, and keeps its ops.
-    if (options.target) AvoidFaults(copy, release, specs, options.workarounds, log);
+    if (profile != nullptr) {
+      FitRuntime(copy, *profile, specs, log);
+    } else if (options.target) {  // Without one, a program is only edited or copied.
+      AvoidFaults(copy, release, specs, options.workarounds, log);
+    }
     WarnOfLegacyOps(copy, log);
   }
   encoding.notes = log.Report();

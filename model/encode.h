@@ -7,6 +7,7 @@
 #include <pirkit/model/model.h>
 
 #include "transform/engine/log.h"
+#include "transform/runtimes/profile.h"
 
 namespace pir::model {
 
@@ -22,7 +23,9 @@ struct Encoding {
 /// The format for an output. Throws if its name gives none, or if `target` cannot read that one.
 Format OutputFormat(const std::filesystem::path& path, std::optional<Release> target);
 
-/// The program as `SaveModel` writes it. Throws `Error`.
-Encoding Encode(const Program& program, Format format, const SaveOptions& options);
+/// The program as `SaveModel` writes it, for Paddle or else for the runtime of `profile`. Throws
+/// `Error`.
+Encoding Encode(const Program& program, Format format, const SaveOptions& options,
+                const transform::Profile* profile = nullptr);
 
 }  // namespace pir::model

@@ -8,6 +8,7 @@
 
 #include "ir/core/ports.h"
 #include "model/origin.h"
+#include "model/runtimes.h"
 #include "model/support.h"
 #include "translate/legacy/wire.h"
 
@@ -51,6 +52,14 @@ std::string_view Name(Support::Level level) {
 }
 
 ModelInfo Inspect(const std::filesystem::path& path, const LoadOptions& options) {
+  std::vector<std::string> runtimes;
+  for (const transform::Profile& profile : transform::BuiltinProfiles())
+    runtimes.push_back(profile.name);
+  return Inspect(path, options, runtimes);
+}
+
+ModelInfo Inspect(const std::filesystem::path& path, const LoadOptions& options,
+                  const std::vector<std::string>& runtimes) {
   LoadOptions loading = options;
   loading.keep_unknown = true;
   loading.target.reset();
@@ -73,6 +82,8 @@ ModelInfo Inspect(const std::filesystem::path& path, const LoadOptions& options)
   std::erase_if(info.releases, [&](const Support& entry) {
     return entry.release != options.target.value_or(entry.release);
   });
+  for (const std::string& runtime : runtimes)
+    info.runtimes.push_back(model::FindRuntimeSupport(loaded, runtime, options.definitions));
   return info;
 }
 

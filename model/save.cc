@@ -14,6 +14,7 @@
 #include "model/neighbours.h"
 #include "model/new_folders.h"
 #include "model/output_set.h"
+#include "model/runtimes.h"
 #include "model/source_files.h"
 
 namespace pir {
@@ -22,15 +23,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
+SaveOptions WithTarget(SaveOptions options, const fs::path& path) {
+  options.target = TargetFor(options.runtime, options.target, path, options.definitions.specs());
+  return options;
+}
+
 class Saver {
  public:
   Saver(const Model& model, const fs::path& path, const SaveOptions& options)
       : model_(model),
-        options_(options),
-        path_(ResolveOutput(path, model.file, options.target)),
+        options_(WithTarget(options, path)),
+        path_(ResolveOutput(path, model.file, options_.target)),
         weights_path_(fs::path(path_).replace_extension(kWeightsExtension)),
-        format_(OutputFormat(path_, options.target)),
-        draft_(MakeDraft(model, format_, options)) {}
+        format_(OutputFormat(path_, options_.target)),
+        draft_(MakeDraft(model, format_, options_)) {}
 
   bool is_kept() const { return draft_.is_kept; }
 
@@ -156,7 +162,7 @@ class Saver {
   }
 
   const Model& model_;
-  const SaveOptions& options_;
+  SaveOptions options_;
   fs::path path_;
   fs::path weights_path_;
   Format format_;

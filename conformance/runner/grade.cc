@@ -1,7 +1,6 @@
 #include "conformance/runner/grade.h"
 
 #include <algorithm>
-#include <cctype>
 #include <chrono>
 #include <mutex>
 #include <tuple>
@@ -171,7 +170,8 @@ RunResult RunCases(std::span<const Case> cases, const Launch& launch, bool struc
     const std::scoped_lock lock(mutex);
     if (on_result) on_result(run.cases[index]);
   };
-  run.implementation = RunJobs(launch, cases.size(), job).Title();
+  run.hello = RunJobs(launch, cases.size(), job);
+  run.implementation = run.hello.Title();
   run.seconds = SecondsSince(start);
 
   for (size_t i = 0; i < cases.size(); ++i) {

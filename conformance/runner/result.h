@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "conformance/protocol/message.h"
+
 namespace pir::conformance {
 
 enum class Outcome : uint8_t {
@@ -64,6 +66,8 @@ struct RunResult {
   std::vector<CaseResult> cases = {};
   /// What fails the run besides its cases, such as a stale known failure.
   std::vector<std::string> faults = {};
+  /// A report does not keep this.
+  Hello hello = {};
 };
 
 }  // namespace pir::conformance

@@ -30,8 +30,9 @@ PatternNames PatternsInTheSource() {
   PatternNames names;
   for (const auto& file :
        std::filesystem::recursive_directory_iterator(PIRKIT_SOURCE_DIR "/transform")) {
-    if (file.path().extension() != ".cc" || file.path().parent_path().filename() == "tests")
-      continue;
+    const std::filesystem::path folder = file.path().parent_path().filename();
+    // lowerings_test.cc runs the lowerings.
+    if (file.path().extension() != ".cc" || folder == "tests" || folder == "lowerings") continue;
     const std::string text = ReadFile(file.path());
     for (std::sregex_iterator match(text.begin(), text.end(), definition), end; match != end;
          ++match)

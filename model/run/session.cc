@@ -113,7 +113,10 @@ void Session::FindNeeded() {
     return needed_.contains(op);
   };
   program().block()->Walk([&](const Operation& op) {
-    if (GivesWeight(op) && is_needed(&op)) parameters_.push_back(&op);
+    // As in Paddle, a parameter that is not stored holds no tensor. An rnn's dropout state is one.
+    const bool is_blank =
+        op.naming() == Naming::kParameter && !IsStored(op) && !options_.random_weights;
+    if (GivesWeight(op) && !is_blank && is_needed(&op)) parameters_.push_back(&op);
   });
   for (const NamedValue& entry : names_.entries()) {
     if (entry.role != Role::kInput || !entry.value ||

@@ -8,6 +8,7 @@
 #include <pirkit/ir/text.h>
 
 #include "ir/base/system/console.h"
+#include "model/runtimes.h"
 #include "model/save.h"
 
 namespace pir::cli {
@@ -79,6 +80,10 @@ void OutputOptions::Declare(Command& command) {
   command.Option("-o,--output", "OUT", path_,
                  "The .json, .pdmodel or .pir file to write, or a folder; the weights go beside it",
                  Need::kRequired);
+  command.Option(
+      "--for", "RUNTIME", runtime_,
+      "Rewrites what openvino, lite or paddle2onnx, or the runtime of this profile, lacks "
+      "or gets wrong");
   command.Flag("--force", force_,
                "Allows the output to replace an input, or another program's weights");
   command.Flag("--no-workarounds", no_workarounds_,
@@ -88,12 +93,15 @@ void OutputOptions::Declare(Command& command) {
 int OutputOptions::Convert(InputOptions& input, const std::string& file,
                            ConvertOptions options) const {
   try {
-    model::LoadOptionsFor(path_, input.options());
+    LoadOptions load = input.options();
+    load.target = model::TargetFor(runtime_, load.target, path_, load.definitions.specs());
+    model::LoadOptionsFor(path_, load);
   } catch (const Error& error) {
     throw UsageError(error.diagnostics());
   }
   options.load = input.options();
   options.force = force_;
+  options.runtime = runtime_;
   options.progress = TerminalProgress();
   options.workarounds = !no_workarounds_;
   const std::vector<Diagnostic> notes = pir::Convert(file, path_, options);

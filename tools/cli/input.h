@@ -30,7 +30,7 @@ class InputOptions {
   std::string params_;
 };
 
-/// `-o`, `--force` and `--no-workarounds`.
+/// `-o`, `--for`, `--force` and `--no-workarounds`.
 class OutputOptions {
  public:
   void Declare(Command& command);
@@ -41,6 +41,7 @@ class OutputOptions {
 
  private:
   std::string path_;
+  std::string runtime_;
   bool force_ = false;
   bool no_workarounds_ = false;
 };

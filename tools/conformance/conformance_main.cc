@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "conformance/cases/suite.h"
+#include "conformance/profiles/derive.h"
 #include "conformance/reports/reports.h"
 #include "conformance/runner/grade.h"
 #include "conformance/runner/known_failures.h"
@@ -33,7 +34,7 @@ struct Options : SuiteOptions {
   bool structural = false;
   bool mutations = false;
   bool update = false;
-  std::string known_failures, export_folder, json, junit, html;
+  std::string known_failures, export_folder, json, junit, html, profile;
   std::vector<std::string> merged;
 };
 
@@ -74,7 +75,8 @@ void WriteReport(const std::string& path, const std::string& text) {
 
 // A report on standard output sends the text for people to standard error.
 void WriteForPeople(const Options& options, const std::string& text) {
-  if (options.json == "-" || options.junit == "-" || options.html == "-") {
+  if (options.json == "-" || options.junit == "-" || options.html == "-" ||
+      options.profile == "-") {
     WriteErr(text);
   } else {
     WriteOut(text);
@@ -84,7 +86,8 @@ void WriteForPeople(const Options& options, const std::string& text) {
 int Merge(const Options& options) {
   if (!options.suite.empty() || !options.launch.command.empty() || !options.filters.empty() ||
       !options.json.empty() || !options.junit.empty() || !options.known_failures.empty() ||
-      !options.export_folder.empty() || options.list || options.structural) {
+      !options.export_folder.empty() || options.list || options.structural ||
+      !options.profile.empty()) {
     throw UsageError("--merge goes only with --html, and is repeated for each report");
   }
   std::vector<RunResult> runs;
@@ -124,13 +127,14 @@ int Grade(const Options& options, const Suite& suite) {
   if (!options.json.empty()) WriteReport(options.json, ToJson(run));
   if (!options.junit.empty()) WriteReport(options.junit, ToJUnit(run));
   if (!options.html.empty()) WriteReport(options.html, conformance::ToHtml({&run, 1}));
+  if (!options.profile.empty()) WriteReport(options.profile, DeriveProfile(suite.cases, run));
   return Succeeded(run) ? kSuccess : kFailure;
 }
 
 int Mutate(const Options& options, const Suite& suite) {
   if (!options.launch.command.empty() || !options.json.empty() || !options.junit.empty() ||
       !options.html.empty() || !options.known_failures.empty() || !options.export_folder.empty() ||
-      options.list) {
+      options.list || !options.profile.empty()) {
     throw UsageError("--mutations measures the cases with pirkit itself, and writes no report");
   }
   const bool all_ops = options.filters.empty();
@@ -141,7 +145,7 @@ int Mutate(const Options& options, const Suite& suite) {
 void CheckReportPaths(const Options& options) {
   std::vector<std::string> inputs = options.merged;
   inputs.push_back(options.known_failures);
-  for (const std::string& report : {options.json, options.junit, options.html}) {
+  for (const std::string& report : {options.json, options.junit, options.html, options.profile}) {
     const auto is_report = [&](const std::string& input) {
       std::error_code absent;
       return std::filesystem::equivalent(input, report, absent);
@@ -178,6 +182,8 @@ void Declare(Command& command, Options& options) {
   command.Option("--json", "FILE", options.json, "Write a JSON report; - is standard output");
   command.Option("--junit", "FILE", options.junit, "Write a JUnit report");
   command.Option("--html", "FILE", options.html, "Write a web page");
+  command.Option("--profile", "FILE", options.profile,
+                 "Write what the implementation gets right, for `pirkit convert --for FILE`");
   command.Flag("--list", options.list, "Only print the names of the cases");
   command.Option("--export", "DIR", options.export_folder, "Only write the cases as plain files");
   command.Flag("--mutations", options.mutations,

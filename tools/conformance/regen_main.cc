@@ -7,6 +7,7 @@
 
 #include "conformance/cases/suite.h"
 #include "conformance/compare/diff.h"
+#include "conformance/profiles/derive.h"
 #include "conformance/regen/regen.h"
 #include "ir/base/file.h"
 #include "tools/conformance/suite_options.h"
@@ -72,9 +73,11 @@ int Run(const Options& options) {
   };
   std::ranges::for_each(options.import ? Import(options) : Revise(options), apply);
   if (!options.import && options.launch.command.empty() && options.filters.empty()) {
-    // The pages show cases, so they come after those are written.
-    const fs::path docs = (options.Root() / "../docs").lexically_normal();
-    std::ranges::for_each(ReviseDocs(docs, conformance::LoadSuite(options.Root()).cases), apply);
+    // The pages and the profiles follow from the cases, so they come after those are written.
+    const fs::path root = (options.Root() / "..").lexically_normal();
+    const std::vector<Case> cases = conformance::LoadSuite(options.Root()).cases;
+    std::ranges::for_each(ReviseDocs(root / "docs", cases), apply);
+    std::ranges::for_each(ReviseProfiles(root, cases), apply);
   }
   WriteOut(fmt::format("{} {}, {} refused\n", changed, options.check ? "to rewrite" : "written",
                        refused));

@@ -1,8 +1,9 @@
 """Grades every known implementation, and brings up to date what records the results.
 
-Those are the origins of the cases, conformance/known_failures/, docs/ops/support.tsv with the pages
-made from it, and the tables in docs/conformance.md. The scoreboard and each implementation's
-report go to the folder of --reports. A runtime is installed when it is first needed.
+Those are the origins of the cases, conformance/known_failures/, conformance/results/ with the
+profiles made from it, docs/ops/support.tsv with the pages made from it, and the tables in
+docs/conformance.md. The scoreboard and each implementation's report go to the folder of --reports.
+A runtime is installed when it is first needed.
 """
 
 import argparse
@@ -17,6 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from tools.conformance import results
 from tools.paddle import environments
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -116,6 +118,9 @@ class Grader:
         names = {c["name"] for c in self.read(control.name)["cases"] if has_failed(c)}
         path = entrant.known_failures()
         groups = path.read_text().split("\n\n") if path.exists() else []
+        if self.options.filter:
+            listed = "\n".join(group for group in groups if SHARED_FAULT in group).splitlines()
+            names |= {line for line in listed if line and not line.startswith("==")}
         lines = "\n\n".join(group for group in groups if SHARED_FAULT not in group).splitlines()
         kept = [line for line in lines if line not in names]
         file = ".pdmodel" if control == LEGACY_PADDLE else "JSON"
@@ -159,7 +164,6 @@ class Grader:
         replace_table(manual, "matrix", self.merge([own, *reports[: len(PADDLES)]]))
         replace_table(manual, "scoreboard", summary_table(reports))
         (ROOT / "docs/ops/support.tsv").write_text(support_table(reports))
-        print(self.tool("pirkit-regen", ROOT / "golden").splitlines()[-1])
 
 
 def without_our_faults(report: Report) -> Report:
@@ -233,13 +237,23 @@ def main() -> int:
     for entrant in entrants:
         if entrant in PADDLES and not options.check:
             grader.mend_origins(entrant, grader.read(entrant.name))
+    profiled = [(e.name, grader.read(e.name)) for e in entrants if results.has_profile(e.name)]
+    stale = []
+    for name, report in profiled:
+        if options.check:
+            stale += results.disagreements(name, report)
+        else:
+            results.store(name, report)
+    print(*stale, sep="\n", end="\n" if stale else "")
     grader.publish(entrants)
+    if not options.check:
+        print(grader.tool("pirkit-regen", ROOT / "golden").splitlines()[-1])
 
     unexplained = [e for e in entrants if "== Not explained yet" in e.known_failures().read_text()]
     for entrant in unexplained:
         print(f"{entrant.known_failures()}: give each group 'Not explained yet' its reason")
     has_surprise = options.check and not all(report["succeeded"] for report in reports)
-    return int(has_surprise or bool(unexplained))
+    return int(has_surprise or bool(unexplained) or bool(stale))
 
 
 if __name__ == "__main__":

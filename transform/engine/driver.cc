@@ -15,9 +15,23 @@ void RefuseExport(Log& log, const Operation& op, const Error& cause) {
 }
 
 void Driver::Apply(const Patterns& patterns) {
+  Choose(patterns);
+  for (Operation& op : *program_.block()) Visit(op);
+}
+
+void Driver::Choose(const Patterns& patterns) {
   patterns_ = &patterns;
   candidates_.clear();
-  for (Operation& op : *program_.block()) Visit(op, 0);
+}
+
+const std::vector<const Pattern*>& Driver::PatternsFor(const Operation& op) {
+  const auto [entry, is_new] = candidates_.try_emplace(op.op_name().id());
+  if (!is_new) return entry->second;
+  const OpSpec* const spec = specs_.Of(op);
+  for (const Pattern& pattern : *patterns_) {
+    if (IsRoot(pattern.root, op.name(), spec)) entry->second.push_back(&pattern);
+  }
+  return entry->second;
 }
 
 bool Driver::IsRoot(const Root& root, std::string_view name, const OpSpec* spec) const {
@@ -45,17 +59,9 @@ bool Driver::IsRefused(const Root& root, const Operation& op) const {
 // `depth` counts the replacements that led to the op.
 void Driver::Visit(Operation& op, int depth) {
   for (size_t i = 0; i < op.num_regions(); ++i) {
-    for (Operation& inner : op.region(i).block()) Visit(inner, 0);
+    for (Operation& inner : op.region(i).block()) Visit(inner);
   }
-  const auto [entry, is_new] = candidates_.try_emplace(op.op_name().id());
-  std::vector<const Pattern*>& candidates = entry->second;
-  if (is_new) {
-    const OpSpec* const spec = specs_.Of(op);
-    for (const Pattern& pattern : *patterns_) {
-      if (IsRoot(pattern.root, op.name(), spec)) candidates.push_back(&pattern);
-    }
-  }
-  for (const Pattern* const pattern : candidates) {
+  for (const Pattern* const pattern : PatternsFor(op)) {
     if (op.erased() || finished_.contains(&op) || log_.HasFailed(op)) return;
     if (!pattern->root.is_refused || IsRefused(pattern->root, op)) Try(*pattern, op, depth);
   }
@@ -65,7 +71,7 @@ void Driver::Try(const Pattern& pattern, Operation& op, int depth) {
   // With a user's specs and rules, replacements can go in a circle.
   constexpr int kMaxDepth = 8;
   const std::string_view release = Describe(goal_.target).name;
-  Rewriter e(op, goal_, specs_, ranges_);
+  Rewriter e = RewriterFor(op);
   try {
     if (depth >= kMaxDepth) throw Error("its equivalent needs the op itself");
     Results results = pattern.apply(e);

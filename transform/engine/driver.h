@@ -30,9 +30,15 @@ class Driver {
   void Apply(const Patterns& patterns);
 
  private:
+  friend class Search;
+
+  void Choose(const Patterns& patterns);
+  const std::vector<const Pattern*>& PatternsFor(const Operation& op);
+  Rewriter RewriterFor(Operation& op) { return {op, goal_, specs_, ranges_}; }
+  Ranges& ranges() { return ranges_; }
   bool IsRoot(const Root& root, std::string_view name, const OpSpec* spec) const;
   bool IsRefused(const Root& root, const Operation& op) const;
-  void Visit(Operation& op, int depth);
+  void Visit(Operation& op, int depth = 0);
   void Try(const Pattern& pattern, Operation& op, int depth);
 
   Program& program_;

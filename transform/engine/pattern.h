@@ -15,6 +15,7 @@
 namespace pir::transform {
 
 class Rewriter;
+struct Profile;
 using Results = std::vector<Value>;
 
 /// What a program is rewritten for. Its ops keep the forms of its own release, which may be a
@@ -28,6 +29,8 @@ struct Goal {
   bool workarounds = true;
   /// Whether the target cannot take this use of an op. By default, whether it has no such op.
   std::function<bool(const Operation&)> refuses = {};
+  /// The runtime that is to run the program, if it is not Paddle.
+  const Profile* profile = nullptr;
 };
 
 /// The ops at which a pattern is tried. Each condition that is set must hold.
@@ -73,6 +76,12 @@ struct Pattern {
   std::string_view harm = {};
 };
 using Patterns = std::vector<Pattern>;
+
+inline Patterns Joined(std::initializer_list<Patterns> groups) {
+  Patterns all;
+  for (const Patterns& group : groups) all.insert(all.end(), group.begin(), group.end());
+  return all;
+}
 
 /// A pattern that only changes its op, and that a user need not hear of.
 template <typename Edit>

@@ -211,7 +211,7 @@ void Rewriter::Wrap(Value result, absl::FunctionRef<Value()> wrap) {
   Edited();
 }
 
-Results Rewriter::Replace(Results results) {
+Results Rewriter::HandOver(Results results) {
   results.resize(op_.num_results());
   for (size_t i = 0; i < results.size(); ++i) {
     if (!results[i] && !op_.result(i).use_empty())
@@ -231,8 +231,13 @@ Results Rewriter::Replace(Results results) {
       results[i].set_type(Type::Tensor(context(), results[i].type().dtype(), ResultType(i).dims()));
     op_.result(i).ReplaceAllUsesWith(results[i]);
   }
-  for (size_t i = 0; i < operands.size(); ++i) {
-    if (spec().operands[i].is_mutable_attribute()) dropped_.push_back(operands[i]);
+  return results;
+}
+
+Results Rewriter::Replace(Results results) {
+  results = HandOver(std::move(results));
+  for (size_t i = 0; i < op_.num_operands(); ++i) {
+    if (spec().operands[i].is_mutable_attribute()) dropped_.push_back(op_.operand(i));
   }
   op_.Erase();
   return results;

@@ -106,6 +106,7 @@ class Rewriter {
 
  private:
   friend class Driver;
+  friend class Search;
 
   const OpSpec& Need(std::string_view name, Release release) const;
   AttributeSet AttributesFor(const OpSpec& spec, Settings settings, AttributeSet inherited) const;
@@ -115,7 +116,9 @@ class Rewriter {
                  std::vector<Type> types, bool is_variant);
   Value Built(Value value) { return built_.emplace_back(value.defining_op())->result(0); }
 
-  /// Puts `results` in the place of the op's, erases it, and returns what stands for each.
+  /// Puts `results` in the place of the op's, and returns what stands for each.
+  Results HandOver(Results results);
+  /// Likewise, and erases the op.
   Results Replace(Results results);
   /// Those that the op no longer reads.
   void EraseUnusedConstants();

@@ -50,9 +50,8 @@ bool HasSequences(const Program& program, const ProgramSpecs& specs) {
 }  // namespace
 
 void LowerForExport(Program& program, Release meaning, const SpecTable& specs,
-                    const LegacyForms& forms, bool workarounds, Log& log) {
-  Driver driver(program, {program.release(), program.release(), specs, workarounds, forms.refuses},
-                log);
+                    const LegacyForms& forms, std::optional<bool> workarounds, Log& log) {
+  Driver driver(program, {program.release(), program.release(), specs, true, forms.refuses}, log);
   Patterns lowerings = Adjustments();
   lowerings.insert(lowerings.begin(),
                    {{"inline-layer", Ops("pylayer"), "", InlineLayer}, UnstackLists(forms)});
@@ -61,11 +60,15 @@ void LowerForExport(Program& program, Release meaning, const SpecTable& specs,
   std::ranges::move(Decompositions(), std::back_inserter(lowerings));
   driver.Apply(lowerings);
   KeepMeaning(program, {meaning, kLegacyMeaning, specs}, log);
-  AvoidFaults(program, kLegacyMeaning, specs, workarounds, log);
+  if (workarounds) AvoidFaults(program, kLegacyMeaning, specs, *workarounds, log);
   driver.Apply({{"protect-input", Ops("data feed"), "", CopyWrittenInput},
                 DropOutputScales(/*keeps_apart=*/false)});
   if (HasSequences(program, driver.specs())) driver.Apply(SequenceKeepers());
   driver.Apply(ConstantForms());
+}
+
+Patterns LegacyPreparations(const LegacyForms& forms) {
+  return Joined({{UnstackLists(forms)}, Adjustments(), ConstantForms()});
 }
 
 }  // namespace pir::transform

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "transform/engine/driver.h"
 
@@ -15,9 +16,12 @@ struct LegacyForms {
 };
 
 /// The program is of the default release, and is to compute what it did in `meaning`. An op that
-/// has no replacement stays as it is.
+/// has no replacement stays as it is. Without `workarounds`, Paddle's own faults do not matter.
 void LowerForExport(Program& program, Release meaning, const SpecTable& specs,
-                    const LegacyForms& forms, bool workarounds, Log& log);
+                    const LegacyForms& forms, std::optional<bool> workarounds, Log& log);
+
+/// What a new op still needs, if it is made after `LowerForExport`.
+Patterns LegacyPreparations(const LegacyForms& forms);
 
 /// For ops that Paddle 2 has too, but that Paddle 3 uses in ways that it does not take.
 Patterns Adjustments();

@@ -10,12 +10,6 @@ namespace pir {
 namespace transform {
 namespace {
 
-Patterns Joined(std::initializer_list<Patterns> groups) {
-  Patterns all;
-  for (const Patterns& group : groups) all.insert(all.end(), group.begin(), group.end());
-  return all;
-}
-
 bool IsGradient(std::string_view name) { return name.find("_grad") != std::string_view::npos; }
 
 Pattern OutOfPlace(const Goal& goal) {

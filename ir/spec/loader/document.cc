@@ -72,7 +72,29 @@ class FileReader {
     }
   }
 
- private:
+  // Those of the two sections that the file has. It may also state its version.
+  std::vector<std::pair<Text, YAML::Node>> Sections(const YAML::Node& root, std::string_view first,
+                                                    std::string_view second) {
+    std::vector<std::pair<Text, YAML::Node>> sections;
+    std::vector<std::string_view> seen;
+    for (const auto& item : root) {
+      const Text key = Scalar(item.first);
+      if (std::ranges::count(seen, key.value) != 0)
+        key.Fail("the key " + Quote(key.value) + " appears twice");
+      seen.push_back(key.value);
+      if (key.value == first || key.value == second) {
+        sections.emplace_back(key, item.second);
+      } else if (key.value != "version") {
+        key.Fail(fmt::format("unknown key {}; a file has 'version', '{}' and '{}'",
+                             Quote(key.value), first, second));
+      } else if (const Text version = Scalar(item.second); version.value != kFormatVersion) {
+        version.Fail(fmt::format("the file has format version {}, and this pirkit reads version {}",
+                                 Quote(version.value), kFormatVersion));
+      }
+    }
+    return sections;
+  }
+
   Entry ReadEntry(const Text& name, const YAML::Node& node) {
     if (++entry_count_ > kMaxEntries) {
       name.Fail(fmt::format("the file has more than the limit of {} entries", kMaxEntries));
@@ -93,6 +115,7 @@ class FileReader {
     return entry;
   }
 
+ private:
   Arena& arena_;
   std::string_view file_;
   std::string_view family_;
@@ -191,25 +214,22 @@ void Entry::AllowOnly(std::initializer_list<std::string_view> keys) const {
 
 void Document::Read(std::string_view yaml, std::string_view file, Arena& arena) {
   FileReader reader(file, arena);
-  const YAML::Node root = Parse(yaml, file);
-  std::vector<std::string_view> seen;
-  for (const auto& item : root) {
-    const Text key = reader.Scalar(item.first);
-    if (std::find(seen.begin(), seen.end(), key.value) != seen.end()) {
-      key.Fail("the key " + Quote(key.value) + " appears twice");
-    }
-    seen.push_back(key.value);
-    if (key.value == "ops") {
-      reader.ReadSection(key, item.second, false, ops);
-    } else if (key.value == "rules") {
-      reader.ReadSection(key, item.second, true, rules);
-    } else if (key.value != "version") {
-      key.Fail("unknown key " + Quote(key.value) + "; a file has 'version', 'ops' and 'rules'");
-    } else if (const Text version = reader.Scalar(item.second); version.value != kFormatVersion) {
-      version.Fail(fmt::format("the file has format version {}, and this pirkit reads version {}",
-                               Quote(version.value), kFormatVersion));
-    }
+  for (const auto& [key, section] : reader.Sections(Parse(yaml, file), "ops", "rules")) {
+    const bool is_rules = key.value == "rules";
+    reader.ReadSection(key, section, is_rules, is_rules ? rules : ops);
   }
+}
+
+ProfileDocument ReadProfileDocument(std::string_view yaml, std::string_view file, Arena& arena) {
+  FileReader reader(file, arena);
+  ProfileDocument document;
+  for (const auto& [key, section] : reader.Sections(Parse(yaml, file), "runtime", "ops")) {
+    if (key.value == "ops") reader.ReadSection(key, section, false, document.ops);
+    if (key.value == "runtime") document.runtime = reader.ReadEntry(key, section);
+  }
+  if (document.runtime.name.value.empty())
+    throw Error("a profile needs the key 'runtime'", Location::Text(1), std::string(file));
+  return document;
 }
 
 ReleaseSet ParseReleases(std::string_view range, const Text& where) {

@@ -45,6 +45,13 @@ struct Document {
   void Read(std::string_view yaml, std::string_view file, Arena& arena);
 };
 
+/// A runtime's profile has the same form, with other sections.
+struct ProfileDocument {
+  Entry runtime;
+  std::vector<Entry> ops;
+};
+ProfileDocument ReadProfileDocument(std::string_view yaml, std::string_view file, Arena& arena);
+
 /// `3.1`, `3.1..`, `..2.6` or `3.0..3.2`. Faults are reported at `where`.
 ReleaseSet ParseReleases(std::string_view range, const Text& where);
 /// The `releases` of an entry; all if it has none.

@@ -7,6 +7,9 @@
 #include <pirkit/model/inspect.h>
 
 #include "ir/base/json_writer.h"
+#include "ir/base/strings.h"
+#include "ir/base/system/process.h"
+#include "model/runtimes.h"
 #include "tools/cli/command_line.h"
 #include "tools/cli/input.h"
 
@@ -16,6 +19,7 @@ namespace {
 struct InfoArguments {
   std::string file;
   bool json = false;
+  std::vector<std::string> runtimes;
   InputOptions input;
 };
 
@@ -30,13 +34,36 @@ uint64_t CountElements(const std::vector<Weight>& weights) {
   return total;
 }
 
-std::string Verdict(const Support& support) {
-  if (support.level == Support::Level::kAsItIs) return "runs as it is";
-  if (support.level == Support::Level::kNone) return "cannot run";
+std::string CommandFor(const Support& support) {
   const ReleaseInfo& release = Describe(support.release);
   return release.json_version == 0
-             ? "runs after `pirkit convert -o OUT.pdmodel`"
-             : fmt::format("runs after `pirkit convert -o OUT.json --target {}`", release.name);
+             ? "pirkit convert -o OUT.pdmodel"
+             : fmt::format("pirkit convert -o OUT.json --target {}", release.name);
+}
+
+std::string CommandFor(const RuntimeSupport& support) {
+  return fmt::format("pirkit convert -o OUT.{} --for {}", Name(support.format),
+                     os::ShellQuote(support.name));
+}
+
+template <typename AnySupport>
+std::string Verdict(std::string_view title, const AnySupport& support) {
+  using enum Support::Level;
+  std::string text =
+      fmt::format("  {}: {}\n", Shown(title),
+                  support.level == kAsItIs ? "runs as it is"
+                  : support.level == kNone ? "cannot run"
+                                           : fmt::format("runs after `{}`", CommandFor(support)));
+  for (const std::string& reason : support.reasons) text += fmt::format("    {}\n", Shown(reason));
+  for (const std::string& warning : support.warnings)
+    text += fmt::format("    warning: {}\n", Shown(warning));
+  return text;
+}
+
+template <typename AnySupport>
+void WriteVerdict(JsonWriter& json, const AnySupport& support) {
+  json.Field("runs", Name(support.level)).ArrayField("reasons", support.reasons);
+  if (!support.warnings.empty()) json.ArrayField("warnings", support.warnings);
 }
 
 std::string ToText(const ModelInfo& info) {
@@ -66,13 +93,11 @@ std::string ToText(const ModelInfo& info) {
   for (const auto& [name, count] : info.ops)
     text += fmt::format("  {:>6} {}\n", count, Shown(name));
   text += "releases:\n";
-  for (const Support& support : info.releases) {
-    text += fmt::format("  {}: {}\n", Describe(support.release).name, Verdict(support));
-    for (const std::string& reason : support.reasons)
-      text += fmt::format("    {}\n", Shown(reason));
-    for (const std::string& warning : support.warnings)
-      text += fmt::format("    warning: {}\n", Shown(warning));
-  }
+  for (const Support& support : info.releases)
+    text += Verdict(Describe(support.release).name, support);
+  text += "runtimes:\n";
+  for (const RuntimeSupport& support : info.runtimes)
+    text += Verdict(Trim(fmt::format("{} {}", support.title, support.version)), support);
   return text;
 }
 
@@ -109,25 +134,45 @@ std::string ToJson(const ModelInfo& info) {
   json.EndObject().Key("releases").BeginArray();
   for (const Support& support : info.releases) {
     json.BeginObject().Field("release", Describe(support.release).name);
-    json.Field("runs", Name(support.level));
-    json.ArrayField("reasons", support.reasons);
-    if (!support.warnings.empty()) json.ArrayField("warnings", support.warnings);
+    WriteVerdict(json, support);
+    json.EndObject();
+  }
+  json.EndArray().Key("runtimes").BeginArray();
+  for (const RuntimeSupport& support : info.runtimes) {
+    json.BeginObject().Field("name", support.name).Field("title", support.title);
+    json.Field("version", support.version).Field("format", Name(support.format));
+    WriteVerdict(json, support);
+    if (support.level == Support::Level::kAfterConversion)
+      json.Field("command", CommandFor(support));
     json.EndObject();
   }
   return json.EndArray().EndObject().str() + '\n';
+}
+
+void CheckRuntime(const std::string& runtime, const LoadOptions& options) try {
+  model::FindProfile(runtime, options.definitions.specs());
+} catch (const Error& error) {
+  throw UsageError(error.diagnostics());
 }
 
 }  // namespace
 
 void DeclareInfo(Command& pirkit) {
   const auto arguments = std::make_shared<InfoArguments>();
-  Command command = pirkit.Subcommand(
-      "info", "Shows a model's format, inputs, outputs and ops, and which releases can run it");
+  Command command = pirkit.Subcommand("info",
+                                      "Shows a model's format, inputs, outputs and ops, and which "
+                                      "releases and runtimes can run it");
   command.Option("FILE", "", arguments->file, "A program, a model's folder, or -", Need::kRequired);
   command.Flag("--json", arguments->json, "Reports as JSON");
+  command.Option("--for", "RUNTIME", arguments->runtimes,
+                 "Judges just this runtime, or the runtime of this profile");
   arguments->input.DeclareWithWeights(command);
   command.Action([arguments] {
-    const ModelInfo info = Inspect(arguments->file, arguments->input.options());
+    const LoadOptions& options = arguments->input.options();
+    for (const std::string& runtime : arguments->runtimes) CheckRuntime(runtime, options);
+    const ModelInfo info = arguments->runtimes.empty()
+                               ? Inspect(arguments->file, options)
+                               : Inspect(arguments->file, options, arguments->runtimes);
     WriteOut(arguments->json ? ToJson(info) : ToText(info));
     Report(info.weight_faults);
     return info.weight_faults.empty() ? kSuccess : kFailure;

@@ -38,6 +38,8 @@ struct ConvertOptions {
   /// As `Simplify`, after all edits. `check` compares with the model before it. A model whose file
   /// would have no fewer ops is written as it is.
   bool simplify = false;
+  /// As in `SaveOptions`.
+  std::string runtime = {};
 };
 
 /// All that `pirkit convert`, `extract` and `rename` do: loads `input` and saves it as `output`,

@@ -37,6 +37,21 @@ struct Support {
 /// "as-is", "after-conversion" or "no".
 std::string_view Name(Support::Level level);
 
+/// Whether a runtime other than Paddle can run a model.
+struct RuntimeSupport {
+  /// As `ConvertOptions::runtime` takes it.
+  std::string name;
+  /// Such as "OpenVINO", and the version that was measured.
+  std::string title;
+  std::string version;
+  /// What it reads.
+  Format format;
+  Support::Level level;
+  /// As in `Support`.
+  std::vector<std::string> reasons = {};
+  std::vector<std::string> warnings = {};
+};
+
 struct ModelInfo {
   std::filesystem::path file;
   Format format;
@@ -57,10 +72,15 @@ struct ModelInfo {
   std::vector<std::pair<std::string, size_t>> ops = {};
   /// For each release that was published, oldest first, or only for `LoadOptions::target`.
   std::vector<Support> releases = {};
+  /// For each built-in profile, or for those that were asked for.
+  std::vector<RuntimeSupport> runtimes = {};
 };
 
 /// Loads a model as `LoadModel` does, also if it has unknown ops. Throws `Error`.
 ModelInfo Inspect(const std::filesystem::path& path, const LoadOptions& options = {});
+/// Likewise, for just these runtimes. Each is a name or the path of a profile.
+ModelInfo Inspect(const std::filesystem::path& path, const LoadOptions& options,
+                  const std::vector<std::string>& runtimes);
 
 /// What `Verify` finds in the model, or else why it cannot be loaded. Each names the file.
 std::vector<Diagnostic> VerifyModel(const std::filesystem::path& path,

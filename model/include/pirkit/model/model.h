@@ -115,6 +115,9 @@ struct SaveOptions {
   /// Steers round faults of the target's Paddle that hit its own exports too. If false, they get a
   /// warning instead.
   bool workarounds = true;
+  /// "openvino", "lite", "paddle2onnx" or the path of a profile. What that runtime lacks or gets
+  /// wrong is rewritten, or else warned of. It chooses the release, unless `target` does.
+  std::string runtime = {};
 };
 
 /// Writes the program in the format that the extension of `path` names, and beside it, under the

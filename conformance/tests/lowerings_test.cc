@@ -1,0 +1,81 @@
+// Writes the value cases for each runtime, and holds the result to the outputs that Paddle gave.
+#include <algorithm>
+#include <set>
+#include <string>
+
+#include <gtest/gtest.h>
+#include <pirkit/ir/text.h>
+
+#include "conformance/cases/suite.h"
+#include "conformance/profiles/evidence.h"
+#include "conformance/values/model_request.h"
+#include "conformance/values/tensor_text.h"
+#include "model/runtimes.h"
+#include "transform/releases/patterns.h"
+#include "transform/runtimes/fit.h"
+#include "transform/runtimes/lowerings.h"
+
+namespace pir::conformance {
+namespace {
+
+// Whether the outputs were compared, which a warning makes pointless.
+bool ExpectSameOutputs(const Case& test, const model::Encoding& encoding, bool is_json) {
+  const auto changes_results = [](const Diagnostic& note) {
+    return note.severity == Severity::kWarning && note.rule != transform::kRuntimeLacks;
+  };
+  if (std::ranges::any_of(encoding.notes, changes_results)) return false;
+  Request request = test.request;
+  request.inputs = ModelInputs(encoding, is_json ? "json" : "pdmodel", [&](const Weight& weight) {
+    return DecodeTensor(test.request.Input(std::string(kParamPrefix) + weight.name));
+  });
+  for (const Field& input : test.request.inputs) {
+    if (input.name.starts_with(kFeedPrefix)) request.inputs.push_back(input);
+  }
+  const Fields& expected = test.expected.at(request.release).outputs;
+  EXPECT_NO_THROW({
+    const Answer answer = test.kind->run(request);
+    EXPECT_EQ(test.kind->compare({request, expected, answer.outputs}), "");
+  });
+  return true;
+}
+
+TEST(Lowerings, EachKeepsWhatTheValueCasesCompute) {
+  std::set<std::string> applied;
+  const Suite suite = LoadSuite(PIRKIT_SOURCE_DIR "/golden", std::vector<std::string>{"run"});
+  for (const Case& test : suite.cases) {
+    if (!test.HasValues() || HasEdgeNumbers(test)) continue;
+    const Program program = Parse(test.request.Input("program"), {.release = test.request.release});
+    for (const transform::Profile& profile : transform::BuiltinProfiles()) {
+      SCOPED_TRACE(test.name + " for " + profile.name);
+      const bool is_json = Describe(profile.release).json_version != 0;
+      model::Encoding encoding;
+      try {
+        // Folding would hide the lowerings of constants.
+        encoding = model::Encode(program, is_json ? Format::kJson : Format::kLegacy,
+                                 {.target = profile.release}, &profile);
+      } catch (const Error&) {
+        continue;
+      }
+      if (!transform::NeededFitting(encoding.log)) continue;
+      std::set<std::string> rules;
+      for (const auto& entry : encoding.log.entries()) rules.insert(entry.diagnostic.rule);
+      const auto is_used = [&](const transform::Pattern& pattern) {
+        return rules.contains(std::string(pattern.name));
+      };
+      if (std::ranges::none_of(transform::Lowerings(), is_used)) continue;
+      const bool is_compared = ExpectSameOutputs(test, encoding, is_json);
+      for (const auto& entry : encoding.log.entries()) {
+        if (is_compared || entry.diagnostic.severity == Severity::kWarning)
+          applied.insert(entry.diagnostic.rule);
+      }
+    }
+  }
+  // The decompositions have cases of their own.
+  for (const transform::Pattern& pattern : transform::Decompositions())
+    applied.emplace(pattern.name);
+  for (const transform::Pattern& pattern : transform::Lowerings())
+    EXPECT_TRUE(applied.contains(std::string(pattern.name))) << "no case needs " << pattern.name;
+}
+
+}  // namespace
+}  // namespace pir::conformance

@@ -1,0 +1,5 @@
+version: 1
+runtime:
+  name: openvino
+  title: OpenVINO
+  release: 2.6
