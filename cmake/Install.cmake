@@ -7,6 +7,10 @@ target_link_libraries(pirkit_all INTERFACE pirkit_model)
 add_library(pirkit::pirkit ALIAS pirkit_all)
 
 if(SKBUILD)
+  if(PIRKIT_DEPENDENCIES_FROM_SOURCE)
+    install(DIRECTORY ${PROJECT_BINARY_DIR}/_deps/licenses DESTINATION ${SKBUILD_METADATA_DIR}
+      COMPONENT python)
+  endif()
   return()
 endif()
 
@@ -16,8 +20,12 @@ set_target_properties(pirkit pirkit-conformance pirkit-regen PROPERTIES
 install(TARGETS pirkit)
 install(FILES LICENSE TYPE DOC)
 
-# The libraries are of no use without their dependencies, which such a build does not install.
+# Such a build is for giving away. The libraries would be of no use without their dependencies.
 if(PIRKIT_DEPENDENCIES_FROM_SOURCE)
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/_deps/licenses TYPE DOC)
+  string(TOLOWER pirkit-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR} package_name)
+  string(REPLACE darwin macos package_name ${package_name})
+  configure_file(cmake/Package.cmake.in Package.cmake @ONLY)
   return()
 endif()
 

@@ -13,6 +13,11 @@ foreach(name ${pirkit_packages})
     file(REMOVE_RECURSE ${folder}.part)
   endif()
   set(${name}_source ${folder})
+  # Whoever gives the programs away must add these.
+  file(GLOB licenses ${folder}/LICENSE* ${folder}/COPYING*)
+  if(NOT name STREQUAL googletest)
+    file(COPY ${licenses} DESTINATION licenses/${name})
+  endif()
 endforeach()
 
 set(CMAKE_POLICY_DEFAULT_CMP0063 NEW)  # Static libraries follow the visibility settings.

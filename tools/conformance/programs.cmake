@@ -24,6 +24,12 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/python/pirkit_adapters
 
 if(BUILD_TESTING)
   find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+  if(PIRKIT_DEPENDENCIES_FROM_SOURCE AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    foreach(program pirkit pirkit-conformance pirkit-regen)
+      add_test(NAME self_contained.${program} COMMAND ${CMAKE_COMMAND} -DOBJDUMP=${CMAKE_OBJDUMP}
+        -DPROGRAM=$<TARGET_FILE:${program}> -P ${CMAKE_CURRENT_SOURCE_DIR}/tests/self_contained.cmake)
+    endforeach()
+  endif()
   set(golden ${PROJECT_SOURCE_DIR}/golden)
   file(GLOB topics CONFIGURE_DEPENDS RELATIVE ${golden} ${golden}/*)
   foreach(topic ${topics})

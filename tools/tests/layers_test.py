@@ -1,5 +1,5 @@
-"""Checks the layers: none reaches upward, public headers need only each other, and general passes
-name no op and no release."""
+"""Checks the layers: none reaches upward, public headers need only each other, general passes
+name no op and no release, and only the system layer knows the platform."""
 
 import re
 import unittest
@@ -26,6 +26,32 @@ GENERAL_PASSES += [f"transform/engine/{name}" for name in ("driver", "log", "ran
 STRUCTURE = ROOT / "ir/core/structure.h"
 OP_NAME = re.compile(r'"(?:pd_op|builtin|cf|legacy)\.\w+"')
 RELEASE = re.compile(r"Release::k\d\w*")
+
+# Only the system layer may ask which platform it is on. The tests that need POSIX say so by name.
+SYSTEM_LAYER = "ir/base/system/"
+POSIX_TESTS = re.compile(r".*/tests/(\w+_posix|saving_faults)_test\.cc")
+CONDITION = re.compile(r"^\s*#\s*(?:if|elif)(?:n?def)?\b(.*)", re.MULTILINE)
+# A condition may name the compiler, and what pirkit's own build defines.
+PORTABLE_WORD = re.compile(r"defined|__GNUC__|__clang__|PIRKIT_\w+")
+LIBRARY_HEADER = re.compile(
+    r"<((absl|benchmark|CLI|Eigen|fmt|fuzzer|gmock|google|gtest|nanobind|sanitizer|unsupported"
+    r"|yaml-cpp)/.+|simdjson\.h|zip\.h)>"
+)
+# Each is built for one platform alone: the page, and a library that is loaded into Paddle.
+FOR_ONE_PLATFORM = ("tools/web/", "python/pirkit_adapters/")
+
+
+def platform_details(source):
+    """The system headers that the code includes, and the platforms' macros that it tests."""
+    headers = [
+        include
+        for include in INCLUDE.findall(source)
+        if include.startswith("<")
+        and not (STANDARD_OR_PUBLIC.fullmatch(include) or LIBRARY_HEADER.fullmatch(include))
+    ]
+    conditions = " ".join(line.split("//")[0] for line in CONDITION.findall(source))
+    words = re.findall(r"\b[A-Za-z_]\w*", conditions)
+    return headers + [word for word in words if not PORTABLE_WORD.fullmatch(word)]
 
 
 def particulars(source):
@@ -76,6 +102,23 @@ class Layers(unittest.TestCase):
                     found[str(path)] = particulars(path.read_text(encoding="utf-8"))
         self.assertEqual({path: names for path, names in found.items() if names}, {})
         self.assertLessEqual(len(particulars(STRUCTURE.read_text(encoding="utf-8"))), 20)
+
+    def test_only_the_system_layer_knows_the_platform(self):
+        found = {}
+        for layer in MAY_USE:
+            for path in [*(ROOT / layer).rglob("*.h"), *(ROOT / layer).rglob("*.cc")]:
+                file = path.relative_to(ROOT).as_posix()
+                is_exempt = file.startswith((SYSTEM_LAYER, *FOR_ONE_PLATFORM))
+                if not is_exempt and not POSIX_TESTS.fullmatch(file):
+                    found[file] = platform_details(path.read_text(encoding="utf-8"))
+        self.assertEqual({file: details for file, details in found.items() if details}, {})
+
+    def test_platform_details_are_found(self):
+        source = (
+            "#include <unistd.h>\n#include <fmt/format.h>\n#ifdef _WIN32  // Why.\n"
+            "# elif defined(__GNUC__) && __APPLE__ > 0\n#endif\n"
+        )
+        self.assertEqual(platform_details(source), ["<unistd.h>", "_WIN32", "__APPLE__"])
 
     def test_particulars_are_found(self):
         source = 'if (name == "pd_op.relu" && target < Release::k3_1) {}  // "pd_op.abs"'
