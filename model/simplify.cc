@@ -53,15 +53,7 @@ bool LacksItsWeights(const Model& model) {
 
 // The weights that the model must go on declaring, since its weights file is not written anew.
 std::vector<Weight> WeightsToFit(const Model& model) {
-  if (!LacksItsWeights(model)) return {};
-  const auto is_cut = [](const Edit& edit) { return !edit.outputs.empty(); };
-  // A .pdmodel may declare weights that no op reads, which its PIR lacks.
-  if (!model.origin || !model.origin->legacy || std::ranges::any_of(model.origin->edits, is_cut))
-    return ExpectedWeights(model.program);
-  std::vector<Weight> weights = model.weights.tensors;
-  std::erase_if(weights, [](const Weight& weight) { return weight.name.empty(); });
-  std::ranges::sort(weights, {}, &Weight::name);
-  return weights;
+  return LacksItsWeights(model) ? DeclaredWeights(model) : std::vector<Weight>();
 }
 
 Tallies SimplifyProgram(Model& model, std::span<const Weight> to_fit) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "model/origin.h"
 #include "model/source_files.h"
 #include "model/weights/named_files.h"
 #include "model/weights/paddle_files.h"
@@ -11,6 +12,13 @@
 
 namespace pir::model {
 namespace {
+
+// Of several with one name, it keeps the first.
+void SortByName(std::vector<Weight>& tensors) {
+  std::ranges::stable_sort(tensors, {}, &Weight::name);
+  const auto repeats = std::ranges::unique(tensors, {}, &Weight::name);
+  tensors.erase(repeats.begin(), repeats.end());
+}
 
 bool IsInWeights(const legacy::Var& var) {
   using enum legacy::VarKind;
@@ -42,12 +50,6 @@ uint64_t CopySome(const InputFile& in, uint64_t offset, uint64_t size, OutputFil
 
 }  // namespace
 
-void SortByName(std::vector<Weight>& tensors) {
-  std::ranges::stable_sort(tensors, {}, &Weight::name);
-  const auto repeats = std::ranges::unique(tensors, {}, &Weight::name);
-  tensors.erase(repeats.begin(), repeats.end());
-}
-
 std::vector<Weight> ExpectedWeights(const Program& program) {
   std::vector<Weight> tensors;
   program.block()->Walk([&](const Operation& op) {
@@ -71,6 +73,19 @@ std::vector<Weight> ExpectedWeights(const legacy::Program& program) {
   }
   SortByName(tensors);
   return tensors;
+}
+
+std::vector<Weight> DeclaredWeights(const Model& model) {
+  const auto is_cut = [](const Edit& edit) { return !edit.outputs.empty(); };
+  std::vector<Weight> declared = ExpectedWeights(model.program);
+  if (!model.origin || !model.origin->legacy || std::ranges::any_of(model.origin->edits, is_cut) ||
+      !model.weights.in_memory.empty())
+    return declared;
+  for (const Weight& weight : model.weights.tensors) {
+    if (!weight.name.empty()) declared.push_back(weight);
+  }
+  SortByName(declared);
+  return declared;
 }
 
 bool HasWeights(const Weights& weights) {

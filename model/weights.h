@@ -19,12 +19,13 @@
 
 namespace pir::model {
 
-/// Of several with one name, it keeps the first.
-void SortByName(std::vector<Weight>& tensors);
-
 /// The tensors that Paddle loads for a program, in the order of a combined file.
 std::vector<Weight> ExpectedWeights(const Program& program);
 std::vector<Weight> ExpectedWeights(const legacy::Program& program);
+
+/// Those of a model as it is now. A `.pdmodel` may declare weights that no op reads. It needs those
+/// too, unless it has been cut or rewritten.
+std::vector<Weight> DeclaredWeights(const Model& model);
 
 /// Whether there is a source, or any weight in memory.
 bool HasWeights(const Weights& weights);

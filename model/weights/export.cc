@@ -12,7 +12,6 @@
 #include "model/files.h"
 #include "model/new_folders.h"
 #include "model/npy.h"
-#include "model/origin.h"
 #include "model/weights.h"
 #include "model/weights/npz_weights.h"
 #include "model/weights/safetensors.h"
@@ -21,21 +20,6 @@
 namespace pir {
 namespace model {
 namespace {
-
-// A .pdmodel may declare weights that no op reads. It needs those too, unless it has been cut or
-// rewritten.
-std::vector<Weight> DeclaredWeights(const Model& model) {
-  const auto is_cut = [](const Edit& edit) { return !edit.outputs.empty(); };
-  std::vector<Weight> declared = ExpectedWeights(model.program);
-  if (!model.origin || !model.origin->legacy || std::ranges::any_of(model.origin->edits, is_cut) ||
-      !model.weights.in_memory.empty())
-    return declared;
-  for (const Weight& weight : model.weights.tensors) {
-    if (!weight.name.empty()) declared.push_back(weight);
-  }
-  SortByName(declared);
-  return declared;
-}
 
 std::vector<NamedRecord> StoredWeights(const Model& model) {
   const WeightReader reader(model.weights);
