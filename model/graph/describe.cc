@@ -223,7 +223,8 @@ class Describer {
     for (size_t i = 0; i < op.num_operands(); ++i) {
       const bool is_named =
           spec != nullptr && i < spec->operands.size() && !spec->operands[i].variadic;
-      Read(op.operand(i), is_named ? std::string(spec->operands[i].name) : std::to_string(i), node);
+      Read(op.operand(i), is_named ? std::string(spec->operands[i].name) : fmt::format("#{}", i),
+           node);
     }
     if (graph_.edges.size() == first + 1) graph_.edges.back().operand.clear();
   }

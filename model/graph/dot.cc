@@ -34,18 +34,21 @@ std::string ValueLabel(const GraphValue& value) {
   return value.is_focus ? R"(<font color="#c62828"><b>)" + label + "</b></font>" : label;
 }
 
+// A table, since Graphviz sets lines of different sizes too close to each other.
 std::string NodeLabel(const GraphNode& node) {
-  std::string label = "<b>" + LabelText(node.title) + "</b>";
+  std::string label = R"(<table border="0" cellspacing="0" cellpadding="1">)";
+  const auto add_row = [&](const std::string& row) { label += "<tr><td>" + row + "</td></tr>"; };
+  add_row("<b>" + LabelText(node.title) + "</b>");
   for (const auto& [operand, value, elements] : node.constants) {
-    label += fmt::format(R"(<br/><font point-size="8" color="#666666">{}{}: {} {}</font>)",
-                         LabelText(operand), elements.empty() ? "" : " = " + LabelText(elements),
-                         ValueLabel(value), LabelText(value.type));
+    add_row(fmt::format(R"(<font point-size="8" color="#666666">{}{}: {} {}</font>)",
+                        LabelText(operand), elements.empty() ? "" : " = " + LabelText(elements),
+                        ValueLabel(value), LabelText(value.type)));
   }
   for (const GraphValue& value : node.values) {
-    label += fmt::format(R"(<br/>{} <font color="#1f5fa8">{}</font>)", ValueLabel(value),
-                         LabelText(value.type));
+    add_row(fmt::format(R"({} <font color="#1f5fa8">{}</font>)", ValueLabel(value),
+                        LabelText(value.type)));
   }
-  return label;
+  return label + "</table>";
 }
 
 std::string_view NodeStyle(GraphNode::Kind kind) {

@@ -2,6 +2,7 @@
 
 #include "ir/base/file.h"
 #include "ir/base/strings.h"
+#include "ir/base/system/process.h"
 #include "model/files.h"
 #include "model/graph/graph.h"
 
@@ -13,15 +14,25 @@ void RefuseHugePicture(const model::Graph& graph) {
   constexpr size_t kMostNodes = 5000;
   constexpr size_t kMostEdges = 10000;
   if (graph.nodes.size() <= kMostNodes && graph.edges.size() <= kMostEdges) return;
-  throw Error(
-      fmt::format("the picture has {} boxes and {} arrows, and SVG is limited to {} and {}; draw a "
-                  "neighbourhood with --around NAME and a small --depth, or write a .dot file",
-                  graph.nodes.size(), graph.edges.size(), kMostNodes, kMostEdges));
+  throw Error(fmt::format(
+      "the picture has {} boxes and {} arrows, and SVG is limited to {} and {}; draw a "
+      "neighbourhood with --around NAME and a small --depth, or write a .dot file",
+      graph.nodes.size(), graph.edges.size(), kMostNodes, kMostEdges));
 }
 
 std::string LayOut(const model::Graph& graph) {
   RefuseHugePicture(graph);
-  throw Error("this build cannot start Graphviz; write a .dot file");
+  const std::optional<os::Finished> dot = os::RunProgram({"dot", "-Tsvg"}, model::WriteDot(graph));
+  if (!dot) {
+    throw Error(
+        "SVG needs the program 'dot', which is not on the search path; install Graphviz, or write "
+        "a .dot file");
+  }
+  if (dot->exit.succeeded() && Trim(dot->output).ends_with("</svg>")) return dot->output;
+  const std::string_view said = Trim(dot->errors);
+  throw Error(fmt::format("Graphviz's 'dot' {}{}",
+                          dot->exit.succeeded() ? "gave no SVG" : "failed: " + dot->exit.ToString(),
+                          said.empty() ? "" : "; it said " + Quote(said)));
 }
 
 }  // namespace
