@@ -46,8 +46,8 @@ InputShape ParseInputShape(std::string_view text) {
   for (size_t start = 0; !sizes.empty() && start <= sizes.size();) {
     const std::string_view piece = sizes.substr(start, sizes.find(',', start) - start);
     const std::optional<int64_t> size = ParseNumber<int64_t>(Trim(piece));
-    if (!size || *size < kDynamic) refuse();
-    shape.dims.push_back(*size);
+    if (size ? *size < kDynamic : Lowercase(Trim(piece)) != "any") refuse();
+    shape.dims.push_back(size.value_or(kAnySize));
     start += piece.size() + 1;
   }
   return shape;
@@ -67,12 +67,19 @@ std::vector<Diagnostic> Convert(const std::filesystem::path& input,
       FormatOf(model::ResolveOutput(output, {}, load.target)) != Format::kLegacy)
     loading.target = load.target;
   const Model model = LoadEdited(input, loading, options);
-  // A check needs what the input means, before any move to the target and with all corrections.
+  // A check needs what the input means, before any move to the target or freeing of sizes, and with
+  // all corrections.
   std::optional<Model> unmoved;
-  if (options.check && input != "-" && (loading.target || loading.like_paddle)) {
+  const bool frees = std::ranges::any_of(options.input_shapes, [](const InputShape& shape) {
+    return std::ranges::count(shape.dims, kAnySize) > 0;
+  });
+  if (options.check && input != "-" && (loading.target || loading.like_paddle || frees)) {
     loading.target.reset();
     loading.like_paddle = false;
-    unmoved = LoadEdited(input, loading, options);
+    ConvertOptions unfreed = options;
+    for (InputShape& shape : unfreed.input_shapes)
+      std::ranges::replace(shape.dims, kAnySize, kDynamic);
+    unmoved = LoadEdited(input, loading, unfreed);
   }
   const Model& original = unmoved ? *unmoved : model;
   const SaveOptions saving{.target = load.target,

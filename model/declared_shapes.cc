@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "ir/base/hash.h"
 #include "ir/core/ports.h"
+#include "model/origin.h"
+#include "transform/shapes/free_sizes.h"
 
 namespace pir::model {
 namespace {
@@ -57,14 +60,38 @@ void DeclareInputShapes(legacy::Document& document, const Program& program,
   }
 }
 
+// False unless each constant is an attribute of its legacy op, which then gets the new one.
+bool MendAttributes(legacy::Document& document, const transform::Mending& mending) {
+  if (mending.has_new_ops) return false;
+  for (const auto& [op, setting, old, integers] : mending.constants) {
+    const Location place = op->location();
+    if (place.kind() != Location::Kind::kLegacy || place.block() != 0 || old == nullptr ||
+        old->location() != place || std::cmp_greater_equal(place.op(), document.top().ops_size())) {
+      return false;
+    }
+    legacy::wire::Op& written = *document.top().mutable_ops(static_cast<int>(place.op()));
+    if (legacy::FindAttribute(written, setting) == nullptr) return false;
+    legacy::SetAttribute(written, setting,
+                         legacy::AttrValue::Ints(integers, legacy::AttrKind::kInts));
+  }
+  return true;
+}
+
 }  // namespace
 
-void DeclareShapes(legacy::Document& document, std::span<const InputShape> shapes,
+bool DeclareShapes(legacy::Document& document, std::span<const InputShape> shapes,
                    const LoadOptions& options) {
   Model model = LoadModelFromBytes(document.Write(), options);
   std::vector<std::optional<DimList>> before;
   for (const auto& [name, values] : model.param_map.entries()) before.push_back(CommonDims(values));
-  SetInputShapes(model.program, shapes, options.definitions.specs());
+  const std::vector<InputShape> old_inputs = PortsOf(model.program).inputs;
+  const transform::Mending mending =
+      transform::SetAndFreeInputShapes(model.program, shapes, options.definitions.specs());
+  // The declarations of a sub-block would keep the old sizes.
+  if (document.program().blocks_size() > 1 &&
+      !FreedAxes(old_inputs, PortsOf(model.program).inputs).empty())
+    return false;
+  if (!MendAttributes(document, mending)) return false;
 
   const legacy::NameSet unsteady = WrittenInSubBlocks(document);
   TextMap<legacy::wire::Variable*> declarations;
@@ -86,6 +113,7 @@ void DeclareShapes(legacy::Document& document, std::span<const InputShape> shape
     }
   }
   DeclareInputShapes(document, model.program, shapes);
+  return true;
 }
 
 }  // namespace pir::model

@@ -1,4 +1,4 @@
-// Fixing the sizes of a `.pdmodel`'s inputs in its own declarations.
+// Fixing and freeing the sizes of a `.pdmodel`'s inputs in its own declarations.
 #pragma once
 
 #include <span>
@@ -11,8 +11,9 @@
 namespace pir::model {
 
 /// Declares the inputs with these sizes, and the top block's variables with those that follow.
-/// Throws as `SetInputShapes` does.
-void DeclareShapes(legacy::Document& document, std::span<const InputShape> shapes,
+/// Returns false if freeing a size takes more than new attributes, which leaves the document
+/// unusable. Throws as `SetInputShapes` does.
+bool DeclareShapes(legacy::Document& document, std::span<const InputShape> shapes,
                    const LoadOptions& options);
 
 }  // namespace pir::model

@@ -59,6 +59,8 @@ class Replay {
 
   // Returns whether any shape had changed.
   bool CatchUpWith(std::span<const InputShape> shapes) {
+    const std::vector<InputShape> freed = FreedAxes(PortsOf(replica_.program).inputs, shapes);
+    if (!freed.empty()) FixShapes(freed);
     const std::vector<InputShape> own = PortsOf(replica_.program).inputs;
     std::vector<InputShape> changed;
     for (size_t i = 0; i < std::min(own.size(), shapes.size()); ++i) {
@@ -66,11 +68,11 @@ class Replay {
         changed.push_back(shapes[i]);
     }
     if (!changed.empty()) FixShapes(changed);
-    return !changed.empty();
+    return !changed.empty() || !freed.empty();
   }
 
   bool Matches(const Model& model) const {
-    return !Compare(replica_.program, model.program) &&
+    return !has_new_ops_ && !Compare(replica_.program, model.program) &&
            std::ranges::equal(replica_.weights.tensors, model.weights.tensors, {}, &Weight::name,
                               &Weight::name);
   }
@@ -78,7 +80,7 @@ class Replay {
  private:
   void FixShapes(std::span<const InputShape> shapes) {
     SetInputShapes(replica_.program, shapes, options_.definitions.specs());
-    DeclareShapes(document_, shapes, options_);
+    has_new_ops_ = has_new_ops_ || !DeclareShapes(document_, shapes, options_);
   }
 
   void Cut(std::span<const std::string> inputs, std::span<const std::string> outputs) {
@@ -141,6 +143,8 @@ class Replay {
   legacy::Document document_;
   // The file's own names for the entries of the parameter map.
   std::vector<std::string> variables_;
+  // Whether freeing a size has changed the program in a way that the file cannot follow.
+  bool has_new_ops_ = false;
 };
 
 // Paddle 2.6 itself lacks some of the ops that are upgraded.

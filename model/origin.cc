@@ -1,5 +1,6 @@
 #include "model/origin.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "ir/core/ports.h"
@@ -16,6 +17,20 @@ Ports PortsOf(const Program& program) {
   for (const Operation* op : Inputs(program)) ports.inputs.push_back(port(op, op->result(0)));
   for (const Operation* op : Outputs(program)) ports.outputs.push_back(port(op, op->operand(0)));
   return ports;
+}
+
+std::vector<InputShape> FreedAxes(std::span<const InputShape> before,
+                                  std::span<const InputShape> after) {
+  std::vector<InputShape> freed;
+  for (size_t i = 0; i < std::min(before.size(), after.size()); ++i) {
+    InputShape shape = before[i];
+    if (shape.name != after[i].name || shape.dims.size() != after[i].dims.size()) continue;
+    for (size_t axis = 0; axis < shape.dims.size(); ++axis) {
+      if (shape.dims[axis] >= 0 && after[i].dims[axis] < 0) shape.dims[axis] = kAnySize;
+    }
+    if (shape.dims != before[i].dims) freed.push_back(std::move(shape));
+  }
+  return freed;
 }
 
 const SpecTable& SpecsOf(const Model& model) {

@@ -19,6 +19,11 @@ struct Ports {
 };
 Ports PortsOf(const Program& program);
 
+/// The inputs of `after` that have a dynamic size where `before` has a fixed one. Each has the
+/// sizes of `before`, with `kAnySize` in those places.
+std::vector<InputShape> FreedAxes(std::span<const InputShape> before,
+                                  std::span<const InputShape> after);
+
 /// A change of shapes, of names, or a cut: only the members of one of these are set.
 struct Edit {
   std::vector<InputShape> shapes = {};

@@ -14,10 +14,10 @@ void RefuseHugePicture(const model::Graph& graph) {
   constexpr size_t kMostNodes = 5000;
   constexpr size_t kMostEdges = 10000;
   if (graph.nodes.size() <= kMostNodes && graph.edges.size() <= kMostEdges) return;
-  throw Error(fmt::format(
-      "the picture has {} boxes and {} arrows, and SVG is limited to {} and {}; draw a "
-      "neighbourhood with --around NAME and a small --depth, or write a .dot file",
-      graph.nodes.size(), graph.edges.size(), kMostNodes, kMostEdges));
+  throw Error(
+      fmt::format("the picture has {} boxes and {} arrows, and SVG is limited to {} and {}; draw a "
+                  "neighbourhood with --around NAME and a small --depth, or write a .dot file",
+                  graph.nodes.size(), graph.edges.size(), kMostNodes, kMostEdges));
 }
 
 std::string LayOut(const model::Graph& graph) {

@@ -133,7 +133,14 @@ class FeedSeeder {
                               Quote(shape.name), semantics::Str(declared),
                               semantics::Str(shape.dims)));
     }
-    for (size_t i = 0; i < declared.size(); ++i) declared[i] = std::max(declared[i], shape.dims[i]);
+    for (size_t i = 0; i < declared.size(); ++i) {
+      if (shape.dims[i] == kAnySize && declared[i] >= 0) {
+        throw Error(fmt::format(
+            "the input {} has the fixed size {} there; 'convert --input-shape' frees it with 'any'",
+            Quote(shape.name), declared[i]));
+      }
+      declared[i] = std::max(declared[i], shape.dims[i]);
+    }
   }
 
   int64_t LikelyBatch() const {

@@ -51,7 +51,7 @@ std::vector<std::string> Outline(const Graph& graph) {
 TEST(Graph, ShowsWeightsConstantsAndListsInsideTheirReaders) {
   const Graph graph = DescribeGraph(LegacyToDraw());
   EXPECT_THAT(Outline(graph),
-              ElementsAre("input input:x", "multiply %2", "relu hidden", "tanh a", "exp b",
+              ElementsAre("input input:x", "multiply %2", "relu_ hidden", "tanh a", "exp b",
                           "sigmoid output:x", "concat joined", "output output:x", "output joined"));
   EXPECT_EQ(graph.nodes[1].values[0].name, "hidden");
   EXPECT_EQ(graph.nodes[1].values[0].type, "2xf32");

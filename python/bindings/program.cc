@@ -1,8 +1,10 @@
 // Programs, and all that reads, writes or checks a whole one.
 #include <map>
 #include <utility>
+#include <variant>
 
 #include <nanobind/stl/map.h>
+#include <nanobind/stl/variant.h>
 #include <pirkit/analysis/verifier.h>
 #include <pirkit/ir/text.h>
 #include <pirkit/model/convert.h>
@@ -19,7 +21,7 @@ namespace {
 
 using namespace nb::literals;
 using Strings = std::vector<std::string>;
-using Shapes = std::map<std::string, std::vector<int64_t>>;
+using Shapes = std::map<std::string, std::vector<std::variant<int64_t, std::string>>>;
 using NameMap = std::map<std::string, std::string>;
 using MaybeString = std::optional<std::string>;
 
@@ -45,7 +47,14 @@ LoadOptions MakeLoadOptions(const MaybeString& target, bool keep_unknown, bool l
 
 std::vector<InputShape> ListShapes(const Shapes& shapes) {
   std::vector<InputShape> list;
-  for (const auto& [name, dims] : shapes) list.push_back({name, dims});
+  for (const auto& [name, sizes] : shapes) {
+    list.push_back({name, {}});
+    for (const auto& size : sizes) {
+      const auto* const word = std::get_if<std::string>(&size);
+      if (word != nullptr && *word != "any") throw nb::value_error("a size is an integer or 'any'");
+      list.back().dims.push_back(word != nullptr ? kAnySize : std::get<int64_t>(size));
+    }
+  }
   return list;
 }
 
@@ -231,7 +240,7 @@ void DefineProgram(nb::module_& module) {
           nb::kw_only(), "inputs"_a = nb::tuple(), "outputs"_a,
           "A new program that computes `outputs` from `inputs`, or from the inputs that it needs.")
       .def("set_input_shapes", &SetShapes, "shapes"_a,
-           "Fixes the sizes of inputs, and carries them forward.")
+           "Fixes the sizes of inputs, or frees them with 'any', and carries them forward.")
       .def("graph", &Draw, nb::kw_only(), "format"_a = "dot", "around"_a = nb::none(),
            "depth"_a = GraphOptions().depth,
            "A picture as 'dot' or 'svg', of the program or of `depth` ops around one value.")
@@ -273,13 +282,14 @@ void BindProgram(nb::module_& module) {
            nb::sig("def export_weights(program: Program, path: str) -> "
                    "list[pirkit._records.Diagnostic]"))
       .def("parse", &ParseText, "text"_a, "options"_a)
-      .def("convert", &ConvertFile, "source"_a, "output"_a, "options"_a, "shapes"_a, "force"_a,
-           "workarounds"_a, "inputs"_a, "outputs"_a, "names"_a, "check"_a,
-           nb::sig("def convert(source: str, output: str, options: LoadOptions, shapes: "
-                   "collections.abc.Mapping[str, collections.abc.Sequence[int]], force: bool, "
-                   "workarounds: bool, inputs: collections.abc.Sequence[str], outputs: "
-                   "collections.abc.Sequence[str], names: collections.abc.Mapping[str, str]) -> "
-                   "list[pirkit._records.Diagnostic]"))
+      .def(
+          "convert", &ConvertFile, "source"_a, "output"_a, "options"_a, "shapes"_a, "force"_a,
+          "workarounds"_a, "inputs"_a, "outputs"_a, "names"_a, "check"_a,
+          nb::sig("def convert(source: str, output: str, options: LoadOptions, shapes: "
+                  "collections.abc.Mapping[str, collections.abc.Sequence[int | str]], force: bool, "
+                  "workarounds: bool, inputs: collections.abc.Sequence[str], outputs: "
+                  "collections.abc.Sequence[str], names: collections.abc.Mapping[str, str]) -> "
+                  "list[pirkit._records.Diagnostic]"))
       .def(
           "verify",
           [](const ProgramRef& program, bool strict) {

@@ -175,8 +175,10 @@ class Program:
         A new program that computes `outputs` from `inputs`, or from the inputs that it needs.
         """
 
-    def set_input_shapes(self, shapes: Mapping[str, Sequence[int]]) -> None:
-        """Fixes the sizes of inputs, and carries them forward."""
+    def set_input_shapes(self, shapes: Mapping[str, Sequence[int | str]]) -> None:
+        """
+        Fixes the sizes of inputs, or frees them with 'any', and carries them forward.
+        """
 
     def graph(self, *, format: str = "dot", around: str | None = None, depth: int = 3) -> str:
         """
@@ -227,7 +229,7 @@ def convert(
     source: str,
     output: str,
     options: LoadOptions,
-    shapes: Mapping[str, Sequence[int]],
+    shapes: Mapping[str, Sequence[int | str]],
     force: bool,
     workarounds: bool,
     inputs: Sequence[str],

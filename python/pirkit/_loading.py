@@ -132,7 +132,7 @@ def convert(
     *,
     target: str | None = None,
     params: Path | None = None,
-    input_shapes: Mapping[str, Sequence[int]] | None = None,
+    input_shapes: Mapping[str, Sequence[int | str]] | None = None,
     keep_unknown: bool = False,
     like_paddle: bool = False,
     ops: Path | Sequence[Path] = (),

@@ -134,3 +134,12 @@ def test_a_program_draws_itself(tmp_path, program):
         program.graph(around="missing")
     with pytest.raises(ValueError, match="'dot' or 'svg'"):
         program.graph(format="png")
+
+
+def test_any_frees_a_size(program):
+    program.set_input_shapes({"x": [1, 2]})
+    assert "tensor<-1x2xf32>" not in str(program)
+    program.set_input_shapes({"x": ["any", -1]})
+    assert "tensor<1x2xf32>" not in str(program)
+    with pytest.raises(ValueError, match="integer or 'any'"):
+        program.set_input_shapes({"x": ["some", 2]})

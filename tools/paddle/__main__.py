@@ -110,6 +110,14 @@ def application_tasks(args: argparse.Namespace) -> Iterator[Task]:
         yield partial(judged, args, name, partial(corpora.application, name, args.work))
 
 
+def fixed_tasks(args: argparse.Namespace) -> Iterator[Task]:
+    """Networks exported with fixed sizes, for --edit any."""
+    for release in args.by:
+        for name in chosen(args, call(release, "fixed_networks.names")):
+            make = partial(corpora.fixed_network, name, release, args.work)
+            yield partial(judged, args, name, make)
+
+
 def recipe_names(args: argparse.Namespace) -> list[str]:
     names = call(NEWEST, "exporting.recipe_names")
     names = [name for name in names if name.split(".")[0] in INFERENCE_RECIPES.split()]
@@ -219,6 +227,7 @@ SETS = {
     "faults": fault_tasks,
     "networks": network_tasks,
     "applications": application_tasks,
+    "fixed": fixed_tasks,
     "sweep": sweep_tasks,
     "quantised": quantised_tasks,
     "random": random_tasks,

@@ -84,6 +84,13 @@ def application(name: str, work: Path) -> Original:
     return Original(model)
 
 
+def fixed_network(name: str, release: str, work: Path) -> Original:
+    model = work / f"fixed-{name}-{release}" / model_name(release)
+    if not _is_recorded(model):
+        call(release, "fixed_networks.export", model, name)
+    return Original(model)
+
+
 def _export_recipe(name: str, seed: int, draw: int, work: Path, release: str) -> Path | None:
     """Two draws share a network, and the second has gentle feeds."""
     model = work / f"{name}-{seed}-{draw}-{release}" / model_name(release)

@@ -2,10 +2,13 @@
 
 import filecmp
 import re
+import shutil
+import tempfile
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tools.paddle.environments import NEWEST
-from tools.paddle.routes import Judge, Written
+from tools.paddle.routes import Judge, Verdict, Written, release_of
 from tools.paddle.workers import JobError, call
 
 # An op of the top block that computes one tensor of numbers from others.
@@ -110,5 +113,54 @@ class Simplifier(Judge):
         return (status, said), model.parent
 
 
-JUDGES = {"none": Judge, "rename": Renamer, "extract": Cutter, "input-shape": SizeFixer}
-JUDGES["simplify"] = Simplifier
+class SizeFreer(Judge):
+    """Frees sizes, and runs the model with others: those of the folder `other` beside it, or else
+    three times its batch. A batch that is dynamic is first fixed to 1."""
+
+    label = "freed"
+
+    def write(self, model: Path, output: Path, release: str) -> Written:
+        record, fixed = model.with_name("other"), model
+        inputs = self.pirkit.values(model, "input")
+        if not (record / "expected.npz").exists():
+            call(release_of(model), "feeding.three_runs", model, record)
+        if open_batches := [entry for entry in inputs if entry["shape"][:1] == [-1]]:
+            fixed = output.parent / "fixed" / model.name
+            ones = {entry["name"]: [1, *entry["shape"][1:]] for entry in open_batches}
+            self.command("convert", model, fixed, release_of(model), *_options(ones))
+        fed = call(release_of(model), "feeding.shapes", record)
+        shapes = {
+            entry["name"]: [
+                size if size in (-1, wanted) else "any"
+                for size, wanted in zip(entry["shape"], fed[entry["name"]], strict=True)
+            ]
+            for entry in self.pirkit.values(fixed, "input")
+        }
+        return self.command("convert", fixed, output, release, *_options(shapes)), record
+
+    def interpret(self, model: Path) -> tuple[Verdict, str]:
+        with tempfile.TemporaryDirectory() as folder:
+            output = Path(folder, model.name)
+            try:
+                (status, said), record = self.write(model, output, release_of(model))
+            except JobError as error:
+                return Verdict.BROKEN, str(error)
+            if status != 0:
+                return Verdict.REFUSED if status == 1 else Verdict.BROKEN, said
+            shutil.copytree(record, folder, dirs_exist_ok=True)
+            verdict, detail = super().interpret(output)
+        return Verdict.BROKEN if verdict == Verdict.REFUSED else verdict, detail
+
+
+def _options(shapes: Mapping[str, Sequence[object]]) -> list[str]:
+    return [f"--input-shape={name}={','.join(map(str, sizes))}" for name, sizes in shapes.items()]
+
+
+JUDGES = {
+    "none": Judge,
+    "rename": Renamer,
+    "extract": Cutter,
+    "input-shape": SizeFixer,
+    "simplify": Simplifier,
+    "any": SizeFreer,
+}

@@ -36,3 +36,17 @@ def continue_from(head: str, original: str, folder: str, inputs: list[str]) -> N
             feeds.setdefault(inputs[0] + LOD, offsets)
     names = [key for name in inputs for key in (name, name + LOD) if key in feeds]
     _save({name: feeds[name] for name in names}, original, folder)
+
+
+def three_runs(model: str, folder: str) -> None:
+    """Feeds of three batches in one, and the outputs of three runs put end to end."""
+    first = _feeds(str(Path(model).parent))
+    batches = [
+        {name: np.roll(feed, turn, -1) if feed.ndim > 2 else feed for name, feed in first.items()}
+        for turn in range(3)
+    ]
+    runs = [executor(Path(model), feeds) for feeds in batches]
+    Path(folder).mkdir(exist_ok=True)
+    joined: Feeds = {name: np.concatenate([feeds[name] for feeds in batches]) for name in first}
+    np.savez(Path(folder, "feeds.npz"), **joined)
+    np.savez(Path(folder, "expected.npz"), *map(np.concatenate, zip(*runs, strict=True)))

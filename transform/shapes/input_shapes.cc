@@ -10,6 +10,8 @@
 #include "ir/base/strings.h"
 #include "semantics/types/propagation.h"
 #include "transform/engine/driver.h"
+#include "transform/shapes/free_sizes.h"
+#include "transform/shapes/tracer.h"
 
 namespace pir {
 namespace semantics {
@@ -38,7 +40,8 @@ Type InputType(const Operation& op, const InputShape& input) {
   const std::string name = Quote(input.name);
   if (!IsTensor(declared)) throw Error(fmt::format("input {} is not a tensor", name));
   for (const int64_t dim : input.dims) {
-    if (dim < kDynamic) throw Error(fmt::format("input {} cannot have a size of {}", name, dim));
+    if (dim < kDynamic && dim != kAnySize)
+      throw Error(fmt::format("input {} cannot have a size of {}", name, dim));
   }
   Sizes shape = SizesOf(input.dims);
   const Sizes own = SizesOf(declared.dims());
@@ -87,13 +90,34 @@ void RequireNoNewFailure(const Program& program, const SpecTable& specs, const P
   }
 }
 
-}  // namespace
-}  // namespace semantics
+// Empty unless a size is to be freed that is not dynamic already.
+std::vector<transform::shapes::FreedInput> FindFreed(const Block& top, const InputTypes& types,
+                                                     std::span<const InputShape> shapes) {
+  absl::flat_hash_map<std::string_view, std::span<const int64_t>> given;
+  for (const InputShape& shape : shapes) given[shape.name] = shape.dims;
+  std::vector<transform::shapes::FreedInput> inputs;
+  bool frees = false;
+  for (const Operation& op : top) {
+    if (!IsInput(op) || !IsTensor(op.result(0).type())) continue;
+    const Type type = types.contains(&op) ? types.at(&op) : op.result(0).type();
+    const std::span<const int64_t> wanted = given[*op.given_name()];
+    auto& input = inputs.emplace_back();
+    input = {&op, {type.dims().begin(), type.dims().end()}, {}};
+    for (size_t i = 0; i < input.dims.size(); ++i) {
+      input.is_freed.push_back(i < wanted.size() && wanted[i] == kAnySize && input.dims[i] >= 0);
+      frees |= input.is_freed[i];
+      if (input.is_freed[i] && input.dims[i] == 0) {
+        throw Error(fmt::format("input {} is empty, so nothing shows what follows from its sizes",
+                                Quote(*op.given_name())));
+      }
+    }
+  }
+  if (!frees) inputs.clear();
+  return inputs;
+}
 
-void SetInputShapes(Program& program, std::span<const InputShape> shapes, const SpecTable& specs) {
-  const semantics::InputTypes inputs = semantics::FindInputs(*program.block(), shapes);
-  const semantics::Propagation propagation = semantics::Propagate(program, specs, inputs);
-  semantics::RequireNoNewFailure(program, specs, propagation);
+void Retype(Program& program, const SpecTable& specs, const InputTypes& inputs,
+            const Propagation& propagation) {
   const auto retype = [&](transform::Rewriter& e) {
     const Operation& op = e.op();
     for (const Value result : op.results()) result.set_type(propagation.facts.type(result));
@@ -108,6 +132,35 @@ void SetInputShapes(Program& program, std::span<const InputShape> shapes, const 
   transform::Log log;
   transform::Driver(program, {program.release(), program.release(), specs}, log)
       .Apply({transform::Editing("input-shapes", {}, retype)});
+}
+
+}  // namespace
+}  // namespace semantics
+
+transform::Mending transform::SetAndFreeInputShapes(Program& program,
+                                                    std::span<const InputShape> given,
+                                                    const SpecTable& specs) {
+  semantics::InputTypes inputs = semantics::FindInputs(*program.block(), given);
+  semantics::Propagation propagation = semantics::Propagate(program, specs, inputs);
+  semantics::RequireNoNewFailure(program, specs, propagation);
+  Mending mending;
+  if (const auto freed = semantics::FindFreed(*program.block(), inputs, given); !freed.empty()) {
+    mending = shapes::MakeMends(program, *shapes::FindMends(program, specs, freed));
+    for (const shapes::FreedInput& input : freed) {
+      semantics::Sizes sizes = semantics::SizesOf(input.dims);
+      for (size_t i = 0; i < sizes.size(); ++i)
+        sizes[i] = input.is_freed[i] ? semantics::Size() : sizes[i];
+      if (inputs.contains(input.op))
+        inputs[input.op] = semantics::WithShape(program.context(), inputs[input.op], sizes);
+    }
+    propagation = semantics::Propagate(program, specs, inputs);
+  }
+  semantics::Retype(program, specs, inputs, propagation);
+  return mending;
+}
+
+void SetInputShapes(Program& program, std::span<const InputShape> shapes, const SpecTable& specs) {
+  transform::SetAndFreeInputShapes(program, shapes, specs);
 }
 
 }  // namespace pir

@@ -40,7 +40,8 @@ void DeclareConversion(Command& command, bool simplifies) {
   arguments->output.Declare(command);
   arguments->input.DeclareWithWeights(command);
   command.Option("--input-shape", "NAME=1,3,640,640", arguments->shapes,
-                 "Fixes the sizes of an input, and of all that follows from it");
+                 "Fixes the sizes of an input, and of all that follows from it; 'any' frees a "
+                 "size, and -1 leaves it");
   command.Flag("--check", arguments->check,
                "Runs the result beside the input, and writes it only if the two agree");
   command.Action([arguments, simplifies] { return RunConvert(*arguments, simplifies); });

@@ -14,13 +14,14 @@
 
 namespace pir {
 
-/// Reads "NAME=1,3,640,640". A size of -1 stays as declared. Throws `Error`.
+/// Reads "NAME=1,3,640,640". A size of -1 stays as declared, and "any" is `kAnySize`. Throws
+/// `Error`.
 InputShape ParseInputShape(std::string_view text);
 
 struct ConvertOptions {
   /// How to read the input. Its `target` is the release to write for.
   LoadOptions load = {};
-  /// Sizes to fix, and to carry through the program.
+  /// Sizes to fix or to free, and to carry through the program.
   std::vector<InputShape> input_shapes = {};
   /// As in `SaveOptions`.
   bool force = false;
