@@ -51,6 +51,7 @@ bool HasEdgeNumbers(const Case& test) {
 
 std::optional<Evidence> EvidenceOf(const Case& test, const CaseResult& result, Release release) {
   if (!test.HasValues() || HasSequences(test)) return std::nullopt;
+  if (test.pinned && !test.expected.contains(release)) return std::nullopt;
   Evidence evidence{test.name, result.outcome == Outcome::kPassed};
   if (!evidence.passed && (result.known.starts_with(kCausedByValues) || HasEdgeNumbers(test)))
     return std::nullopt;

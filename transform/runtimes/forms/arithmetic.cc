@@ -1,8 +1,50 @@
 // Uses of elementwise ops, reductions and products that some runtime gets wrong.
+#include <algorithm>
+
+#include "transform/engine/constants.h"
 #include "transform/runtimes/use.h"
 
 namespace pir::transform {
+namespace {
 
-Forms ArithmeticForms() { return {}; }
+std::span<const int64_t> DimsOfOperand(const OpUse& use, std::string_view name) {
+  const Type type = use.Operand(name).type();
+  return type ? type.dims() : std::span<const int64_t>();
+}
+
+// Two open sizes are taken to be equal.
+bool IsStretchedComparison(const OpUse& use) {
+  const Type y = use.Operand("y").type();
+  return y && !HasOneElement(y) && !std::ranges::equal(DimsOfOperand(use, "x"), y.dims());
+}
+
+bool HasStretchedStacks(const OpUse& use) {
+  const auto x = DimsOfOperand(use, "x");
+  const auto y = DimsOfOperand(use, "y");
+  const auto is_like = [](int64_t a, int64_t b) { return (a == 1) == (b == 1); };
+  return x.size() > 2 && y.size() > 2 &&
+         !std::equal(x.begin(), x.end() - 2, y.begin(), y.end() - 2, is_like);
+}
+
+bool FollowsArithmetic(const OpUse& use) {
+  const Value x = use.Operand("x");
+  const Operation* const maker = x ? x.defining_op() : nullptr;
+  const std::string_view name = maker != nullptr ? OpUse(*maker, use.specs()).name() : "";
+  return name == "add" || name == "subtract" || name == "multiply";
+}
+
+}  // namespace
+
+Forms ArithmeticForms() {
+  return {
+      {"stretched-comparison", "equal not_equal less_than less_equal greater_than greater_equal",
+       "where its operands are broadcast", IsStretchedComparison},
+      {"stretched-stacks", "matmul", "where its stacks of matrices are broadcast", HasStretchedStacks},
+      {"with-vector", "matmul", "where an operand is a vector", [](const OpUse& use) {
+         return DimsOfOperand(use, "x").size() == 1 || DimsOfOperand(use, "y").size() == 1;
+       }},
+      {"after-arithmetic", "abs tanh", "after add, subtract or multiply", FollowsArithmetic},
+  };
+}
 
 }  // namespace pir::transform

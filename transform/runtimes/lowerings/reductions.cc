@@ -1,0 +1,205 @@
+// Reductions, norms and running totals.
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "transform/runtimes/lowerings/term.h"
+
+namespace pir::transform {
+namespace reductions {
+namespace {
+
+using enum DataType;
+
+// Which axes an op reduces, and whether they stay with a size of 1.
+struct Extent {
+  Dims axes;
+  bool keeps;
+};
+
+bool IsSet(const Rewriter& e, std::string_view flag) {
+  return e.spec().FindAttribute(flag) != nullptr && e.Get(flag).as_bool();
+}
+
+Dims EveryAxis(Value x) {
+  Dims axes(Rank(x));
+  std::iota(axes.begin(), axes.end(), 0);
+  return axes;
+}
+
+Extent ExtentOf(const Rewriter& e) {
+  const Value x = e.Input("x");
+  Extent extent{{}, IsSet(e, "keepdim") || IsSet(e, "keep_dim") || IsSet(e, "keepdims")};
+  if (const Value given = e.Optional("axis")) {
+    const auto numbers = e.NumbersIn(given);
+    if (!numbers) throw Error("its axes are computed");
+    for (const double axis : *numbers) extent.axes.push_back(static_cast<int64_t>(axis));
+  } else if (const Attribute axis = e.op().attribute("axis")) {
+    extent.axes = axis.is_integer() ? Dims{axis.as_int()} : e.GetIntegers("axis");
+  }
+  if (extent.axes.empty() || Rank(x) == 0 || IsSet(e, "reduce_all") || IsSet(e, "asvector") ||
+      IsSet(e, "flatten"))
+    extent.axes = EveryAxis(x);
+  for (int64_t& axis : extent.axes) axis = static_cast<int64_t>(AxisOf(x, axis));
+  std::ranges::sort(extent.axes);
+  return extent;
+}
+
+Term Reduced(Rewriter& e, std::string_view op, Term x, const Extent& extent) {
+  return extent.axes.empty() ? x : Term(e, Reduce(e, op, x.value(), extent.axes, extent.keeps));
+}
+
+Term Norm(Rewriter& e, Term x, double order, const Extent& extent) {
+  if (std::isinf(order)) return Reduced(e, order > 0 ? "max" : "min", x.Apply("abs"), extent);
+  if (order == 0) return Reduced(e, "sum", x.Mask("not_equal", 0), extent);
+  if (order == 1) return Reduced(e, "sum", x.Apply("abs"), extent);
+  if (order == 2) return Reduced(e, "sum", x * x, extent).Apply("sqrt");
+  return Reduced(e, "sum", x.Apply("abs").Apply("elementwise_pow", order), extent)
+      .Apply("elementwise_pow", 1 / order);
+}
+
+Term LogSumExp(Rewriter& e, Term x) {
+  const Extent extent = ExtentOf(e);
+  const Term shift = Reduced(e, "max", x, {extent.axes, true});
+  const Term rest = Reduced(e, "sum", (x - shift).Apply("exp"), extent).Apply("log");
+  return rest + (extent.keeps ? shift : Reduced(e, "max", shift, extent));
+}
+
+Results Normalised(Rewriter& e) {
+  const Term x = Operand(e, "x");
+  const Term squares = Reduced(e, "sum", x * x, {ExtentOf(e).axes, true});
+  const Term length = (squares + NumberOf(e, "epsilon")).Apply("sqrt");
+  return {(x / length).value(), length.value()};
+}
+
+Results Truth(Rewriter& e) {
+  Term x = Operand(e, "x");
+  if (Dtype(x.value()) != kBool) x = x.Apply("not_equal", 0);
+  const std::string_view op = e.spec().short_name() == "all" ? "min" : "max";
+  return {Reduced(e, op, x.As(kFloat32), ExtentOf(e)).Apply("greater_than", 0.5).value()};
+}
+
+// Paddle sums in the dtype of the result.
+Results SumAsResult(Rewriter& e) {
+  const Term x = Operand(e, "x");
+  const DataType dtype = e.ResultType().dtype();
+  if (Dtype(x.value()) == dtype && e.Get("dtype").as_dtype() == kUndefined) return {};
+  return {Reduced(e, "sum", x.As(dtype), ExtentOf(e)).value()};
+}
+
+// A count of flags is exact in float32 up to 2^24.
+Results CountAsFloats(Rewriter& e) {
+  const Term x = Operand(e, "x");
+  if (Dtype(x.value()) != kBool) return {};
+  return {Reduced(e, "sum", x.As(kFloat32), ExtentOf(e)).As(e.ResultType().dtype()).value()};
+}
+
+// One axis at a time, and the sizes of 1 go at the end.
+Results ReduceStepwise(Rewriter& e) {
+  const Extent extent = ExtentOf(e);
+  const std::string_view op = e.spec().short_name();
+  Term x = Operand(e, "x");
+  if (Dtype(x.value()) != e.ResultType().dtype() || (op == "mean" && !HoldsFloats(x.value())))
+    return {};
+  for (const int64_t axis : extent.axes) x = Reduced(e, op, x, {{axis}, true});
+  if (extent.keeps || extent.axes.empty()) return {x.value()};
+  if (e.ResultType().dims().empty()) return {Reshaped(e, x.value(), {})};
+  return {e.Emit("squeeze", {x.value(), e.Integers(extent.axes)})};
+}
+
+// Along one axis that is counted from the front and dropped, and in int64.
+Results PlainArgmax(Rewriter& e) {
+  const Extent extent = ExtentOf(e);
+  Value x = e.Input("x");
+  const bool is_whole = std::ssize(extent.axes) == Rank(x);
+  const auto axis = static_cast<double>(is_whole ? 1 : extent.axes[0]);
+  if (is_whole) x = e.Emit("reshape", {x, e.Integers({1, -1})});
+  Value index = e.Emit(e.spec().short_name(), {x, e.Scalar(axis, kInt64)});
+  if (is_whole) {
+    index = Reshaped(e, index, Dims(e.ResultType().dims().size(), 1));
+  } else if (extent.keeps) {
+    index = e.Emit("unsqueeze", {index, e.Integers(extent.axes)});
+  }
+  return {e.Cast(index, e.ResultType().dtype())};
+}
+
+Results ArgminAsArgmax(Rewriter& e) {
+  if (Dtype(e.Input("x")) == kUInt8) return {};
+  return e.Variant("argmax", {(-Operand(e, "x")).value(), e.Optional("axis")});
+}
+
+Value Part(Rewriter& e, Value x, int64_t axis, int64_t start, int64_t end) {
+  return e.Emit("slice", {x, e.Integers({start}), e.Integers({end})},
+                {{"axes", Dims{axis}}, {"infer_flags", Dims{1}}});
+}
+
+Value Flipped(Rewriter& e, Value x, int64_t axis) {
+  return e.Emit("flip", {x}, {{"axis", Dims{axis}}});
+}
+
+Results PlainCumsum(Rewriter& e) {
+  Value x = e.Input("x");
+  const bool is_flat = IsSet(e, "flatten");
+  const bool is_reversed = IsSet(e, "reverse");
+  if (Rank(x) == 0 && !is_flat) return {};
+  const int64_t axis = is_flat ? 0 : ExtentOf(e).axes[0];
+  if (is_flat) x = e.Emit("reshape", {x, e.Integers({-1})});
+  const Value terms = is_reversed ? Flipped(e, x, axis) : x;
+  Value sums = e.Emit("cumsum", {terms, e.Scalar(static_cast<double>(axis), kInt32)});
+  if (is_reversed) sums = Flipped(e, sums, axis);
+  return {IsSet(e, "exclusive") ? e.Emit("subtract", {sums, x}) : sums};
+}
+
+// Each round doubles the run of elements that a product covers.
+Results CumprodByDoubling(Rewriter& e) {
+  Value x = e.Input("x");
+  const auto axis = static_cast<int64_t>(AxisOf(x, e.Get("dim").as_int()));
+  const int64_t size = x.type().dims()[axis];
+  if (size < 0 || IsSet(e, "exclusive") || IsSet(e, "reverse")) return {};
+  for (int64_t run = 1; run < size; run *= 2) {
+    const Value done = Part(e, x, axis, 0, run);
+    const Value rest =
+        e.Emit("multiply", {Part(e, x, axis, run, size), Part(e, x, axis, 0, size - run)});
+    x = e.Emit("concat", {e.List({done, rest}), e.Scalar(static_cast<double>(axis), kInt32)});
+  }
+  return {x};
+}
+
+Patterns All() {
+  constexpr std::string_view kAsSum = "rewritten as a sum";
+  return {
+      {"extreme", Refused("amax amin"), "rewritten as max or min", [](Rewriter& e) {
+         return Results{Reduced(e, e.spec().short_name().substr(1), Operand(e, "x"), ExtentOf(e)).value()};
+       }},
+      {"truth", Refused("all any"), "rewritten as min or max", Truth},
+      {"sum-as-result", Refused("sum"), "rewritten as cast and sum", SumAsResult},
+      {"count-as-floats", Refused("sum"), "rewritten as a sum of floats", CountAsFloats},
+      {"reduce-stepwise", Refused("sum mean max min prod"), "rewritten axis by axis", ReduceStepwise},
+      Formula("mean-all", Refused("mean_all"), "rewritten as mean", [](Rewriter& e, Term x) {
+        return Reduced(e, "mean", x, {EveryAxis(x.value()), false});
+      }),
+      Formula("logsumexp", Refused("logsumexp"), "rewritten with max, exp and log", LogSumExp),
+      Formula("p-norm", Refused("p_norm"), kAsSum, [](Rewriter& e, Term x) {
+        return Norm(e, x, NumberOf(e, "porder"), ExtentOf(e));
+      }),
+      Formula("frobenius-norm", Refused("frobenius_norm"), kAsSum,
+              [](Rewriter& e, Term x) { return Norm(e, x, 2, ExtentOf(e)); }),
+      Formula("distance", Refused("dist"), kAsSum, [](Rewriter& e, Term x) {
+        const Term gap = x - Operand(e, "y");
+        return Norm(e, gap, NumberOf(e, "p"), {EveryAxis(gap.value()), false});
+      }),
+      {"normalised", Refused("norm"), kAsSum, Normalised},
+      {"plain-argmax", Refused("argmax argmin"), "rewritten for one axis", PlainArgmax},
+      {"argmin", Refused("argmin"), "rewritten as argmax", ArgminAsArgmax},
+      {"plain-cumsum", Refused("cumsum"), "rewritten without its options", PlainCumsum},
+      {"cumprod", Refused("cumprod"), "rewritten as slices and products", CumprodByDoubling},
+  };
+}
+
+}  // namespace
+}  // namespace reductions
+
+Patterns ReductionLowerings() { return reductions::All(); }
+
+}  // namespace pir::transform
