@@ -1,5 +1,546 @@
+# Derived from the results of pirkit's value cases. A comment names a case that failed.
 version: 1
 runtime:
-  name: paddle2onnx
-  title: Paddle2ONNX
+  name: 'paddle2onnx'
+  title: 'Paddle2ONNX'
+  version: '2.1.0'
   release: 3.0
+  dtypes: Undefined, bool, float16, float32, float64, int32, int64, uint8
+  ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
+ops:
+  abs:
+  acos:
+  add:
+    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    except: form=in-place
+    # rank=5: run/convolution/depthwise_conv3d_bias_settings
+    # form=in-place: run/builtin/if_writes_outer_false
+  add_n:
+  all:
+  any:
+  arange:
+    except: dtype=int64 end.dtype=float32
+    # dtype=int64 end.dtype=float32: run/manipulation/arange_converts_bounds
+  argmax:
+    except: x.rank=0
+    # x.rank=0: run/reduction/argmax_rank_zero
+  argmin:
+  argsort:
+    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    # rank=0: run/math/argsort_rank_zero
+  asin:
+  assign:
+    dtypes: Undefined, float16, float32, float64, int32, int64, uint8
+    # dtype=bool: run/manipulation/index_put_in_place
+  assign_out:
+  assign_value:
+    dtypes: Undefined, float16, float32, float64, int32, int64, uint8
+    # dtype=bool: run/manipulation/assign_value_bool
+  atan:
+  batch_norm:
+    except: data_format=NHWC, mean_out=used, momentum=changed, variance_out=used, saved_mean=used, saved_variance=used
+    # data_format=NHWC: run/nn/batch_norm_nhwc
+    # mean_out=used: run/nn/batch_norm_running_statistics
+    # momentum=changed: run/nn/batch_norm_running_statistics
+    # variance_out=used: run/nn/batch_norm_running_statistics
+    # saved_mean=used: run/nn/batch_norm_saved_statistics
+    # saved_variance=used: run/nn/batch_norm_saved_statistics
+  bicubic_interp:
+    dtypes: Undefined, bool, float16, float32, int32, int64, uint8
+    except: data_format=NHWC, out_h=one, out_w=one
+    # dtype=float64: run/convolution/bicubic_interp_float64
+    # data_format=NHWC: run/convolution/bicubic_interp_nhwc
+    # out_h=one: run/convolution/bicubic_interp_one_pixel
+    # out_w=one: run/convolution/bicubic_interp_one_pixel
+  bilinear_interp:
+    dtypes: Undefined, bool, float16, float32, int32, int64, uint8
+    except: data_format=NHWC, interp_method=nearest, out_w=one, out_size.dtype=int32 scale=changed
+    # dtype=float64: run/convolution/bilinear_interp_float64
+    # data_format=NHWC: run/convolution/bilinear_interp_nhwc
+    # interp_method=nearest: run/convolution/bilinear_interp_as_nearest
+    # out_w=one: run/convolution/bilinear_interp_one_pixel
+    # out_size.dtype=int32 scale=changed: run/convolution/bilinear_interp_scale_and_out_size
+  bitwise_and:
+  bitwise_not:
+  bitwise_or:
+  bitwise_xor:
+  bmm:
+  builtin.parameter:
+  cast:
+    dtypes: Undefined, bfloat16, bool, float16, float32, float64, int32, int64, uint8
+  ceil:
+  clip:
+  concat:
+    except: axis.dtype=int32, axis=computed, out.size=open-inner
+    # axis.dtype=int32: run/manipulation/concat_fed_axis
+    # axis=computed: run/manipulation/concat_fed_axis
+    # out.size=open-inner: run/manipulation/concat_fed_axis
+  conv2d:
+    dtypes: Undefined, bool, float16, float32, int32, int64, uint8
+    except: data_format=NHWC, dilations=changed padding_algorithm=SAME
+    # dtype=float64: run/convolution/conv2d_float64
+    # data_format=NHWC: run/convolution/conv2d_nhwc
+    # dilations=changed padding_algorithm=SAME: run/convolution/conv2d_same_dilated
+  conv2d_transpose:
+    except: data_format=NHWC, output_size=unequal, padding_algorithm=SAME
+    # data_format=NHWC: run/convolution/conv2d_transpose_nhwc
+    # output_size=unequal: run/convolution/conv2d_transpose_output_size
+    # padding_algorithm=SAME: run/convolution/conv2d_transpose_same
+  conv3d:
+    dtypes: Undefined, bool, float16, float32, int32, int64, uint8
+    except: data_format=NDHWC
+    # dtype=float64: run/convolution/conv3d_float64
+    # data_format=NDHWC: run/convolution/conv3d_ndhwc
+  conv3d_transpose:
+    except: data_format=NCDHW, output_size=changed, output_size=unequal
+    # data_format=NCDHW: run/convolution/conv3d_transpose_basic
+    # output_size=changed: run/convolution/conv3d_transpose_output_size
+    # output_size=unequal: run/convolution/conv3d_transpose_output_size
+  cos:
+  cosh:
+  cross_entropy_with_softmax:
+    except: use_softmax=false, numeric_stable_mode=false
+    # use_softmax=false: run/loss/cross_entropy_with_softmax_impossible
+    # numeric_stable_mode=false: run/loss/cross_entropy_with_softmax_far
+  cumsum:
+    dtypes: Undefined, bool, float16, float32, float64, int32, uint8
+    except: exclusive=true, reverse=true
+    # dtype=int64: run/reduction/cumsum_exclusive_reverse
+    # exclusive=true: run/reduction/cumsum_exclusive
+    # reverse=true: run/reduction/cumsum_reverse
+  data:
+  deformable_conv:
+    except: deformable_groups=changed, mask=absent
+    # deformable_groups=changed: run/convolution/deformable_conv_deformable_groups
+    # mask=absent: run/convolution/deformable_conv_no_mask
+  depthwise_conv2d:
+    dtypes: Undefined, bool, float16, float32, int32, int64, uint8
+    except: data_format=NHWC
+    # dtype=float64: run/convolution/depthwise_conv2d_float64
+    # data_format=NHWC: run/convolution/depthwise_conv2d_bias_settings
+  depthwise_conv2d_transpose:
+    except: data_format=NHWC, padding_algorithm=SAME, dilations=changed, dilations=unequal, output_size=unequal, strides=unequal
+    # data_format=NHWC: run/convolution/depthwise_conv2d_transpose_nhwc_same
+    # padding_algorithm=SAME: run/convolution/depthwise_conv2d_transpose_nhwc_same
+    # dilations=changed: run/convolution/depthwise_conv2d_transpose_output_size
+    # dilations=unequal: run/convolution/depthwise_conv2d_transpose_output_size
+    # output_size=unequal: run/convolution/depthwise_conv2d_transpose_output_size
+    # strides=unequal: run/convolution/depthwise_conv2d_transpose_output_size
+  divide:
+    except: dtype=float64 dtype=float32
+    # dtype=float64 dtype=float32: run/math/divide_unlike_floats
+  dropout:
+    dtypes: Undefined, bool, float16, float32, int32, int64
+    # dtype=uint8: run/nn/dropout_all
+    # dtype=float64: run/nn/dropout_downscale
+  einsum:
+  elementwise_pow:
+  elu:
+  embedding:
+  empty:
+  equal:
+  erf:
+  exp:
+    dtypes: Undefined, bool, float16, float32, float64, int32, uint8
+    # dtype=int64: run/math/exp_integers
+  expand:
+    except: out.size=zero, shape.dtype=int64, shape.rank=0, shape=list
+    # out.size=zero: run/manipulation/expand_to_empty
+    # shape.dtype=int64: run/manipulation/expand_listed_shape
+    # shape.rank=0: run/manipulation/expand_listed_shape
+    # shape=list: run/manipulation/expand_listed_shape
+  expand_as:
+    except: out.size=open, target_shape=negative, y.size=open, y.size=open-inner
+    # out.size=open: run/manipulation/expand_as_open_sizes
+    # target_shape=negative: run/manipulation/expand_as_open_sizes
+    # y.size=open: run/manipulation/expand_as_open_sizes
+    # y.size=open-inner: run/manipulation/expand_as_open_sizes
+  eye:
+    dtypes: Undefined, bool, float16, float32, int32, int64, uint8
+    except: num_columns=negative, out.size=zero
+    # dtype=float64: run/manipulation/eye_tall
+    # num_columns=negative: run/manipulation/eye_basic
+    # out.size=zero: run/manipulation/eye_empty
+  fetch:
+  flatten:
+    dtypes: Undefined, bool, float16, float32, float64, int64, uint8
+    # dtype=int32: run/manipulation/flatten_in_place
+  flip:
+    except: axis=empty
+    # axis=empty: run/manipulation/flip_no_axis
+  floor:
+  floor_divide:
+  full:
+    dtypes: Undefined, bool, float32, float64, int32, int64, uint8
+    except: form=in-place
+    # dtype=float16: run/manipulation/full_float16
+    # form=in-place: run/manipulation/full_in_place
+  full_int_array:
+  full_like:
+  full_with_tensor:
+    dtypes: Undefined, bool, float16, float32, float64, int32, uint8
+    # dtype=int64: run/manipulation/full_with_tensor_listed_shape
+  gather:
+    except: axis.dtype=int64, axis=computed, out.dtype=int64, x.dtype=int64, index.rank=2
+    # axis.dtype=int64: run/manipulation/gather_fed_axis
+    # axis=computed: run/manipulation/gather_fed_axis
+    # out.dtype=int64: run/manipulation/gather_fed_axis
+    # x.dtype=int64: run/manipulation/gather_fed_axis
+    # index.rank=2: run/manipulation/gather_column_index
+  gather_nd:
+  gaussian:
+  gelu:
+    except: approximate=true
+    # approximate=true: run/activation/gelu_approximate
+  greater_equal:
+  greater_than:
+  grid_sample:
+  group_norm:
+    dtypes: Undefined, bool, float16, float32, int32, int64, uint8
+    ranks: 0, 1, 3, 4, 6, 7, 8, 9
+    except: data_format=NHWC, mean=used, variance=used, scale=absent, x.rank=2, y.rank=2
+    # dtype=float64: run/nn/group_norm_rank5_float64
+    # rank=5: run/nn/group_norm_rank5_float64
+    # data_format=NHWC: run/nn/group_norm_nhwc
+    # mean=used: run/nn/group_norm_statistics
+    # variance=used: run/nn/group_norm_statistics
+    # scale=absent: run/nn/group_norm_bias_only
+    # rank=2: run/nn/group_norm_rank2
+    # x.rank=2: run/nn/group_norm_rank2
+    # y.rank=2: run/nn/group_norm_rank2
+  hardshrink:
+  hardsigmoid:
+  hardswish:
+    dtypes: Undefined, bool, float16, float32, int32, int64, uint8
+    # dtype=float64: run/activation/hardswish_float64
+  if:
+  index_put:
+    except: out.dtype=int64, value.dtype=int64, x.dtype=int64, indices.rank=2, dtype=bool dtype=int64
+    # out.dtype=int64: run/manipulation/index_put_row_mask
+    # value.dtype=int64: run/manipulation/index_put_row_mask
+    # x.dtype=int64: run/manipulation/index_put_row_mask
+    # indices.rank=2: run/manipulation/index_put_broadcast_indices
+    # dtype=bool dtype=int64: run/manipulation/index_put_mask_and_list
+  index_sample:
+  index_select:
+  instance_norm:
+    dtypes: Undefined, bool, float16, float32, int32, int64, uint8
+    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    except: saved_mean=used, saved_variance=used
+    # dtype=float64: run/nn/instance_norm_rank5_float64
+    # rank=5: run/nn/instance_norm_rank5_float64
+    # saved_mean=used: run/nn/instance_norm_statistics
+    # saved_variance=used: run/nn/instance_norm_statistics
+  isfinite:
+  isinf:
+  isnan:
+  layer_norm:
+    dtypes: Undefined, bool, float16, float32, int32, int64, uint8
+    except: mean=used, variance=used
+    # dtype=float64: run/nn/layer_norm_float64
+    # mean=used: run/nn/layer_norm_statistics
+    # variance=used: run/nn/layer_norm_statistics
+  leaky_relu:
+  less_equal:
+  less_than:
+    except: x.dtype=bool, y.dtype=bool, dtype=int64 dtype=float32
+    # x.dtype=bool: run/math/less_than_bool
+    # y.dtype=bool: run/math/less_than_bool
+    # dtype=int64 dtype=float32: run/math/less_than_float_and_integer
+  linear_interp:
+    except: data_format=NHWC, scale_tensor=given
+    # data_format=NHWC: run/convolution/linear_interp_channels_last
+    # scale_tensor=given: run/convolution/linear_interp_scale_in_double
+  linspace:
+    except: out.dtype=int32
+    # out.dtype=int32: run/manipulation/linspace_integers
+  log:
+    dtypes: Undefined, bool, float16, float32, float64, int64, uint8
+    # dtype=int32: run/math/log_integers
+  log10:
+  log1p:
+  log2:
+  log_softmax:
+  logical_and:
+  logical_not:
+  logical_or:
+  logical_xor:
+  logsigmoid:
+    ranks: 0, 2, 3, 4, 5, 6, 7, 8, 9
+    except: out.rank=1, x.rank=1
+    # out.rank=1: run/activation/logsigmoid_far
+    # rank=1: run/activation/logsigmoid_far
+    # x.rank=1: run/activation/logsigmoid_far
+  logsumexp:
+    dtypes: Undefined, bool, float16, float32, int32, int64, uint8
+    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    # dtype=float64: run/reduction/logsumexp_reduce_all
+    # rank=0: run/reduction/logsumexp_reduce_all
+  masked_select:
+    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    # rank=0: run/manipulation/masked_select_rank_0
+  matmul:
+    except: form=with-vector transpose_x=true, dtype=float64 dtype=float32
+    # form=with-vector transpose_x=true: run/linalg/matmul_transposed_matrix_vector
+    # dtype=float64 dtype=float32: run/linalg/matmul_promotes
+  max:
+  maximum:
+    dtypes: Undefined, bool, float16, float32, float64, int64, uint8
+    # dtype=int32: run/math/maximum_unlike_integers
+  mean:
+    dtypes: Undefined, float16, float32, float64, int32, int64, uint8
+    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    # rank=0: run/math/clip_computed_bounds
+    # dtype=bool: run/reduction/mean_bool
+  meshgrid:
+    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    # rank=0: run/manipulation/meshgrid_scalar
+  min:
+    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    # rank=0: run/reduction/min_with_index_flatten
+  minimum:
+  mish:
+    except: lambda=changed
+    # lambda=changed: run/activation/mish_threshold
+  multiclass_nms3:
+    except: background_label=changed, nms_threshold=changed, keep_top_k=positive, nms_top_k=positive
+    # background_label=changed: run/detection/multiclass_nms3_batch
+    # nms_threshold=changed: run/detection/multiclass_nms3_eta
+    # keep_top_k=positive: run/detection/multiclass_nms3_keep_top_k
+    # nms_top_k=positive: run/detection/multiclass_nms3_nms_top_k
+  multiply:
+  mv:
+  nearest_interp:
+    except: data_format=NHWC, scale=empty scale_tensor=given
+    # data_format=NHWC: run/convolution/nearest_interp_nhwc
+    # scale=empty scale_tensor=given: run/convolution/nearest_interp_one_scale_tensor
+  nonzero:
+  not_equal:
+  numel:
+  one_hot:
+    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    # rank=0: run/nn/one_hot_rank_0
+  p_norm:
+    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    except: porder=huge, porder=zero
+    # rank=0: run/reduction/p_norm_asvector
+    # porder=huge: run/reduction/p_norm_largest
+    # porder=zero: run/reduction/p_norm_zero
+  pad:
+    dtypes: Undefined, bool, float16, float32, float64, int32, uint8
+    # dtype=int64: run/manipulation/pad_integers
+  pad3d:
+  partial_concat:
+  partial_sum:
+  pixel_shuffle:
+    except: data_format=NHWC
+    # data_format=NHWC: run/nn/pixel_shuffle_channels_last
+  pool2d:
+    except: data_format=NHWC, out.size=open, out.size=zero, adaptive=true pooling_type=max, ceil_mode=true strides=unequal, exclusive=false paddings=unequal
+    # data_format=NHWC: run/convolution/pool2d_nhwc_adaptive
+    # out.size=open: run/convolution/pool2d_adaptive_to_one_row
+    # out.size=zero: run/convolution/pool2d_no_place
+    # adaptive=true pooling_type=max: run/convolution/pool2d_adaptive_max
+    # ceil_mode=true strides=unequal: run/convolution/pool2d_window_outside
+    # exclusive=false paddings=unequal: run/convolution/pool2d_four_paddings_inclusive
+  pool3d:
+    except: data_format=NDHWC
+    # data_format=NDHWC: run/convolution/pool3d_ndhwc
+  pow:
+    dtypes: Undefined, bool, float16, float32, float64, int64, uint8
+    # dtype=int32: run/math/pow_integers
+  prelu:
+    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    except: data_format=NHWC
+    # rank=0: run/activation/prelu_rank_zero
+    # data_format=NHWC: run/activation/prelu_channels_last
+  print:
+  prod:
+  put_along_axis:
+    except: include_self=false, reduce=mean, form=in-place, reduce=mul
+    # include_self=false: run/manipulation/put_along_axis_add_without_self
+    # reduce=mean: run/manipulation/put_along_axis_integer_mean
+    # form=in-place: run/manipulation/put_along_axis_in_place
+    # reduce=mul: run/manipulation/put_along_axis_mul
+  reciprocal:
+  relu:
+  relu6:
+  remainder:
+  repeat_interleave:
+    dtypes: Undefined, bool, float16, float32, float64, int32, uint8
+    # dtype=int64: run/manipulation/repeat_interleave_last_axis
+  repeat_interleave_with_tensor_index:
+  reshape:
+    dtypes: Undefined, bool, float16, float32, float64, int32, uint8
+    # dtype=int64: run/manipulation/reshape_in_place
+  rnn:
+    dtypes: Undefined, bool, float16, float32, int64, uint8
+    except: num_layers=changed, is_bidirec=true, mode=RNN_RELU, mode=RNN_TANH
+    # dtype=int32: run/nn/rnn_empty_sequence
+    # dtype=float64: run/nn/rnn_float64
+    # num_layers=changed: run/nn/rnn_bidirectional_layers
+    # is_bidirec=true: run/nn/rnn_bidirectional
+    # mode=RNN_RELU: run/nn/rnn_relu
+    # mode=RNN_TANH: run/nn/rnn_basic
+  roi_align:
+    dtypes: Undefined, bool, float16, float32, int32, int64, uint8
+    except: sampling_ratio=changed, spatial_scale=changed, aligned=false
+    # dtype=float64: run/detection/roi_align_images
+    # sampling_ratio=changed: run/detection/roi_align_outside
+    # spatial_scale=changed: run/detection/roi_align_spatial_scale
+    # aligned=false: run/detection/roi_align_basic
+  roll:
+    except: axis=unequal, shifts.dtype=int64, shifts=computed
+    # axis=unequal: run/manipulation/roll_two_axes
+    # shifts.dtype=int64: run/manipulation/roll_two_axes
+    # shifts=computed: run/manipulation/roll_two_axes
+  rsqrt:
+  scale:
+    dtypes: Undefined, bool, float16, float32, float64, int32
+    except: scale=huge
+    # dtype=int64: run/math/scale_integers
+    # dtype=uint8: run/math/scale_uint8
+    # scale=huge: run/math/log1p_tiny
+  scatter:
+    except: form=in-place
+    # form=in-place: run/manipulation/scatter_in_place
+  scatter_nd_add:
+  select_input:
+    except: out.size=open
+    # out.size=open: run/builtin/select_input_other_shapes
+  selu:
+  set_value:
+    dtypes: Undefined, float16, float32, float64, int32, int64, uint8
+    except: axes=empty, ends=empty, starts=empty, steps=empty, form=in-place, none_axes=changed
+    # dtype=bool: run/manipulation/set_value_bool
+    # axes=empty: run/manipulation/set_value_no_axes
+    # ends=empty: run/manipulation/set_value_no_axes
+    # starts=empty: run/manipulation/set_value_no_axes
+    # steps=empty: run/manipulation/set_value_no_axes
+    # form=in-place: run/manipulation/set_value_in_place
+    # none_axes=changed: run/manipulation/set_value_new_axis
+  set_value_with_tensor:
+    except: none_axes=changed, ends=huge, ends=negative, starts=negative, steps=negative, values.rank=3
+    # none_axes=changed: run/manipulation/set_value_with_tensor_new_and_dropped_axes
+    # ends=huge: run/manipulation/set_value_with_tensor_backward
+    # ends=negative: run/manipulation/set_value_with_tensor_backward
+    # starts=negative: run/manipulation/set_value_with_tensor_backward
+    # steps=negative: run/manipulation/set_value_with_tensor_backward
+    # values.rank=3: run/manipulation/set_value_with_tensor_leading_ones
+  shape:
+  shape64:
+  share_data:
+  sigmoid:
+  sign:
+  silu:
+  sin:
+  sinh:
+  slice:
+    except: infer_flags=negative
+    # infer_flags=negative: run/builtin/while_reads_rows
+  softmax:
+  softplus:
+    except: beta=changed
+    # beta=changed: run/activation/softplus_beta
+  softshrink:
+  softsign:
+  split:
+    except: out.size=open-inner
+    # out.size=open-inner: run/manipulation/split_listed_sections
+  split_with_num:
+    dtypes: Undefined, bool, float16, float32, float64, int64, uint8
+    # dtype=int32: run/manipulation/split_with_num_fed_axis
+  sqrt:
+  square:
+  squeeze:
+    dtypes: Undefined, bool, float16, float32, float64, int32, uint8
+    except: axis=one
+    # dtype=int64: run/manipulation/squeeze_in_place
+    # axis=one: run/manipulation/squeeze_larger_axis
+  stack:
+  strided_slice:
+    except: ends=huge out.size=zero
+    # ends=huge out.size=zero: run/manipulation/strided_slice_far_start
+  subtract:
+  sum:
+    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    except: axis.dtype=int64, axis=computed, out.size=open
+    # rank=0: run/reduction/nansum_int32
+    # axis.dtype=int64: run/reduction/sum_fed_axes
+    # axis=computed: run/reduction/sum_fed_axes
+    # out.size=open: run/reduction/sum_fed_axes
+  swish:
+  take_along_axis:
+  tan:
+  tanh:
+  tanh_shrink:
+  temporal_shift:
+    except: data_format=NHWC
+    # data_format=NHWC: run/nn/temporal_shift_channels_last
+  thresholded_relu:
+    except: threshold=changed, threshold=negative, value=changed
+    # threshold=changed: run/activation/thresholded_relu_value
+    # threshold=negative: run/activation/thresholded_relu_value
+    # value=changed: run/activation/thresholded_relu_value
+  tile:
+    dtypes: Undefined, bool, float16, float32, float64, int32, uint8
+    except: repeat_times=one
+    # dtype=int64: run/manipulation/tile_more_counts
+    # repeat_times=one: run/manipulation/tile_once
+  topk:
+  transpose:
+    except: perm=negative
+    # perm=negative: run/manipulation/transpose_negative_axes
+  tril:
+  trilinear_interp:
+    except: data_format=NCDHW, data_format=NDHWC
+    # data_format=NCDHW: run/convolution/trilinear_interp_ncdhw
+    # data_format=NDHWC: run/convolution/trilinear_interp_ndhwc
+  triu:
+  unbind:
+  unfold:
+  unique:
+    dtypes: Undefined, bool, float16, float32, float64, int64, uint8
+    except: axis=changed, axis=negative, out.size=open-inner, is_sorted=false
+    # dtype=int32: run/manipulation/unique_columns
+    # axis=changed: run/manipulation/unique_last_axis_ties
+    # axis=negative: run/manipulation/unique_last_axis_ties
+    # out.size=open-inner: run/manipulation/unique_last_axis_ties
+    # is_sorted=false: run/manipulation/unique_unsorted
+  unsqueeze:
+    except: axis=unequal, form=in-place, axis=several, x.rank=1
+    # axis=unequal: run/manipulation/unsqueeze_in_turn
+    # form=in-place: run/manipulation/unsqueeze_in_place
+    # axis=several: run/manipulation/unsqueeze_twice
+    # x.rank=1: run/manipulation/unsqueeze_twice
+  unstack:
+  where:
+  while:
+  yolo_box:
+    except: iou_aware=true
+    # iou_aware=true: run/detection/yolo_box_iou_aware
+
+# No fact tells these failures from the passed cases:
+#   run/builtin/while_passes_through
+#   run/convolution/pool2d_adaptive_larger
+#   run/detection/multiclass_nms3_basic
+#   run/detection/multiclass_nms3_score_threshold
+#   run/io/fetch_basic
+#   run/io/fetch_twice
+#   run/io/memcpy_basic
+#   run/io/memcpy_d2h_basic
+#   run/io/shadow_feed_basic
+#   run/linalg/einsum_to_diagonal
+#   run/manipulation/arange_float32_count
+#   run/manipulation/assign_out_basic
+#   run/manipulation/linspace_one
+#   run/manipulation/put_along_axis_more_values
+#   run/manipulation/reshape_empty_kept_zero
+#   run/manipulation/roll_around
+#   run/math/equal_coarse
+#   run/math/equal_tolerance
+#   run/math/not_equal_coarse
+#   run/math/not_equal_tolerance
+#   run/math/scale_float64
+#   run/nn/batch_norm_training
+#   run/nn/batch_norm_training_one_element
