@@ -57,7 +57,8 @@ void SimplifyChain(benchmark::State& state, const Chain& chain) {
   }
   text += fmt::format(R"((%y) = "pd_op.maximum" ({}, %x) {{}} : (T, T) -> T
     (%out) = "pd_op.fetch" (%y) {{col:0,name:"y"}} : (T) -> T
-  }})", last);
+  }})",
+                      last);
   std::string typed;
   for (const char c : text) typed += c == 'T' ? "tensor<2x2xf32>" : std::string(1, c);
   Programs programs;

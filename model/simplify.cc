@@ -12,6 +12,7 @@
 #include "model/weights/weight_reader.h"
 #include "transform/releases/meaning.h"
 #include "transform/simplify/simplify.h"
+#include "translate/forward/as_written.h"
 #include "translate/legacy/calibration.h"
 #include "translate/legacy/wire.h"
 
@@ -81,11 +82,19 @@ std::vector<Diagnostic> ReportOn(const Model& model, const Tallies& tallies, siz
   std::vector<Diagnostic> notes;
   for (const transform::Tally& tally : tallies)
     notes.push_back(
-        NoteOn(model, fmt::format("{}: {}", tally.change, OpsText(tally.count)), tally.pattern));
+        NoteOn(model, fmt::format("{} {}", OpsText(tally.count), tally.change), tally.pattern));
   if (LacksItsWeights(model))
     notes.push_back(NoteOn(model, "without the weights, nothing is folded into them"));
   notes.push_back(NoteOn(model, fmt::format("{} before, {} after", OpsText(before), after)));
   return notes;
+}
+
+// For a model that has been translated anew, without them. The notes of its edits stay.
+void DropRemedyNotes(Model& model) {
+  std::vector<Diagnostic>& notes = model.notes;
+  const auto end =
+      notes.begin() + static_cast<ptrdiff_t>(std::min(model.origin->note_count, notes.size()));
+  notes.erase(std::remove_if(notes.begin(), end, forward::IsAboutRemedy), end);
 }
 
 // Simplifies a model, writes it to memory and reads it back, until that no longer saves an op.
@@ -97,15 +106,27 @@ class Rounds {
       : model_(model), format_(format), options_(options), to_fit_(WeightsToFit(model)) {}
 
   Simplified Run() && {
-    constexpr int kMostRounds = 4;
+    constexpr int kMostRounds = 6;
     const size_t before = CountOps(model_.program);
-    Model trial = With(model_.program.Clone(), model_);
+    const bool stays_legacy = format_ == Format::kLegacy && model_.format == format_;
+    Model trial = With(stays_legacy ? Write(model_).program : model_.program.Clone(), model_);
+    if (stays_legacy && trial.program.release() != model_.program.release()) DropRemedyNotes(trial);
     for (int round = 0; round < kMostRounds; ++round) {
       const Tallies tallies = SimplifyProgram(trial, to_fit_);
-      if (tallies.empty() && best_) break;
+      if (tallies.empty() && round > 0) break;
       if (!tallies.empty()) AvoidNewFaults(trial);
-      std::optional<Written> written = TryWriting(trial);
-      if (!best_ && (!written || written->count >= before)) fewest_ = Write(model_).count;
+      std::optional<Written> written = TryWriting(trial, /*warns=*/round == 0);
+      if (round == 0 && (!written || written->count >= before)) {
+        Written untouched = Write(model_);
+        fewest_ = untouched.count;
+        // Another format may give the same model ops that can go.
+        const bool is_copy = format_ == model_.format && untouched.count == before;
+        if (written && written->count >= fewest_ && !is_copy) {
+          last_notes_ = std::move(untouched.encoding.notes);
+          trial = With(std::move(untouched.program), model_);
+          continue;
+        }
+      }
       if (!written || written->count >= fewest_) break;
       Model next = With(std::move(written->program), trial);
       Accept(std::move(trial), tallies, *written);
@@ -147,25 +168,35 @@ class Rounds {
     }
   }
 
+  Program Read(const Encoding& encoding, std::optional<Release> target) const {
+    const LoadOptions loading{.target = target,
+                              .keep_unknown = !target,
+                              .definitions = options_.definitions,
+                              .find_weights = false};
+    return LoadModelFromBytes(encoding.bytes, loading, model_.file.string()).program;
+  }
+
   Written Write(const Model& model) const {
     Encoding encoding = MakeDraft(model, format_, options_).encoding;
-    Model read = LoadModelFromBytes(
-        encoding.bytes,
-        {.keep_unknown = true, .definitions = options_.definitions, .find_weights = false},
-        model.file.string());
-    const size_t count = CountOps(read.program);
-    return {std::move(read.program), count, std::move(encoding)};
+    Program program = Read(encoding, std::nullopt);
+    const size_t count = CountOps(program);
+    try {
+      // In the release that gives legacy ops their meaning, none needs a remedy, there or back.
+      if (format_ == Format::kLegacy) program = Read(encoding, transform::kLegacyMeaning);
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it lacks an op that a later one has.
+    }
+    return {std::move(program), count, std::move(encoding)};
   }
 
   // Some ops can be kept in a .pdmodel, but not written anew.
-  std::optional<Written> TryWriting(const Model& trial) try {
+  std::optional<Written> TryWriting(const Model& trial, bool warns) try {
     Written written = Write(trial);
     if (LacksItsWeights(trial) && format_ == Format::kLegacy &&
         !std::ranges::equal(written.encoding.weights, to_fit_, {}, &Weight::name, &Weight::name))
       throw Error("it would no longer fit its weights file; --params names that");
     return written;
   } catch (const Error& error) {
-    if (!best_) {
+    if (warns) {
       report_.push_back(
           NoteOn(model_, "the model is not simplified: " + error.diagnostics()[0].message));
       report_.back().severity = Severity::kWarning;

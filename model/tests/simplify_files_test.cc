@@ -28,9 +28,9 @@ class SimplifiedFiles : public Simplifying {
 
 TEST_F(SimplifiedFiles, AreCheckedAndSettledInEachFormat) {
   Load(NormalisedConv());
-  for (const std::string format : {".json", ".pdmodel", ".pir"}) {
+  for (const std::string& format : {".json"s, ".pdmodel"s, ".pir"s}) {
     const std::string notes = Run("net.pir", "a/m" + format, {.check = true, .simplify = true});
-    EXPECT_THAT(notes, HasSubstr("folded into the weights of the layer before: 1 op [batch-norm]"));
+    EXPECT_THAT(notes, HasSubstr("1 op folded into the weights of the layer before [batch-norm]"));
     EXPECT_THAT(notes, HasSubstr("12 ops before, 7 after"));
     EXPECT_EQ(OpsOf(LoadModel(root / ("a/m" + format)).program), "conv2d add relu");
     EXPECT_THAT(Run("a/m" + format, "b/m" + format, {.simplify = true}),
@@ -43,7 +43,7 @@ TEST_F(SimplifiedFiles, StillFitTheWeightsThatTheyCameWithout) {
   const Model original = Load(NormalisedConv());
   Run("net.pir", "bare/m.pdmodel");
   fs::remove(root / "bare/m.pdiparams");
-  for (const std::string name : {"out/m.json", "out/m.pdmodel"}) {
+  for (const std::string& name : {"out/m.json"s, "out/m.pdmodel"s}) {
     EXPECT_THAT(Run("bare/m.pdmodel", name, {.simplify = true}), HasSubstr("without the weights"));
     const Model model = LoadModel(root / name, {.params = root / "net.pdiparams"});
     EXPECT_THAT(OpsOf(model.program), testing::MatchesRegex("conv2d batch_norm_? relu"));
@@ -114,7 +114,8 @@ TEST_F(SimplifiedFiles, FoldOnlyWhatTheCallerAllows) {
   const Net::Node known = net.Op("exp", {net.Op("sin", {net.Full(1)})});
   net.Out("y", net.Op("add", {net.In("x", "1xf32"), known}));
   Program program = Parse(net.text());
-  const transform::FoldOptions options{[](const Operation& op) { return op.name() == "pd_op.sin"; }};
+  const transform::FoldOptions options{
+      [](const Operation& op) { return op.name() == "pd_op.sin"; }};
   EXPECT_TRUE(transform::FoldConstants(program, SpecTable::Builtin(), options));
   EXPECT_EQ(OpsOf(program), "exp add");
   EXPECT_FALSE(transform::FoldConstants(program, SpecTable::Builtin(), options));

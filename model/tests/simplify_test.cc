@@ -111,6 +111,12 @@ TEST_F(Simplifies, NoSizeThatIsOnlyDeclared) {
             "relu shape64");
 }
 
+TEST_F(Simplifies, NoOutputIntoAConstantOfAnotherType) {
+  EXPECT_EQ(Left("4xf32",
+                 [](Layers& net, const Node& x) { return net.Op("shape64", {x}, "", "-1xi64"); }),
+            "shape64");
+}
+
 TEST_F(Simplifies, ConstantsButNoLargeBroadcast) {
   const auto tiled = [&](int64_t rows) {
     return Left("4xf32", [&](Layers& net, const Node& x) {
@@ -184,10 +190,16 @@ TEST_F(Simplifies, BatchNormsIntoEachKindOfLayer) {
                                    6);
                  }),
             "conv2d_transpose add");
-  for (const std::string flag : {"true", "false"}) {
+  EXPECT_EQ(Left("2x3x1x3xf32",
+                 [](Layers& net, const Node& x) {
+                   const Node y = net.Conv(x, net.Weight({3, 3, 1, 1}));
+                   return net.Norm(net.Op("squeeze", {y, net.Ints({-2})}, "", "2x3x3xf32"), 3);
+                 }),
+            "conv2d add squeeze");
+  for (const char* const flag : {"true", "false"}) {
     EXPECT_EQ(Left("2x3xf32",
                    [&](Layers& net, const Node& x) {
-                     const std::string flags = "transpose_x:false,transpose_y:" + flag;
+                     const std::string flags = "transpose_x:false,transpose_y:"s + flag;
                      return net.Norm(net.Op("matmul", {x, net.Weight({3, 3})}, flags), 3);
                    }),
               "matmul add");
@@ -208,8 +220,9 @@ TEST_F(Simplifies, NoBatchNormThatDoesNotFitItsLayer) {
               return net.Norm(y, 3, "NCHW", true, "0", net.Param("zero", {3}, {1, 0, 1}));
             }),
             "conv2d batch_norm_");
-  EXPECT_EQ(after_conv([](Layers& net, const Node& y) { return net.Op("add", {net.Norm(y, 3), y}); }),
-            "conv2d batch_norm_ add");
+  EXPECT_EQ(
+      after_conv([](Layers& net, const Node& y) { return net.Op("add", {net.Norm(y, 3), y}); }),
+      "conv2d batch_norm_ add");
   // This factor goes along the width.
   EXPECT_EQ(after_conv([](Layers& net, const Node& y) {
               return net.Op("multiply", {y, net.Weight({3})});
@@ -258,7 +271,9 @@ TEST_F(Simplifies, RandomPrograms) {
   for (int count = 0; count < 150; ++count) {
     Layers net;
     std::vector<Node> values = {Relu(net, net.In("x", "3x3xf32")), net.Weight({3, 3})};
-    const auto any = [&] { return random() % 3 != 0 ? values.back() : values[random() % values.size()]; };
+    const auto any = [&] {
+      return random() % 3 != 0 ? values.back() : values[random() % values.size()];
+    };
     for (int step = 0; step < 12; ++step) {
       const Node x = any();
       const Node y = any();

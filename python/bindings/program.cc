@@ -11,6 +11,7 @@
 #include <pirkit/model/diff.h>
 #include <pirkit/model/edit.h>
 #include <pirkit/model/graph.h>
+#include <pirkit/model/simplify.h>
 #include <pirkit/model/weights.h>
 
 #include "model/edit.h"
@@ -95,13 +96,13 @@ ProgramRef ParseText(const std::string& text, const LoadOptions& options) {
 nb::list ConvertFile(const std::string& input, const std::string& output,
                      const LoadOptions& options, const Shapes& shapes, bool force, bool workarounds,
                      const Strings& inputs, const Strings& outputs, const NameMap& names,
-                     bool check) {
+                     bool check, bool simplify) {
   std::vector<Diagnostic> notes;
   {
     const nb::gil_scoped_release unlocked;
     notes = Convert(input, output,
                     {options, ListShapes(shapes), force, HeedInterrupt, workarounds, inputs,
-                     outputs, ListRenamings(names), check});
+                     outputs, ListRenamings(names), check, simplify});
   }
   return ToPython(notes);
 }
@@ -249,6 +250,10 @@ void DefineProgram(nb::module_& module) {
            nb::sig("def save_graph(self, path: str | os.PathLike[str], *, around: str | None = "
                    "None, depth: int = 3) -> None"),
            "Writes that picture as .dot or .svg, by the extension.")
+      .def(
+          "simplify", [](const ProgramRef& self) { return ToPython(Simplify(self.owner->model)); },
+          nb::sig("def simplify(self) -> list[pirkit._records.Diagnostic]"),
+          "Folds constants and batch norms, and drops needless ops. Returns what it did.")
       .def("clone", &Clone, "A copy with the same weights, and without the parameter map.")
       .def(
           "save", &Save, "path"_a, nb::kw_only(), "target"_a = nb::none(), "keep_unknown"_a = false,
@@ -284,12 +289,12 @@ void BindProgram(nb::module_& module) {
       .def("parse", &ParseText, "text"_a, "options"_a)
       .def(
           "convert", &ConvertFile, "source"_a, "output"_a, "options"_a, "shapes"_a, "force"_a,
-          "workarounds"_a, "inputs"_a, "outputs"_a, "names"_a, "check"_a,
+          "workarounds"_a, "inputs"_a, "outputs"_a, "names"_a, "check"_a, "simplify"_a,
           nb::sig("def convert(source: str, output: str, options: LoadOptions, shapes: "
                   "collections.abc.Mapping[str, collections.abc.Sequence[int | str]], force: bool, "
                   "workarounds: bool, inputs: collections.abc.Sequence[str], outputs: "
-                  "collections.abc.Sequence[str], names: collections.abc.Mapping[str, str]) -> "
-                  "list[pirkit._records.Diagnostic]"))
+                  "collections.abc.Sequence[str], names: collections.abc.Mapping[str, str], "
+                  "check: bool, simplify: bool) -> list[pirkit._records.Diagnostic]"))
       .def(
           "verify",
           [](const ProgramRef& program, bool strict) {

@@ -190,6 +190,11 @@ class Program:
     ) -> None:
         """Writes that picture as .dot or .svg, by the extension."""
 
+    def simplify(self) -> list[pirkit._records.Diagnostic]:
+        """
+        Folds constants and batch norms, and drops needless ops. Returns what it did.
+        """
+
     def clone(self) -> Program:
         """A copy with the same weights, and without the parameter map."""
 
@@ -236,6 +241,7 @@ def convert(
     outputs: Sequence[str],
     names: Mapping[str, str],
     check: bool,
+    simplify: bool,
 ) -> list[pirkit._records.Diagnostic]: ...
 def verify(program: Program, *, strict: bool = False) -> list[pirkit._records.Diagnostic]:
     """

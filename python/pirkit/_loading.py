@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 from pirkit import _core
 from pirkit._core import Program, Value
@@ -142,10 +142,17 @@ def convert(
     outputs: Sequence[str] = (),
     rename: Mapping[str, str] | None = None,
     check: bool = False,
+    simplify: bool = False,
 ) -> list[Diagnostic]:
     """Do what `pirkit convert`, `extract` or `rename` does, and return its notes."""
     options = _options(target, ops, keep_unknown, like_paddle, params)
     shapes = input_shapes or {}
     paths = os.fsdecode(source), os.fsdecode(output)
     names = rename or {}
-    return _core.convert(*paths, options, shapes, force, workarounds, inputs, outputs, names, check)
+    edits = inputs, outputs, names
+    return _core.convert(*paths, options, shapes, force, workarounds, *edits, check, simplify)
+
+
+def simplify(source: Path, output: Path, **options: Any) -> list[Diagnostic]:
+    """Do what `pirkit simplify` does, and return its notes. The options are those of `convert`."""
+    return convert(source, output, simplify=True, **options)

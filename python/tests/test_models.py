@@ -91,6 +91,21 @@ def test_convert_fixes_shapes_and_guards_its_input(model, tmp_path):
         pirkit.convert(model, model)
 
 
+def test_simplify_works_on_files_and_on_programs(model, tmp_path):
+    program = pirkit.load(model)
+    top = program.global_block()
+    fetch = top.ops[-1]
+    y = fetch.operand_source(0)
+    copy = top.create_op("pd_op.assign", [y], [y.type()], {}, before=fetch)
+    fetch.set_operand(0, copy.result(0))
+    program.save(tmp_path / "copying.json")
+    notes = pirkit.simplify(tmp_path / "copying.json", tmp_path / "small.json", check=True)
+    assert [note.rule for note in notes] == ["check", "identity", "simplify"]
+    assert [note.rule for note in program.simplify()] == ["identity", "simplify"]
+    assert copy.erased
+    assert pirkit.diff(program, pirkit.load(tmp_path / "small.json"), weights=True) is None
+
+
 def test_weights_follow_renaming_and_cutting(model, tmp_path):
     program = pirkit.load(model.parent)
     assert program.rename({"a": "b", "b": "a"}) == []

@@ -105,8 +105,9 @@ class Steps {
       return std::nullopt;
     for (size_t i = 1; i < op.num_operands(); ++i) {
       const Value operand = op.operand(i);
-      if (operand.type() && (!sweep_.IsConstant(operand) ||
-                             CountOf(sweep_.types().Of(operand)) != static_cast<int64_t>(channels.count)))
+      if (operand.type() &&
+          (!sweep_.IsConstant(operand) ||
+           CountOf(sweep_.types().Of(operand)) != static_cast<int64_t>(channels.count)))
         return std::nullopt;
     }
     const auto read = [&](std::string_view name, double fallback) {
@@ -188,63 +189,98 @@ Tensor ScaledWeight(const Tensor& weight, const Layer& layer, const std::vector<
 }
 
 // The shape in which a bias needs no reshape. Paddle's own exports fold to the same.
-Tensor BiasOf(const Layer& layer, const std::vector<double>& offsets, bool is_product) {
+Tensor BiasOf(const Layer& layer, const std::vector<double>& offsets) {
+  const bool is_product = Rank(layer.op->operand(1)) == 2;
   Dims shape(is_product ? 1 : layer.channels.rank, 1);
   shape[is_product ? 0 : layer.channels.axis] = std::ssize(offsets);
   return Tensor::Of(Dtype(layer.op->result(0)), shape, offsets);
 }
 
-// The step after a layer, or after a layer and its bias, goes into the weight and the bias.
-void FoldIntoLayer(Rewriter& e, Sweep& sweep) {
+// A layer and what may follow it, each read only by the next. A convolution along one axis is one
+// along two, and a `squeeze`.
+struct Stage {
+  Layer layer;
+  const Operation* addition;
+  const Operation* squeeze;
+  // Of the last result.
+  Channels channels;
+};
+
+std::optional<Stage> StageEndingIn(Sweep& sweep, Value x) {
+  const Operation* const squeeze = HasOneUse(x) ? sweep.MakerOf(x, {"squeeze"}) : nullptr;
+  const Value sum = squeeze != nullptr ? squeeze->operand(0) : x;
+  const Operation* const addition = HasOneUse(sum) ? sweep.MakerOf(sum, {"add"}) : nullptr;
+  const std::optional<Layer> layer =
+      LayerOf(sweep, addition != nullptr ? Steps(sweep).InputOf(*addition) : sum);
+  if (!layer) return std::nullopt;
+  Channels channels = layer->channels;
+  if (squeeze != nullptr) {
+    const Dims axes = sweep.types().IntegersOf(squeeze->operand(1)).value_or(Dims());
+    if (axes.size() != 1 || !sweep.types().IsInferred(x) || !sweep.types().IsAsDeclared(x) ||
+        Rank(x) + 1 != Rank(sum) || AxisOf(sum, axes[0]) == channels.axis)
+      return std::nullopt;
+    --channels.rank;
+    if (AxisOf(sum, axes[0]) < channels.axis) --channels.axis;
+  }
+  return Stage{*layer, addition, squeeze, channels};
+}
+
+// What the stage's bias and then `op` do to the layer's result.
+std::optional<Affine> StepsAfterLayer(Sweep& sweep, const Stage& stage, const Operation& op) {
   // Adding this much is a way to round, which merging would undo.
   constexpr double kRoundingOffset = 0x1p22;
-  const Operation& op = e.op();
-  const Value result = op.result(0);
   const Steps steps(sweep);
-  const Value x = steps.InputOf(op);
-  const Operation* const addition = HasOneUse(x) ? sweep.MakerOf(x, {"add"}) : nullptr;
-  const std::optional<Layer> layer =
-      LayerOf(sweep, addition != nullptr ? steps.InputOf(*addition) : x);
-  const bool is_bias = addition == nullptr && e.spec().short_name() == "add";
-  if (!layer || is_bias || layer->op->parent() != op.parent() || !sweep.MayReplace(result)) return;
-  for (size_t i = 1; i < op.num_results(); ++i) {
-    if (!op.result(i).use_empty()) return;
-  }
-  std::optional<Affine> step = steps.Read(op, layer->channels);
-  if (step && addition != nullptr) {
-    const std::optional<Affine> bias = steps.Read(*addition, layer->channels);
-    if (!bias) return;
+  std::optional<Affine> step = steps.Read(op, stage.channels);
+  if (step && stage.addition != nullptr) {
+    const std::optional<Affine> bias = steps.Read(*stage.addition, stage.layer.channels);
+    if (!bias) return std::nullopt;
     for (size_t i = 0; i < step->offsets.size(); ++i) {
-      if (!(std::abs(bias->offsets[i]) < kRoundingOffset)) return;
+      if (!(std::abs(bias->offsets[i]) < kRoundingOffset)) return std::nullopt;
       step->offsets[i] += bias->offsets[i] * step->factors[i];
     }
   }
   const auto is_finite = [](double number) { return std::abs(number) < 0x1p127; };
-  if (!step || !std::ranges::all_of(step->offsets, is_finite)) return;
+  return step && std::ranges::all_of(step->offsets, is_finite) ? step : std::nullopt;
+}
 
-  const Value product = layer->op->result(0);
-  const Value weight = layer->op->operand(1);
+// Returns whether it did.
+bool ScaleWeight(Sweep& sweep, const Layer& layer, const std::vector<double>& factors) {
+  const Value weight = layer.op->operand(1);
+  const uint64_t bytes = *CountOf(weight.type()) * ByteSize(Dtype(weight));
+  if (!HasOneUse(weight) && bytes > kMostGrowth) return false;
+  const auto scale =
+      Dtype(weight) == DataType::kFloat32 ? ScaledWeight<float> : ScaledWeight<double>;
+  const Tensor scaled = scale(sweep.Read(weight), layer, factors);
+  if (scaled) sweep.SetOperand(*layer.op, 1, sweep.weights().Add(scaled, weight));
+  return static_cast<bool>(scaled);
+}
+
+// The step after a layer, or after a layer and its bias, goes into the weight and the bias.
+void FoldIntoLayer(Rewriter& e, Sweep& sweep) {
+  const Operation& op = e.op();
+  const std::optional<Stage> stage = StageEndingIn(sweep, Steps(sweep).InputOf(op));
+  if (!stage || stage->layer.op->parent() != op.parent() || !UsesOnlyFirst(op) ||
+      !sweep.MayReplace(op.result(0)))
+    return;
+  const Layer& layer = stage->layer;
+  const std::optional<Affine> step = StepsAfterLayer(sweep, *stage, op);
+  if (!step) return;
   const bool scales = !IsEverywhere(step->factors, 1);
-  const bool shifts = !IsEverywhere(step->offsets, 0);
-  if (!scales && addition == nullptr && e.spec().short_name() != "batch_norm") return;
-  if (scales) {
-    const uint64_t bytes = *CountOf(weight.type()) * ByteSize(Dtype(weight));
-    if (!HasOneUse(weight) && bytes > kMostGrowth) return;
-    const auto scale =
-        Dtype(weight) == DataType::kFloat32 ? ScaledWeight<float> : ScaledWeight<double>;
-    const Tensor scaled = scale(sweep.Read(weight), *layer, step->factors);
-    if (!scaled) return;
-    sweep.SetOperand(*layer->op, 1, sweep.weights().Add(scaled, weight));
+  // A lone step that only shifts is the layer's bias already.
+  if (!scales && stage->addition == nullptr && e.spec().short_name() != "batch_norm") return;
+  if (scales && !ScaleWeight(sweep, layer, step->factors)) return;
+
+  Value result = layer.op->result(0);
+  if (!IsEverywhere(step->offsets, 0)) {
+    // The bias is named after the one that it replaces, if that is a weight.
+    Value like = layer.op->operand(1);
+    for (const Value operand : (stage->addition != nullptr ? *stage->addition : op).operands()) {
+      if (sweep.weights().IsWeight(operand)) like = operand;
+    }
+    result = e.Emit("add", {result, sweep.weights().Add(BiasOf(layer, step->offsets), like)});
   }
-  if (!shifts) return sweep.Replace(e, {product});
-  // The bias is named after the one that it replaces, if that is a weight.
-  Value like = layer->op->operand(1);
-  for (const Value operand : (addition != nullptr ? *addition : op).operands()) {
-    if (sweep.weights().IsWeight(operand)) like = operand;
-  }
-  const bool is_product = Rank(layer->op->operand(1)) == 2;
-  const Value bias = sweep.weights().Add(BiasOf(*layer, step->offsets, is_product), like);
-  sweep.Replace(e, {e.Emit("add", {product, bias})});
+  if (stage->squeeze != nullptr) result = e.Emit("squeeze", {result, stage->squeeze->operand(1)});
+  sweep.Replace(e, {result});
 }
 
 // Two steps with one number each become a `scale`. Its numbers must be exact, since such steps

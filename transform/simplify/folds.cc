@@ -29,10 +29,12 @@ Literal LiteralFor(const Tensor& tensor, int64_t most_elements) {
   const auto is_first = [&](double x) {
     return x == numbers[0] && std::signbit(x) == std::signbit(numbers[0]);
   };
-  // Some readers of a .pdmodel take the value of a `full` as a float.
-  if (std::ranges::all_of(numbers, is_first) && static_cast<float>(numbers[0]) == numbers[0])
-    return Literal::kFull;
-  return is_short && dtype != kFloat64 ? Literal::kValues : Literal::kNone;
+  // Some readers of a .pdmodel take the value of a `full` as a float, and Lite fills no rank 0.
+  const bool may_fill =
+      std::ranges::all_of(numbers, is_first) && static_cast<float>(numbers[0]) == numbers[0];
+  const bool may_list = is_short && dtype != kFloat64;
+  if (may_fill && !(may_list && tensor.shape().empty())) return Literal::kFull;
+  return may_list ? Literal::kValues : Literal::kNone;
 }
 
 Value EmitLiteral(Rewriter& e, const Tensor& tensor, Literal literal) {
@@ -59,6 +61,10 @@ bool MayFold(Sweep& sweep, const Operation& op) {
   for (const Value result : op.results()) {
     // Paddle keeps one tensor for a constant, from run to run.
     if (!sweep.sharing().IsSteady(result) && !result.use_empty()) return false;
+    // An output keeps its type, and a constant can have no other than its own.
+    if (sweep.sharing().IsNamed(result) &&
+        (!CountOf(result.type()) || sweep.types().Of(result) != result.type()))
+      return false;
     if (sweep.sharing().IsCrossing(result) ||
         std::any_of(result.uses().begin(), result.uses().end(), is_quantiser))
       return false;
@@ -114,9 +120,10 @@ bool Suits(Sweep& sweep, Value result, const semantics::Datum& datum) {
   };
   if (!datum.items) return has_type(datum.tensor, result.type()) && sweep.MayReplace(result);
   return result.type().is(TypeKind::kVector) &&
-         std::ranges::equal(*datum.items, result.type().elements(), [&](const Tensor& x, Type type) {
-           return has_type(x, type) && std::ranges::equal(x.shape(), type.dims());
-         });
+         std::ranges::equal(
+             *datum.items, result.type().elements(), [&](const Tensor& x, Type type) {
+               return has_type(x, type) && std::ranges::equal(x.shape(), type.dims());
+             });
 }
 
 void FoldOp(Rewriter& e, Sweep& sweep) {
@@ -193,7 +200,7 @@ void LeaveSizeOpen(Rewriter& e, Sweep& sweep) {
   const auto is_open = [](double size) { return std::isnan(size); };
   const auto is_size = [&](double size) { return is_open(size) || (size >= 0 && size < 0x1p31); };
   if (known == nullptr || std::ranges::count_if(*known, is_open) != 1 ||
-      !std::ranges::all_of(*known, is_size) || e.ranges().MayBeEmpty(e.Input("x")))
+      !std::ranges::all_of(*known, is_size) || sweep.ranges().MayBeEmpty(e.Input("x")))
     return;
   Dims shape;
   for (const double size : *known)
@@ -252,12 +259,11 @@ void TakeInput(Rewriter& e, Sweep& sweep) {
 }  // namespace
 
 Patterns Folds(Sweep& sweep) {
-  constexpr std::string_view kSizes = "replaced by the sizes that they give";
-  constexpr std::string_view kBranch = "replaced by the side that they always take";
+  constexpr std::string_view kBranch = "replaced by the side that is always taken";
   return {
-      sweep.Rule("constant", {}, "replaced by the constants that they compute", FoldOp),
-      sweep.Rule("known-size", {}, kSizes, FoldSizes),
-      {"constant-shape", TakingIntegers(), "given their sizes as one constant",
+      sweep.Rule("constant", {}, "computed ahead of the run", FoldOp),
+      sweep.Rule("known-size", {}, "replaced by known sizes", FoldSizes),
+      {"constant-shape", TakingIntegers(), "given constant sizes",
        [&sweep](Rewriter& e) { return FoldLists(e, sweep); }},
       sweep.Rule("constant-shape", Ops("reshape"), "", LeaveSizeOpen),
       {"known-branch", Ops("if"), kBranch, [&sweep](Rewriter& e) { return TakeBranch(e, sweep); }},

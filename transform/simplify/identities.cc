@@ -79,7 +79,7 @@ void DropDropout(Rewriter& e, Sweep& sweep) {
   const Value x = e.Input("x");
   const std::optional<double> rate =
       e.Optional("p") ? e.NumberIn(e.Optional("p")) : e.Get("p").as_double();
-  if (!e.op().result(1).use_empty() || !sweep.MayReplace(e.op().result(0))) return;
+  if (!UsesOnlyFirst(e.op()) || !sweep.MayReplace(e.op().result(0))) return;
   if (e.Get("mode").as_string() == "upscale_in_train" || rate == 0) {
     if (!sweep.Forward(e, x)) sweep.Replace(e, {e.Emit("assign", {x})});
   } else if (rate && Dtype(x) == DataType::kFloat32) {
@@ -131,20 +131,20 @@ void DropUnpacking(Rewriter& e, Sweep& sweep) {
 
 Patterns Identities(Sweep& sweep) {
   const auto identity = [&](std::string_view ops, void (*drop)(Rewriter&, Sweep&)) {
-    return sweep.Rule("identity", Ops(ops), "dropped, since they change nothing", drop);
+    return sweep.Rule("identity", Ops(ops), kDropsIdentity, drop);
   };
-  return {identity("assign", DropCopy),
-          identity("scale", DropScale),
-          identity("pow", DropPower),
-          identity("pad pad3d", DropPad),
-          identity("add subtract multiply divide", DropNeutral),
-          identity("cast", DropCast),
-          identity("slice", DropWholeSlice),
-          identity("expand expand_as tile", DropRepetition),
-          identity("concat add_n", DropSingleJoin),
-          identity("builtin.split builtin.slice", DropUnpacking),
-          sweep.Rule("dropout", Ops("dropout"), "dropped, or made the scale that they are",
-                     DropDropout)};
+  return {
+      identity("assign", DropCopy),
+      identity("scale", DropScale),
+      identity("pow", DropPower),
+      identity("pad pad3d", DropPad),
+      identity("add subtract multiply divide", DropNeutral),
+      identity("cast", DropCast),
+      identity("slice", DropWholeSlice),
+      identity("expand expand_as tile", DropRepetition),
+      identity("concat add_n", DropSingleJoin),
+      identity("builtin.split builtin.slice", DropUnpacking),
+      sweep.Rule("dropout", Ops("dropout"), "of dropout dropped, or made a scale", DropDropout)};
 }
 
 }  // namespace pir::transform::simplify

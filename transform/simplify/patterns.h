@@ -5,6 +5,8 @@
 
 namespace pir::transform::simplify {
 
+inline constexpr std::string_view kDropsIdentity = "dropped for changing nothing";
+
 /// Makes an in-place op plain if nothing else sees the tensor that it writes.
 Pattern PlainWrites();
 
@@ -12,10 +14,12 @@ Pattern PlainWrites();
 Patterns Upkeep(Sweep& sweep);
 /// Drops ops that give their operand.
 Patterns Identities(Sweep& sweep);
+/// Likewise for reshapes and transposes.
+Patterns IdleViews(Sweep& sweep);
 /// Replaces what is known before the run: constants, sizes and the side that a branch takes.
 Patterns Folds(Sweep& sweep);
 /// Merges chains of reshapes and of transposes.
-Patterns Views(Sweep& sweep);
+Patterns ViewChains(Sweep& sweep);
 /// Merges ops that scale and shift, with each other and into the weights of the layer before.
 Patterns AffineSteps(Sweep& sweep);
 /// Replaces an op by an earlier one that computes the same.

@@ -53,14 +53,15 @@ std::vector<Tally> SweepUntilSettled(Program& program, const SpecTable& specs, W
 }  // namespace simplify
 
 std::vector<Tally> Simplify(Program& program, const SpecTable& specs, WeightStore* weights) {
-  return simplify::SweepUntilSettled(program, specs, weights, {},
-                                     {simplify::Identities, simplify::Folds, simplify::Views,
-                                      simplify::AffineSteps, simplify::Repeats});
+  return simplify::SweepUntilSettled(
+      program, specs, weights, {},
+      {simplify::Identities, simplify::IdleViews, simplify::Folds, simplify::ViewChains,
+       simplify::AffineSteps, simplify::Repeats});
 }
 
 bool FoldConstants(Program& program, const SpecTable& specs, const FoldOptions& options) {
   return !simplify::SweepUntilSettled(program, specs, nullptr, options,
-                                      {simplify::Identities, simplify::Folds})
+                                      {simplify::Identities, simplify::IdleViews, simplify::Folds})
               .empty();
 }
 

@@ -22,11 +22,19 @@ bool MayRetype(Value value) {
 
 }  // namespace
 
+bool UsesOnlyFirst(const Operation& op) {
+  for (size_t i = 1; i < op.num_results(); ++i) {
+    if (!op.result(i).use_empty()) return false;
+  }
+  return true;
+}
+
 Sweep::Sweep(Program& program, const SpecTable& specs, WeightValues& weights,
              const FoldOptions& options)
     : program_(program),
       specs_(program, specs),
       sharing_(program, specs_),
+      ranges_(program, specs_),
       types_(program, specs_, sharing_),
       weights_(weights),
       options_(options) {}
@@ -117,6 +125,7 @@ void Sweep::Replace(Rewriter& e, const Results& successors) {
     if (result.use_empty()) continue;
     if (sharing_.IsHandedOn(result)) successors[i].set_type(result.type());
     sharing_.Inherit(successors[i], result);
+    ranges_.Inherit(successors[i], result);
     if (!sharing_.IsSteady(result)) types_.Forget(successors[i]);
     result.ReplaceAllUsesWith(successors[i]);
   }
@@ -125,10 +134,7 @@ void Sweep::Replace(Rewriter& e, const Results& successors) {
 }
 
 bool Sweep::Forward(Rewriter& e, Value source) {
-  for (size_t i = 1; i < e.op().num_results(); ++i) {
-    if (!e.op().result(i).use_empty()) return false;
-  }
-  if (!MayForward(e.op().result(0), source)) return false;
+  if (!UsesOnlyFirst(e.op()) || !MayForward(e.op().result(0), source)) return false;
   Replace(e, {source});
   return true;
 }

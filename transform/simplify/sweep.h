@@ -19,6 +19,9 @@ inline bool HasOneUse(Value value) {
   return value.first_use() != nullptr && value.first_use()->next() == nullptr;
 }
 
+/// Whether no result but the first is used.
+bool UsesOnlyFirst(const Operation& op);
+
 class Sweep {
  public:
   Sweep(Program& program, const SpecTable& specs, WeightValues& weights,
@@ -27,6 +30,7 @@ class Sweep {
   const Program& program() const { return program_; }
   const ProgramSpecs& specs() const { return specs_; }
   const Sharing& sharing() const { return sharing_; }
+  const Ranges& ranges() const { return ranges_; }
   SureTypes& types() { return types_; }
   WeightValues& weights() const { return weights_; }
   const FoldOptions& options() const { return options_; }
@@ -67,6 +71,7 @@ class Sweep {
   const Program& program_;
   ProgramSpecs specs_;
   Sharing sharing_;
+  Ranges ranges_;
   SureTypes types_;
   WeightValues& weights_;
   const FoldOptions& options_;

@@ -110,7 +110,7 @@ Pattern PlainWrites() {
   const auto updates_first = [](std::string_view name, const OpSpec* spec) {
     return spec != nullptr && name.ends_with('_') && spec->UpdatedBy(0) == 0;
   };
-  return {"plain-write", {.test = updates_first}, "no longer written in place", MakePlain};
+  return {"plain-write", {.test = updates_first}, "no longer run in place", MakePlain};
 }
 
 Patterns Upkeep(Sweep& sweep) {
@@ -125,7 +125,7 @@ Patterns Upkeep(Sweep& sweep) {
     }
     return Results();
   };
-  return {{"dead-op", {}, "removed, since no output needs them", visit}};
+  return {{"dead-op", {}, "removed, since no output needs the result", visit}};
 }
 
 Patterns Repeats(Sweep& sweep) {

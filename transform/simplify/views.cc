@@ -6,6 +6,8 @@
 namespace pir::transform::simplify {
 namespace {
 
+constexpr std::string_view kReshapes = "reshape flatten squeeze unsqueeze";
+
 // The op that gives `value` by reshaping, or null. A `squeeze` of open sizes has no sure rank.
 const Operation* ReshaperOf(Sweep& sweep, Value value) {
   const Operation* const op = sweep.MakerOf(value, {"reshape", "flatten", "squeeze", "unsqueeze"});
@@ -47,8 +49,7 @@ void MergeReshapes(Rewriter& e, Sweep& sweep) {
   const Operation& op = e.op();
   const Value result = op.result(0);
   const Operation* const inner = ReshaperOf(sweep, op.operand(0));
-  const bool is_xshape_read = op.num_results() > 1 && !op.result(1).use_empty();
-  if (inner == nullptr || is_xshape_read || !sweep.types().IsInferred(result)) return;
+  if (inner == nullptr || !UsesOnlyFirst(op) || !sweep.types().IsInferred(result)) return;
   const Value x = inner->operand(0);
   const std::span<const int64_t> before = sweep.types().DimsOf(x);
   const std::span<const int64_t> after = sweep.types().DimsOf(result);
@@ -59,7 +60,8 @@ void MergeReshapes(Rewriter& e, Sweep& sweep) {
 
   const auto open_sizes = std::ranges::count(after, kDynamic);
   if (!HasOneUse(op.operand(0)) || after.empty() || std::ranges::count(after, 0) != 0 ||
-      open_sizes > 1 || (open_sizes == 1 && e.ranges().MayBeEmpty(x)) || !sweep.MayReplace(result))
+      open_sizes > 1 || (open_sizes == 1 && sweep.ranges().MayBeEmpty(x)) ||
+      !sweep.MayReplace(result))
     return;
   sweep.Replace(e, {Reshaped(e, x, {after.begin(), after.end()})});
 }
@@ -90,14 +92,16 @@ void MergeTransposes(Rewriter& e, Sweep& sweep) {
 
 }  // namespace
 
-Patterns Views(Sweep& sweep) {
-  constexpr std::string_view kReshapes = "reshape flatten squeeze unsqueeze";
-  return {sweep.Rule("identity", Ops(kReshapes), "", DropIdleReshape),
-          sweep.Rule("identity", Ops("transpose"), "", DropIdleTranspose),
-          sweep.Rule("reshape-chain", Ops(kReshapes), "merged with the reshape before",
-                     MergeReshapes),
-          sweep.Rule("transpose-chain", Ops("transpose"), "merged with the transpose before",
-                     MergeTransposes)};
+Patterns IdleViews(Sweep& sweep) {
+  return {sweep.Rule("identity", Ops(kReshapes), kDropsIdentity, DropIdleReshape),
+          sweep.Rule("identity", Ops("transpose"), kDropsIdentity, DropIdleTranspose)};
+}
+
+Patterns ViewChains(Sweep& sweep) {
+  return {
+      sweep.Rule("reshape-chain", Ops(kReshapes), "merged with the reshape before", MergeReshapes),
+      sweep.Rule("transpose-chain", Ops("transpose"), "merged with the transpose before",
+                 MergeTransposes)};
 }
 
 }  // namespace pir::transform::simplify

@@ -45,8 +45,8 @@ Value WeightValues::Add(Tensor tensor, Value like) {
   const AttributeSet flags =
       like ? like.defining_op()->attributes().With(context, "parameter_name", {})
            : AttributeSet::Get(context, {{"persistable", yes}, {"stop_gradient", yes}});
-  Builder builder = like.block() == &top ? Builder::Before(*like.defining_op())
-                                         : Builder(top, top.first());
+  Builder builder =
+      like.block() == &top ? Builder::Before(*like.defining_op()) : Builder(top, top.first());
   const Type type = Type::Tensor(context, tensor.dtype(), tensor.shape());
   const Value value = builder.Create(structure::kParameter, {}, {type}, flags)->result(0);
   Made made{std::move(tensor), StemOf(like)};
