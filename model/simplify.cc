@@ -108,16 +108,14 @@ class Rounds {
   Simplified Run() && {
     constexpr int kMostRounds = 6;
     const size_t before = CountOps(model_.program);
-    const bool stays_legacy = format_ == Format::kLegacy && model_.format == format_;
-    Model trial = With(stays_legacy ? Write(model_).program : model_.program.Clone(), model_);
-    if (stays_legacy && trial.program.release() != model_.program.release()) DropRemedyNotes(trial);
+    Model trial = FirstTrial();
     for (int round = 0; round < kMostRounds; ++round) {
       const Tallies tallies = SimplifyProgram(trial, to_fit_);
       if (tallies.empty() && round > 0) break;
       if (!tallies.empty()) AvoidNewFaults(trial);
       std::optional<Written> written = TryWriting(trial, /*warns=*/round == 0);
       if (round == 0 && (!written || written->count >= before)) {
-        Written untouched = Write(model_);
+        Written untouched = Write(model_, options_);
         fewest_ = untouched.count;
         // Another format may give the same model ops that can go.
         const bool is_copy = format_ == model_.format && untouched.count == before;
@@ -156,6 +154,18 @@ class Rounds {
             .origin = std::move(origin)};
   }
 
+  Model FirstTrial() {
+    if (format_ != Format::kLegacy || model_.format != format_)
+      return With(model_.program.Clone(), model_);
+    SaveOptions unfitted = options_;
+    unfitted.runtime.clear();
+    Written written = Write(model_, unfitted);
+    last_notes_ = std::move(written.encoding.notes);
+    Model trial = With(std::move(written.program), model_);
+    if (trial.program.release() != model_.program.release()) DropRemedyNotes(trial);
+    return trial;
+  }
+
   // Ops have new neighbours now. With a target, saving sees to that anyway.
   void AvoidNewFaults(Model& trial) const {
     if (format_ != Format::kJson || options_.target || trial.format == Format::kLegacy) return;
@@ -176,8 +186,8 @@ class Rounds {
     return LoadModelFromBytes(encoding.bytes, loading, model_.file.string()).program;
   }
 
-  Written Write(const Model& model) const {
-    Encoding encoding = MakeDraft(model, format_, options_).encoding;
+  Written Write(const Model& model, const SaveOptions& options) const {
+    Encoding encoding = MakeDraft(model, format_, options).encoding;
     Program program = Read(encoding, std::nullopt);
     const size_t count = CountOps(program);
     try {
@@ -190,7 +200,7 @@ class Rounds {
 
   // Some ops can be kept in a .pdmodel, but not written anew.
   std::optional<Written> TryWriting(const Model& trial, bool warns) try {
-    Written written = Write(trial);
+    Written written = Write(trial, options_);
     if (LacksItsWeights(trial) && format_ == Format::kLegacy &&
         !std::ranges::equal(written.encoding.weights, to_fit_, {}, &Weight::name, &Weight::name))
       throw Error("it would no longer fit its weights file; --params names that");
