@@ -112,6 +112,29 @@ def two_ports(x: Any, y: Any, first: Any, second: Any) -> Any:
     return first(x) - y, second(y) * x
 
 
+def foldable() -> tuple[Any, list[Shape]]:
+    """A batch norm after each kind of layer, and shape arithmetic, for `simplify`."""
+
+    def normalised(layer: Any, norm: Any) -> Any:
+        for tensor in norm.parameters():
+            tensor.set_value(paddle.rand(tensor.shape) + 0.5)
+        return nn.Sequential(layer, norm, nn.Tanh())
+
+    def body(x: Any, y: Any, image: Any, line: Any, row: Any) -> Any:
+        x = image(x + y)
+        sizes = paddle.shape(x)
+        x = line(x.reshape([sizes[0], 4, sizes[2] * sizes[3]]))
+        return row(x.transpose([0, 2, 1]).flatten(1)) * sizes[1].astype("float32")
+
+    image = nn.Sequential(
+        normalised(nn.Conv2D(4, 6, 3, groups=2), nn.BatchNorm2D(6)),
+        normalised(nn.Conv2DTranspose(6, 4, 2, groups=2, bias_attr=False), nn.BatchNorm2D(4)),
+        nn.Dropout(0.25, mode="downscale_in_infer"),
+    )
+    line = normalised(nn.Conv1D(4, 2, 6), nn.BatchNorm1D(2))
+    return Function(body, image, line, normalised(nn.Linear(40, 3), nn.BatchNorm1D(3))), MAPS
+
+
 def with_nans(x: Any) -> Any:
     return paddle.sqrt(x + 1.5)  # Paddle cannot load a file of its own that holds a NaN.
 
@@ -191,6 +214,7 @@ NETWORKS: dict[str, Network] = {
     "branches": lambda: (Function(branches, nn.Linear(8, 8), nn.Linear(8, 8)), ROWS),
     "loop": lambda: (Function(loop, nn.Linear(8, 8)), ROWS),
     "collecting_loop": lambda: (Function(collecting_loop, nn.Linear(8, 8)), ROWS),
+    "foldable": foldable,
     # Each release's exports of these two are frozen in golden/json.
     "tiny_conv": lambda: (Function(tiny_conv, nn.Conv2D(4, 2, 3, bias_attr=False)), MAPS),
     "tiny_control": lambda: (Function(tiny_control), ROWS),

@@ -65,8 +65,12 @@ bool Sweep::IsConstant(Value value) {
 }
 
 Tensor Sweep::Read(Value constant) {
-  return weights_.IsWeight(constant) ? weights_.Read(constant)
-                                     : Compute(*constant.defining_op()).at(0).tensor;
+  constexpr size_t kMostKept = 256;
+  if (weights_.IsWeight(constant)) return weights_.Read(constant);
+  if (const auto kept = literals_.find(constant.id()); kept != literals_.end()) return kept->second;
+  if (literals_.size() == kMostKept) literals_.clear();
+  const Tensor tensor = Compute(*constant.defining_op()).at(0).tensor;
+  return literals_[constant.id()] = tensor;
 }
 
 std::vector<semantics::Datum> Sweep::Compute(const Operation& op) {

@@ -77,6 +77,8 @@ class Sweep {
   const FoldOptions& options_;
   semantics::Dispatcher dispatcher_;
   semantics::Machine machine_;
+  /// The constants that were read last, by the number of their value. Many ops may share one.
+  absl::flat_hash_map<uint32_t, Tensor> literals_;
 };
 
 }  // namespace pir::transform::simplify
