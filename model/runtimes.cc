@@ -12,6 +12,7 @@
 #include "model/origin.h"
 #include "transform/releases/meaning.h"
 #include "transform/runtimes/fit.h"
+#include "transform/runtimes/flow/flow.h"
 #include "transform/simplify/simplify.h"
 #include "translate/legacy/wire.h"
 
@@ -77,7 +78,9 @@ std::optional<Release> TargetFor(const std::string& runtime, std::optional<Relea
 Encoding EncodeFor(const transform::Profile& profile, const Program& program, SaveOptions options) {
   options.target = options.target.value_or(profile.release);
   Program folded = program.Clone();
-  const bool can_fold = transform::FoldConstants(folded, options.definitions.specs());
+  bool can_fold = transform::FoldConstants(folded, options.definitions.specs());
+  const bool is_straightened = transform::StraightenFlow(folded, profile, options.definitions.specs());
+  can_fold |= is_straightened;
   try {
     Encoding plain = Encode(program, FormatRead(profile), options, &profile);
     if (!can_fold || !transform::NeededFitting(plain.log)) return plain;
@@ -85,6 +88,12 @@ Encoding EncodeFor(const transform::Profile& profile, const Program& program, Sa
     if (!can_fold) throw;
   }
   Encoding encoding = Encode(folded, FormatRead(profile), options, &profile);
+  if (is_straightened) {
+    encoding.notes.insert(encoding.notes.begin(),
+                          {.severity = Severity::kNote,
+                           .message = "in-place writes, loops and tensor arrays are given plainer forms",
+                           .rule = "plain-flow"});
+  }
   encoding.notes.insert(encoding.notes.begin(),
                         {.severity = Severity::kNote,
                          .message = "constants and known sizes are folded, and idle ops dropped",

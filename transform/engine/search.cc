@@ -41,6 +41,12 @@ std::vector<Reading> ReadingsOf(const Operation& op) {
   return readings;
 }
 
+std::vector<Operation*> OpsOf(Block& block) {
+  std::vector<Operation*> ops;
+  for (Operation& op : block) ops.push_back(&op);
+  return ops;
+}
+
 }  // namespace
 
 Search::Search(Program& program, const Goal& goal, const Patterns& lowerings,
@@ -57,9 +63,7 @@ void Search::Run() {
 }
 
 void Search::LowerEach(Block& block) {
-  std::vector<Operation*> ops;
-  for (Operation& op : block) ops.push_back(&op);
-  for (Operation* const op : ops) {
+  for (Operation* const op : OpsOf(block)) {
     if (op->erased()) continue;
     for (size_t i = 0; i < op->num_regions(); ++i) LowerEach(op->region(i).block());
     attempts_left_ = kMostAttempts;
@@ -72,7 +76,7 @@ void Search::LowerEach(Block& block) {
 bool Search::Lower(Operation& op) {
   if (!lowering_.goal().refuses(op)) return true;
   for (const Pattern* const pattern : lowering_.PatternsFor(op)) {
-    const Step step{pattern, op.op_name()};
+    const Step step{pattern, op.op_name(), op.num_regions() > 0 ? &op : nullptr};
     if (op.erased() || trail_.size() == kMostSteps || attempts_left_ <= 0) break;
     if (std::ranges::count(trail_, step) != 0 || !lowering_.IsRefused(pattern->root, op)) continue;
     --attempts_left_;
@@ -135,8 +139,8 @@ bool Search::LowerBetween(Operation& start, const Operation& end, const Operatio
   EraseDead(*start.parent(), &start, &end, &replaced);
   const auto lower = [&](const auto& self, Operation& op) -> bool {
     for (size_t i = 0; i < op.num_regions(); ++i) {
-      for (Operation& inner : op.region(i).block()) {
-        if (!self(self, inner)) return false;
+      for (Operation* const inner : OpsOf(op.region(i).block())) {
+        if (!inner->erased() && !self(self, *inner)) return false;
       }
     }
     return Lower(op);

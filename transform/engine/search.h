@@ -24,6 +24,8 @@ class Search {
   struct Step {
     const Pattern* pattern;
     OpName op;
+    /// A loop inside a loop is no circle.
+    const Operation* holder;
     bool operator==(const Step&) const = default;
   };
 

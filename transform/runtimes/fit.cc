@@ -8,6 +8,7 @@
 #include "transform/engine/search.h"
 #include "transform/releases/patterns.h"
 #include "transform/runtimes/lowerings.h"
+#include "transform/runtimes/lowerings/scalars.h"
 
 namespace pir::transform {
 namespace {
@@ -52,7 +53,7 @@ void WarnOfObstacles(const Program& program, const Profile& profile, const Progr
 }  // namespace
 
 const Patterns& Lowerings() {
-  static const Patterns all = Joined({StructureLowerings(), LayerLowerings(), LayoutLowerings(),
+  static const Patterns all = Joined({ScalarLowerings(), StructureLowerings(), LayerLowerings(), LayoutLowerings(),
                                       ArithmeticLowerings(), Decompositions(), TypeLowerings()});
   return all;
 }
@@ -77,7 +78,9 @@ void FitRuntime(Program& program, const Profile& profile, const SpecTable& specs
   log.Add(Severity::kNote, kNeedsFitting, *first, "");
   const auto refuses = [&](const Operation& op) {
     const OpUse use(op, program_specs);
-    return use.IsVisible() && (!profile.Takes(use) || (format_refuses && format_refuses(op)));
+    if (!use.IsVisible() || IsPromise(op, profile, program_specs)) return false;
+    return !profile.Takes(use) || (format_refuses && format_refuses(op)) ||
+           ReadsPromise(op, profile, program_specs);
   };
   const Goal goal{program.release(), program.release(), specs, true, refuses, &profile};
   Search(program, goal, Lowerings(), preparations, log).Run();
