@@ -79,7 +79,8 @@ Encoding EncodeFor(const transform::Profile& profile, const Program& program, Sa
   options.target = options.target.value_or(profile.release);
   Program folded = program.Clone();
   bool can_fold = transform::FoldConstants(folded, options.definitions.specs());
-  const bool is_straightened = transform::StraightenFlow(folded, profile, options.definitions.specs());
+  const bool is_straightened =
+      transform::StraightenFlow(folded, profile, options.definitions.specs());
   can_fold |= is_straightened;
   try {
     Encoding plain = Encode(program, FormatRead(profile), options, &profile);
@@ -89,10 +90,11 @@ Encoding EncodeFor(const transform::Profile& profile, const Program& program, Sa
   }
   Encoding encoding = Encode(folded, FormatRead(profile), options, &profile);
   if (is_straightened) {
-    encoding.notes.insert(encoding.notes.begin(),
-                          {.severity = Severity::kNote,
-                           .message = "in-place writes, loops and tensor arrays are given plainer forms",
-                           .rule = "plain-flow"});
+    encoding.notes.insert(
+        encoding.notes.begin(),
+        {.severity = Severity::kNote,
+         .message = "in-place writes, loops and tensor arrays are given plainer forms",
+         .rule = "plain-flow"});
   }
   encoding.notes.insert(encoding.notes.begin(),
                         {.severity = Severity::kNote,

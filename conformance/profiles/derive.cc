@@ -21,7 +21,8 @@ using Suspicion = Fact::Suspicion;
 using FactSet = std::set<std::string>;
 
 bool IsTypeFact(std::string_view fact) {
-  return fact.starts_with("dtype=") || fact.starts_with("rank=");
+  // An attribute named `dtype` may be undefined, which no tensor is.
+  return (fact.starts_with("dtype=") && fact != "dtype=Undefined") || fact.starts_with("rank=");
 }
 
 bool Holds(const SeenUse& use, const Condition& condition) {
@@ -99,8 +100,10 @@ class Derivation {
                   [&](const Evidence* test) { return std::ranges::any_of(test->uses, explains); });
   }
 
-  // A dtype or a rank that no case tries on an op is taken to fare as it does on most ops.
+  // A dtype or a rank that no case tries on an op is trusted only if it is right on nearly all ops.
+  // Needless distrust costs a cast or a reshape, and blind trust a wrong result.
   void ChooseTypes() {
+    constexpr size_t kRightPerWrong = 4;
     std::map<std::string, FactSet> right_in;
     std::map<std::string, FactSet> wrong_in;
     for (const auto& [name, op] : ops_) {
@@ -115,7 +118,8 @@ class Derivation {
       }
     }
     for (const auto& [fact, ops] : right_in) {
-      if (IsTypeFact(fact) && ops.size() > wrong_in[fact].size()) types_.insert(fact);
+      if (IsTypeFact(fact) && ops.size() > kRightPerWrong * wrong_in[fact].size())
+        types_.insert(fact);
     }
     for (int rank = 1; rank <= transform::kHighestRank; ++rank) {
       const std::string fact = fmt::format("rank={}", rank);

@@ -32,6 +32,15 @@ bool HasSequences(const Case& test) {
                              [](const Field& input) { return input.name.ends_with("@lod"); });
 }
 
+// A case may pass though such a result has the shape [1], or is never made.
+bool GivesUnseenScalar(const Operation& op) {
+  if (op.num_results() == 0 || op.naming() != Naming::kNone || op.num_regions() > 0) return false;
+  const Value result = op.result(0);
+  return result.type().is(TypeKind::kTensor) && result.type().dims().empty() &&
+         std::none_of(result.uses().begin(), result.uses().end(),
+                      [](const Use& use) { return use.owner()->naming() == Naming::kFetch; });
+}
+
 // The ops of the file that the runtime got. Throws if it got none.
 Program AsSent(const Case& test, Release release) {
   Program program = Parse(test.request.Input("program"), {.release = test.request.release});
@@ -61,9 +70,13 @@ std::optional<Evidence> EvidenceOf(const Case& test, const CaseResult& result, R
     const std::vector<std::string> subjects = SubjectsOf(test);
     program.block()->Walk([&](const Operation& op) {
       const transform::OpUse use(op, specs);
-      if (use.IsVisible())
-        evidence.uses.push_back(
-            {std::string(use.name()), use.Facts(), std::ranges::count(subjects, op.name()) != 0});
+      if (!use.IsVisible()) return;
+      std::vector<transform::Fact> facts = use.Facts();
+      if (evidence.passed && GivesUnseenScalar(op))
+        std::erase_if(facts,
+                      [](const transform::Fact& fact) { return fact.text.ends_with("rank=0"); });
+      evidence.uses.push_back({std::string(use.name()), std::move(facts),
+                               std::ranges::count(subjects, op.name()) != 0});
     });
   } catch (const Error&) {
     return std::nullopt;

@@ -53,8 +53,9 @@ void WarnOfObstacles(const Program& program, const Profile& profile, const Progr
 }  // namespace
 
 const Patterns& Lowerings() {
-  static const Patterns all = Joined({ScalarLowerings(), StructureLowerings(), LayerLowerings(), LayoutLowerings(),
-                                      ArithmeticLowerings(), Decompositions(), TypeLowerings()});
+  static const Patterns all =
+      Joined({ScalarLowerings(), StructureLowerings(), LayerLowerings(), LayoutLowerings(),
+              ArithmeticLowerings(), Decompositions(), TypeLowerings()});
   return all;
 }
 

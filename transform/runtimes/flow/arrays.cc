@@ -52,9 +52,7 @@ void EraseAll(const ArrayUses& uses) {
   uses.creation->Erase();
 }
 
-void GiveInstead(const Operation& op, Value value) {
-  op.result(0).ReplaceAllUsesWith(value);
-}
+void GiveInstead(const Operation& op, Value value) { op.result(0).ReplaceAllUsesWith(value); }
 
 // For each op, the place that it reads or writes, or else the array's length. Nothing unless all
 // are known, and no region writes.
@@ -75,7 +73,8 @@ std::optional<std::vector<size_t>> KnownPlaces(const Editor& editor, const Array
     const bool reads = op->name() == kRead || op->name() == kPick;
     if (!place || *place < 0 || *place > length - (reads ? 1 : 0) ||
         (op->name() == kJoin && length == 0) ||
-        (writes && (op->parent() != uses.creation->parent() || editor.specs().IsOverwritten(op->operand(1)))))
+        (writes &&
+         (op->parent() != uses.creation->parent() || editor.specs().IsOverwritten(op->operand(1)))))
       return std::nullopt;
     if (writes) length = std::max(length, *place + 1);
     places.push_back(static_cast<size_t>(*place));
@@ -91,7 +90,8 @@ Value Concatenated(Rewriter& e, const Results& items, int64_t axis) {
   return e.Emit("concat", {e.List(items), e.Scalar(static_cast<double>(axis), DataType::kInt32)});
 }
 
-void ReplaceByItems(const Editor& editor, const ArrayUses& uses, const std::vector<size_t>& places) {
+void ReplaceByItems(const Editor& editor, const ArrayUses& uses,
+                    const std::vector<size_t>& places) {
   Results items;
   for (size_t i = 0; i < places.size(); ++i) {
     Operation& op = *uses.ops[i];
@@ -103,7 +103,8 @@ void ReplaceByItems(const Editor& editor, const ArrayUses& uses, const std::vect
       GiveInstead(op, e.Scalar(static_cast<double>(places[i]), DataType::kInt64));
     } else if (op.name() == kJoin) {
       const int64_t axis = e.Get("axis").as_int();
-      GiveInstead(op, e.Get("use_stack").as_bool() ? Stacked(e, items, axis) : Concatenated(e, items, axis));
+      GiveInstead(op, e.Get("use_stack").as_bool() ? Stacked(e, items, axis)
+                                                   : Concatenated(e, items, axis));
     } else {
       GiveInstead(op, e.Emit("assign", {items[places[i]]}));
     }
@@ -135,7 +136,9 @@ bool MayStack(const Editor& editor, const ArrayUses& uses) {
     return op->name() == kJoin && flag && flag.as_bool();
   };
   const auto first = std::ranges::find(uses.ops, kWrite, &Operation::name);
-  if (first == uses.ops.end() || std::any_of(uses.ops.begin(), first, [](const Operation* op) { return op->name() != kLength; }))
+  if (first == uses.ops.end() || std::any_of(uses.ops.begin(), first, [](const Operation* op) {
+        return op->name() != kLength;
+      }))
     return false;
   const Operation* const start = AncestorIn(home, *first);
   const std::span<const int64_t> dims = (*first)->operand(1).type().dims();
@@ -145,14 +148,18 @@ bool MayStack(const Editor& editor, const ArrayUses& uses) {
     is_joined = is_joined || (op->name() == kJoin && op->parent() == home);
     if (op->name() != kWrite) continue;
     const Type item = op->operand(1).type();
-    if (item.dims().size() != dims.size() || (start != *first && AncestorIn(home, op) != start)) return false;
-    is_uniform = is_uniform && std::ranges::equal(item.dims(), dims) && std::ranges::count(dims, kDynamic) == 0;
+    if (item.dims().size() != dims.size() || (start != *first && AncestorIn(home, op) != start))
+      return false;
+    is_uniform = is_uniform && std::ranges::equal(item.dims(), dims) &&
+                 std::ranges::count(dims, kDynamic) == 0;
     for (const Block* block = op->parent(); block != home; block = block->parent_op()->parent()) {
       if (!IsHolder(*block->parent_op())) return false;
     }
   }
-  const bool starts_well = start == *first || (is_joined && IsLoop(*start) && (*first)->parent()->parent_op() == start);
-  return starts_well && WritesAtStart(editor, **first) && (is_uniform || std::ranges::any_of(uses.ops, stacks));
+  const bool starts_well =
+      start == *first || (is_joined && IsLoop(*start) && (*first)->parent()->parent_op() == start);
+  return starts_well && WritesAtStart(editor, **first) &&
+         (is_uniform || std::ranges::any_of(uses.ops, stacks));
 }
 
 // Rebuilds the ops of one array on a tensor whose first axis counts the items.
@@ -169,7 +176,8 @@ class Stacker {
       if (op->name() == kWrite) {
         stack = Written(e, stack);
       } else if (op->name() == kLength) {
-        const Value length = stack ? e.Cast(Span(e, ShapeOf(e, stack), 0, 1), DataType::kInt64) : e.Scalar(0, DataType::kInt64);
+        const Value length = stack ? e.Cast(Span(e, ShapeOf(e, stack), 0, 1), DataType::kInt64)
+                                   : e.Scalar(0, DataType::kInt64);
         lengths_.emplace_back(length, stack);
         GiveInstead(*op, length);
       } else {
@@ -193,7 +201,9 @@ class Stacker {
     if (writes) stack = holder.results().back();
   }
 
-  static Value Place(Rewriter& e) { return Reshaped(e, e.Cast(PlaceOf(e.op()), DataType::kInt64), {1}); }
+  static Value Place(Rewriter& e) {
+    return Reshaped(e, e.Cast(PlaceOf(e.op()), DataType::kInt64), {1});
+  }
 
   static Value Rows(Rewriter& e, Value stack, Value start, Value end) {
     return e.Emit("slice", {stack, start, end}, {{"axes", Dims{0}}, {"infer_flags", Dims{-1}}});
@@ -207,7 +217,10 @@ class Stacker {
     } else if (stack) {
       const Value place = Place(e);
       const Value next = e.Emit("add", {place, e.Scalar(1, DataType::kInt64)});
-      grown = Concatenated(e, {Rows(e, stack, e.Integers({0}), place), grown, Rows(e, stack, next, e.Integers({INT32_MAX}))}, 0);
+      grown = Concatenated(e,
+                           {Rows(e, stack, e.Integers({0}), place), grown,
+                            Rows(e, stack, next, e.Integers({INT32_MAX}))},
+                           0);
     }
     Dims dims = {kDynamic};
     dims.insert(dims.end(), item.type().dims().begin(), item.type().dims().end());
@@ -232,7 +245,8 @@ class Stacker {
     Dims order;
     for (int64_t i = 0; i < Rank(stack); ++i) order.push_back(i == axis ? 0 : i < axis ? i + 1 : i);
     const Value moved = axis == 0 ? stack : e.Emit("transpose", {stack}, {{"perm", order}});
-    return stacks ? moved : e.Emit("flatten", {moved}, {{"start_axis", axis}, {"stop_axis", axis + 1}});
+    return stacks ? moved
+                  : e.Emit("flatten", {moved}, {{"start_axis", axis}, {"stop_axis", axis + 1}});
   }
 
   const Editor& editor_;

@@ -36,13 +36,16 @@ void BypassIfSteady(const Editor& editor, const Operation& holder, size_t index)
   const Value result = holder.result(index);
   const Block& body = holder.region(0).block();
   const Value yielded = BeforeWrites(body.last()->operand(index + (IsLoop(holder) ? 1 : 0)));
-  const Value partner = IsLoop(holder) ? body.args()[index]
-                                       : BeforeWrites(holder.region(1).block().last()->operand(index));
+  const Value partner = IsLoop(holder)
+                            ? body.args()[index]
+                            : BeforeWrites(holder.region(1).block().last()->operand(index));
   const Value outer = IsLoop(holder) ? holder.operand(index + 1) : yielded;
   const auto is_overwritten = [&](Value value) {
     return value.type().is(TypeKind::kTensor) && editor.specs().IsOverwritten(value);
   };
-  if (!yielded || yielded != partner || is_overwritten(yielded) || is_overwritten(result) || is_overwritten(outer)) return;
+  if (!yielded || yielded != partner || is_overwritten(yielded) || is_overwritten(result) ||
+      is_overwritten(outer))
+    return;
   result.ReplaceAllUsesWith(outer);
   if (IsLoop(holder)) partner.ReplaceAllUsesWith(outer);
 }
@@ -123,7 +126,8 @@ bool MayRunAnyway(const Editor& editor, const Operation& branch, const Block& si
       return false;
   }
   return std::ranges::all_of(branch.results(), [&](Value result) {
-    return result.type().is(TypeKind::kTensor) && std::ranges::count(result.type().dims(), kDynamic) == 0 &&
+    return result.type().is(TypeKind::kTensor) &&
+           std::ranges::count(result.type().dims(), kDynamic) == 0 &&
            side.last()->operand(result.index()).type() == result.type();
   });
 }
@@ -160,8 +164,10 @@ bool ShapePlaceholders(const Editor& editor) {
         continue;
       Dims shape(wanted.dims().begin(), wanted.dims().end());
       std::ranges::replace(shape, kDynamic, 1);
-      const Value zeros = editor.At(*loop).Emit("full", {}, {{"shape", shape}, {"dtype", wanted.dtype()}});
-      for (const Value value : {zeros, body.args()[i - 1], loop->result(i - 1)}) value.set_type(wanted);
+      const Value zeros =
+          editor.At(*loop).Emit("full", {}, {{"shape", shape}, {"dtype", wanted.dtype()}});
+      for (const Value value : {zeros, body.args()[i - 1], loop->result(i - 1)})
+        value.set_type(wanted);
       loop->set_operand(i, zeros);
       has_changed = true;
     }
@@ -173,12 +179,14 @@ bool UnrollLoops(const Editor& editor) {
   bool has_changed = false;
   size_t room = kMostUnrolledOps;
   for (Operation* const loop : HoldersIn(editor.top())) {
-    const std::optional<size_t> turns = IsLoop(*loop) ? Counting(editor).TurnsOf(*loop) : std::nullopt;
+    const std::optional<size_t> turns =
+        IsLoop(*loop) ? Counting(editor).TurnsOf(*loop) : std::nullopt;
     const size_t size = turns.value_or(0) * CountOps(loop->region(0).block());
     if (!turns || size > room) continue;
     room -= size;
     for (size_t turn = 0; turn < *turns; ++turn) PeelTurn(*loop);
-    for (const Value result : loop->results()) result.ReplaceAllUsesWith(loop->operand(result.index() + 1));
+    for (const Value result : loop->results())
+      result.ReplaceAllUsesWith(loop->operand(result.index() + 1));
     loop->Erase();
     has_changed = true;
   }
@@ -198,8 +206,10 @@ bool ComputeBothSides(const Editor& editor) {
     Rewriter e = editor.At(*branch);
     for (const Value result : branch->results()) {
       const Dims dims(result.type().dims().begin(), result.type().dims().end());
-      Value condition = Reshaped(e, e.Cast(branch->operand(0), DataType::kBool), Dims(dims.size(), 1));
-      if (!HasOneElement(result.type())) condition = e.Emit("expand", {condition, e.Integers(dims)});
+      Value condition =
+          Reshaped(e, e.Cast(branch->operand(0), DataType::kBool), Dims(dims.size(), 1));
+      if (!HasOneElement(result.type()))
+        condition = e.Emit("expand", {condition, e.Integers(dims)});
       result.ReplaceAllUsesWith(e.Emit("where", {condition, taken.last()->operand(result.index()),
                                                  other.last()->operand(result.index())}));
     }

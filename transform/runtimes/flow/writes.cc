@@ -33,7 +33,8 @@ class Threader {
     Contents contents;
     Thread(editor_.top(), contents);
     for (const Buffer& buffer : buffers_) {
-      if (!buffer.must_stay) std::ranges::for_each(buffer.writers, [&](Operation* op) { MakePlain(*op); });
+      if (!buffer.must_stay)
+        std::ranges::for_each(buffer.writers, [&](Operation* op) { MakePlain(*op); });
     }
     return true;
   }
@@ -49,9 +50,9 @@ class Threader {
     const bool is_copy = spec->short_name() == "assign_out";
     const OpSpec* const plain = specs_.table().Find(
         is_copy ? structure::kCopy : op.name().substr(0, op.name().size() - 1), specs_.release());
-    const bool fits = plain != nullptr && plain->results.size() == op.num_results() &&
-                      (is_copy || plain->Has(Effect::kConstant) ||
-                       plain->operands.size() == op.num_operands());
+    const bool fits =
+        plain != nullptr && plain->results.size() == op.num_results() &&
+        (is_copy || plain->Has(Effect::kConstant) || plain->operands.size() == op.num_operands());
     return fits ? plain : nullptr;
   }
 
@@ -110,8 +111,9 @@ class Threader {
     if (op.name() == structure::kYield) return op.parent()->parent_op();
     if (IsLoop(op)) return use.index() > 0 ? &op : nullptr;
     const OpSpec* const spec = specs_.Of(op);
-    const bool keeps = op.name() == structure::kCombine ||
-                       (spec != nullptr && (spec->Aliases(0, use.index()) || spec->Has(Effect::kHint)));
+    const bool keeps =
+        op.name() == structure::kCombine ||
+        (spec != nullptr && (spec->Aliases(0, use.index()) || spec->Has(Effect::kHint)));
     return keeps && !specs_.IsWrite(use) ? &op : nullptr;
   }
 
@@ -134,13 +136,16 @@ class Threader {
 
   // Whether `value` is a weight, or may be another tensor that is read after the write.
   bool IsBorrowed(Value value, const Operation& writer) const {
-    const Operation* const maker = value.is_argument() ? value.block()->parent_op() : value.defining_op();
-    if (maker == nullptr || maker->naming() == Naming::kParameter || specs_.Of(*maker) == nullptr) return true;
+    const Operation* const maker =
+        value.is_argument() ? value.block()->parent_op() : value.defining_op();
+    if (maker == nullptr || maker->naming() == Naming::kParameter || specs_.Of(*maker) == nullptr)
+      return true;
     if (maker->num_regions() > 0 && !IsHolder(*maker)) return true;
     if (IsLoop(*maker)) return IsReadAfter(maker->operand(value.index() + 1), writer);
     for (size_t side = 0; side < maker->num_regions(); ++side) {
       const Value yielded = maker->region(side).block().last()->operand(value.index());
-      if (yielded.block() != &maker->region(side).block() && IsReadAfter(yielded, writer)) return true;
+      if (yielded.block() != &maker->region(side).block() && IsReadAfter(yielded, writer))
+        return true;
     }
     for (size_t i = 0; i < maker->num_operands(); ++i) {
       const Value source = maker->operand(i);
@@ -162,7 +167,8 @@ class Threader {
         if (contents.contains(found->second)) op->set_operand(i, contents.at(found->second));
       }
       if (op->num_regions() > 0) ThreadThrough(*op, contents);
-      if (op->erased() || op->num_results() != 1 || !buffer_of_.contains(op->result(0).id())) continue;
+      if (op->erased() || op->num_results() != 1 || !buffer_of_.contains(op->result(0).id()))
+        continue;
       if (specs_.WritesAny(*op)) contents[buffer_of_.at(op->result(0).id())] = op->result(0);
     }
   }

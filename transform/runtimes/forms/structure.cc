@@ -10,7 +10,8 @@ namespace pir::transform {
 namespace {
 
 bool FetchesPort(const OpUse& use) {
-  const Operation* const maker = use.op().num_operands() == 1 ? use.op().operand(0).defining_op() : nullptr;
+  const Operation* const maker =
+      use.op().num_operands() == 1 ? use.op().operand(0).defining_op() : nullptr;
   return maker != nullptr && maker->naming() != Naming::kNone;
 }
 
@@ -43,7 +44,8 @@ bool ChoosesBetweenShapes(const OpUse& use) {
 bool YieldsArgument(const OpUse& use, bool at_own_place) {
   const Block& body = use.op().region(0).block();
   return std::ranges::any_of(BorrowedYields(body), [&](size_t i) {
-    const bool is_own = i > 0 && i <= body.args().size() && body.last()->operand(i) == body.args()[i - 1];
+    const bool is_own =
+        i > 0 && i <= body.args().size() && body.last()->operand(i) == body.args()[i - 1];
     return is_own == at_own_place;
   });
 }

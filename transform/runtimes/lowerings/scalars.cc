@@ -11,9 +11,12 @@ namespace {
 
 bool IsScalar(Type type) { return type.is(TypeKind::kTensor) && type.dims().empty(); }
 bool HoldsScalar(Type type) {
-  return IsScalar(type) || (type.is(TypeKind::kVector) && std::ranges::any_of(type.elements(), IsScalar));
+  return IsScalar(type) ||
+         (type.is(TypeKind::kVector) && std::ranges::any_of(type.elements(), IsScalar));
 }
-Type VectorOfOne(const Rewriter& e, Type like) { return Type::Tensor(e.context(), like.dtype(), Dims{1}); }
+Type VectorOfOne(const Rewriter& e, Type like) {
+  return Type::Tensor(e.context(), like.dtype(), Dims{1});
+}
 
 bool DropsOnlyAxis(const Operation& op) {
   return op.name() == "pd_op.reshape" && op.num_operands() > 0 && op.num_results() > 0 &&
@@ -108,8 +111,7 @@ Results WithAxes(Rewriter& e, Results operands) {
     const bool is_ready = std::ranges::equal(operands[0].type().dims(), dims);
     return {is_ready ? operands[0] : Reshaped(e, operands[0], dims)};
   }
-  if (name == "stack")
-    return {e.Emit("concat", {operands[0], e.Scalar(0, DataType::kInt32)})};
+  if (name == "stack") return {e.Emit("concat", {operands[0], e.Scalar(0, DataType::kInt32)})};
   if (rule == "unstack") {
     Results items;
     for (int64_t i = 0; i < std::ssize(type.elements()); ++i)
@@ -146,8 +148,9 @@ Results ComputeOnVectors(Rewriter& e) {
     return {};
   }
   // A write would reach the promise, and not the vector.
-  if (op.num_results() == 0 || (IsScalar(e.ResultType()) &&
- (e.specs().WritesAny(op) || IsWritten(e, op.result(0))))) return {};
+  if (op.num_results() == 0 ||
+      (IsScalar(e.ResultType()) && (e.specs().WritesAny(op) || IsWritten(e, op.result(0)))))
+    return {};
   Results operands = op.operands();
   for (size_t i = 0; i < operands.size(); ++i) {
     if (!e.spec().operands[i].is_mutable_attribute() ||
@@ -222,7 +225,9 @@ bool IsPromise(const Operation& op, const Profile& profile, const ProgramSpecs& 
 
 bool ReadsPromise(const Operation& op, const Profile& profile, const ProgramSpecs& specs) {
   for (size_t i = 0; i < op.num_operands(); ++i) {
-    if (scalars::HoldsScalar(op.operand(i).type()) && scalars::IsPromised(op.operand(i), profile, specs)) return true;
+    if (scalars::HoldsScalar(op.operand(i).type()) &&
+        scalars::IsPromised(op.operand(i), profile, specs))
+      return true;
   }
   for (size_t i = 0; i < op.num_regions(); ++i) {
     const Operation* const yield = structure::YieldOf(op.region(i).block());
@@ -235,7 +240,7 @@ Patterns ScalarLowerings() {
   constexpr std::string_view kChange = "given the shape [1] for rank 0";
   return {{"carry-vectors", Refused("if while select_input"), kChange, scalars::CarryVectors},
           {"vector-for-scalar", Refused(""), kChange, scalars::ComputeOnVectors},
- {"scalar-by-squeeze", Refused(""), "", scalars::KeepPromises}};
+          {"scalar-by-squeeze", Refused(""), "", scalars::KeepPromises}};
 }
 
 }  // namespace pir::transform

@@ -69,12 +69,15 @@ Results IncrementByAdding(Rewriter& e) {
 Patterns StructureLowerings() {
   return {
       {"output-copy", Refused("fetch"), "given a tensor of its own", FetchCopy},
-      {"weights-ahead", Refused("if"), "given copies of the weights that it reads", CopyWeightsAhead},
+      {"weights-ahead", Refused("if"), "given copies of the weights that it reads",
+       CopyWeightsAhead},
       {"separate-variables", Refused("while"), "given a tensor of its own for each variable",
        SeparateVariables},
-      {"plain-copy", Refused("memcpy memcpy_d2h memcpy_h2d print share_data"), "rewritten as assign",
+      {"plain-copy", Refused("memcpy memcpy_d2h memcpy_h2d print share_data"),
+       "rewritten as assign",
        [](Rewriter& e) { return Results{e.Emit("assign", {e.op().operand(0)})}; }},
-      {"no-assertion", Refused("assert"), "dropped, so its condition is not checked", DropAssertion},
+      {"no-assertion", Refused("assert"), "dropped, so its condition is not checked",
+       DropAssertion},
       {"increment-by-add", Refused("increment"), "rewritten as add", IncrementByAdding},
   };
 }

@@ -107,7 +107,8 @@ Results ComputeIn(Rewriter& e, DataType from, DataType to) {
   }
   // The places that such an op finds are no data.
   const bool finds_places = IsOneOf(spec.type_rule.name, "arg_reduce nonzero shape");
-  const bool compares = IsOneOf(spec.short_name(), "equal not_equal less_than less_equal greater_than greater_equal");
+  const bool compares =
+      IsOneOf(spec.short_name(), "equal not_equal less_than less_equal greater_than greater_equal");
   const Attribute wanted = op.attribute("dtype");
   const bool names_dtype = wanted == Attribute::Of(e.context(), from) &&
                            (spec.short_name() != "unique") && (!finds_places || IsInteger(to));
@@ -124,7 +125,8 @@ Results ComputeIn(Rewriter& e, DataType from, DataType to) {
                         ? e.Variant(spec.short_name(), operands, {{"dtype", to}}, types)
                         : e.Variant(spec.short_name(), operands, {}, types);
   for (size_t i = 0; i < results.size(); ++i) {
-    if (types[i] != e.ResultType(i)) results[i] = Converted(e, results[i], DtypeIn(e.ResultType(i)));
+    if (types[i] != e.ResultType(i))
+      results[i] = Converted(e, results[i], DtypeIn(e.ResultType(i)));
   }
   return results;
 }
