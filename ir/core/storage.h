@@ -66,7 +66,7 @@ class Storage : public Context {
   struct NodeHash {
     using is_transparent = void;
     // The set takes bits from both ends of a hash, so the stored 32 are spread over 64.
-    static size_t Spread(uint32_t hash) { return hash * size_t{0x9E3779B97F4A7C15}; }
+    static size_t Spread(uint32_t hash) { return static_cast<size_t>(hash * 0x9E3779B97F4A7C15); }
     size_t operator()(const Key& key) const { return Spread(key.hash); }
     size_t operator()(const Node* node) const { return Spread(node->hash); }
   };

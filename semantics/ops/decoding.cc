@@ -305,7 +305,7 @@ void BeamSearchDecode(Call& op) {
       StepBack(op, ids[step], chances[step], source, sentences);
     std::ranges::stable_sort(sentences, IsHigher,
                              [](const Sentence& sentence) { return sentence.scores[0]; });
-    sentences.resize(std::max(beams, std::ssize(sentences)));
+    sentences.resize(std::max<int64_t>(beams, std::ssize(sentences)));
     counts.push_back(std::ssize(sentences));
     for (const Sentence& sentence : sentences) {
       lengths.push_back(std::ssize(sentence.words));

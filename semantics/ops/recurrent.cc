@@ -46,7 +46,7 @@ Schedule ScheduleOf(const Sequences& sequences, bool is_reverse, int64_t stride 
   Schedule steps;
   for (int64_t i = 0; i < std::ssize(sequences); ++i) {
     const int64_t length = sequences[i].size();
-    steps.resize(std::max(length, std::ssize(steps)));
+    steps.resize(std::max<int64_t>(length, std::ssize(steps)));
     for (int64_t t = 0; t < length; ++t)
       steps[t].push_back({i, sequences[i].first + (is_reverse ? length - 1 - t : t) * stride});
   }

@@ -54,7 +54,7 @@ class Fields {
   [[gnu::always_inline]] std::string_view Bytes() {
     const auto size = static_cast<uint64_t>(RawVarint());
     if (size > left()) Fail(true);
-    return {std::exchange(next_, next_ + size), size};
+    return {std::exchange(next_, next_ + size), static_cast<size_t>(size)};
   }
 
   /// These call `take` with each item of a repeated field, packed or not.
