@@ -82,6 +82,9 @@ Graph Neighbourhood(const Graph& graph, size_t depth);
 
 std::string WriteDot(const Graph& graph);
 
+/// What `pirkit graph --json` prints.
+std::string WriteGraphJson(const Graph& graph);
+
 enum class PictureFormat : uint8_t { kDot, kSvg };
 /// By the extension. Throws `Error` for any other.
 PictureFormat PictureFormatOf(const std::filesystem::path& path);

@@ -13,6 +13,7 @@ struct GraphArguments {
   std::string output;
   std::string around;
   int depth = 0;
+  bool json = false;
   InputOptions input;
 };
 
@@ -23,13 +24,16 @@ int RunGraph(GraphArguments& arguments) {
     options.depth = arguments.depth;
   }
   const bool is_printed = arguments.output.empty() || arguments.output == "-";
+  if (arguments.json && !is_printed) throw UsageError("--json is printed, and takes no -o");
   try {
     if (!is_printed) model::PictureFormatOf(arguments.output);
   } catch (const Error& error) {
     throw UsageError(error.diagnostics());
   }
   const Model model = arguments.input.Load(arguments.file);
-  if (is_printed) {
+  if (arguments.json) {
+    WriteOut(model::WriteGraphJson(model::DescribeGraph(model, options)));
+  } else if (is_printed) {
     WriteOut(DrawDot(model, options));
   } else {
     SaveGraph(model, arguments.output, options);
@@ -50,6 +54,7 @@ void DeclareGraph(Command& pirkit) {
                  "Draws only the neighbourhood of this value: a name, or a number such as %12");
   command.Option("--depth", "N", arguments->depth,
                  "How many ops the neighbourhood reaches each way; by default 3");
+  command.Flag("--json", arguments->json, "Prints the nodes and edges as JSON");
   arguments->input.Declare(command);
   command.Footer(
       "SVG needs Graphviz's 'dot' program. The picture shows names that 'pirkit extract' takes.");
