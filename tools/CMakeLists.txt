@@ -21,6 +21,10 @@ pirkit_glob(pirkit_sources pirkit/*.cc)
 pirkit_executable(pirkit ${pirkit_sources})
 target_link_libraries(pirkit PRIVATE pirkit_cli $<TARGET_NAME_IF_EXISTS:pirkit_conformance>)
 
+if(EMSCRIPTEN)
+  include(web/program.cmake)
+endif()
+
 add_subdirectory(spec_compiler)
 include(conformance/programs.cmake OPTIONAL)
 

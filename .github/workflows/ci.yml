@@ -14,6 +14,7 @@ jobs:
     container: debian:bookworm
     timeout-minutes: 45
     steps:
-      - run: apt-get update -qq && apt-get install -y -qq ca-certificates git
+      - run: apt-get update -qq && apt-get install -y -qq bzip2 ca-certificates git
       - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
       - run: git config --global --add safe.directory "$PWD" && bash .ci/run

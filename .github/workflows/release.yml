@@ -81,7 +81,7 @@ jobs:
       - run: apt-get update -qq && apt-get install -y -qq --no-install-recommends bzip2 ca-certificates
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2
-      - run: tools/dev web
+      - run: tools/dev web --build-only
       - run: mkdir dist && tar -C build -czf dist/pirkit-web.tar.gz web
       - uses: actions/upload-artifact@v4
         with: { name: dist-page, path: dist, if-no-files-found: error }
