@@ -18,6 +18,24 @@ endif()
 
 if(WIN32)
   pirkit_leave_out("they need the limits, modes, links and named pipes of POSIX" _posix_test.cc)
+  pirkit_leave_out("their adapters are scripts for sh or Python, which Wine cannot pipe to"
+    Child/Misbehaving.* Runner.* Bless.* Confirm.* RunnerProgram.ListsAndFilters
+    RunnerProgram.AFailureComesWithTheCommandThatRepeatsIt RunnerProgram.SupportingNothingIsNoSuccess
+    RunnerProgram.KnownFailuresAreStrict RunnerProgram.AConfirmedCaseCannotBeAKnownFailure
+    RunnerProgram.UpdateMendsTheList RunnerProgram.ReportsKeepTextAsTextAndMerge
+    RunnerProgram.TheManualsAdapterGetsAScore RunnerProgram.NoChildOutlivesTheRun
+    grading released.0.1.commands released.0.1.files released.0.1.protocol)
+  pirkit_leave_out("they need a dot for Windows"
+    GraphCommand.KeepsTheOldPictureIfDotIsMissingOrFails GraphCommand.NamesStayTextInTheSvg)
+  pirkit_leave_out("they need the signals, named pipes and closed streams of POSIX"
+    OrdinaryFiles.AnInterruptionLeavesNothingBehind
+    OrdinaryFiles.AStreamThatCannotBeWrittenKeepsTheExitStatus)
+  pirkit_leave_out("the manual shows paths as Linux prints them, and uses its tools" docs)
+endif()
+
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  pirkit_leave_out("it would install the emulator's script in place of the program"
+    RunnerProgram.AnInstalledRunnerFindsItsSuite)
 endif()
 
 get_property(left_out GLOBAL PROPERTY PIRKIT_LEFT_OUT)

@@ -16,10 +16,6 @@ if(MINGW)
   enable_language(RC)
   # No DLL of MinGW is needed, and every thread has the stack that Linux gives, as the limits assume.
   add_link_options(-static LINKER:--stack,8388608 $<$<CONFIG:Release>:-s>)
-  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-    # Unoptimised batches have many sections. GCC does not align the stack for AVX (its bug 54412).
-    add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj,-muse-unaligned-vector-move>")
-  endif()
 elseif(PIRKIT_DEPENDENCIES_FROM_SOURCE AND CMAKE_SYSTEM_NAME STREQUAL Linux
     AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   add_link_options(-static-libstdc++ -static-libgcc)

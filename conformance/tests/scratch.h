@@ -33,9 +33,9 @@ class ScratchTest : public testing::Test {
                         "\n) > output 2>&1; echo $? > .ended; mv .ended .status");
     const std::filesystem::path before = std::filesystem::current_path();
     std::filesystem::current_path(folder);
-    const std::string line =
-        std::filesystem::path("/bin/sh").make_preferred().string() + " .command";
-    EXPECT_EQ(std::system(line.c_str()), 0);  // NOLINT(bugprone-command-processor)
+    const bool is_wine = std::filesystem::path::preferred_separator != '/';
+    const char* const line = is_wine ? "start /b /d . /unix /bin/sh .command" : "/bin/sh .command";
+    EXPECT_EQ(std::system(line), 0);  // NOLINT(bugprone-command-processor)
     std::filesystem::current_path(before);
     for (int i = 0; i < 60'000 && !os::StampOf(folder / ".status"); ++i) {
       std::this_thread::sleep_for(std::chrono::milliseconds(5));

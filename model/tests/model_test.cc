@@ -109,7 +109,8 @@ TEST_F(ModelFiles, InAFolderTakeTheirCompanionsAlong) {
 TEST_F(ModelFiles, OfAnOldFolderAreJoined) {
   Put("in/__model__", Legacy("a/w"));
   Put("in/a/w", Record('a'));
-  EXPECT_THAT(Run("in", "out/m.json"), HasSubstr("in/b: error: cannot read"));
+  EXPECT_THAT(Run("in", "out/m.json"),
+              HasSubstr((root / "in" / "b").string() + ": error: cannot read"));
   Put("in/b", Record('b'));
   ASSERT_EQ(Run("in", "out/m.json"), "");
   EXPECT_THAT(Files("out"), ElementsAre(Key("m.json"), testing::Pair("m.pdiparams", weights)));
