@@ -52,7 +52,7 @@ class FactList {
   // `prefix` is empty, or a field's name and a dot.
   void AddType(const std::string& prefix, Type type) {
     for (const Type item : type ? type.elements() : std::span<const Type>()) AddType(prefix, item);
-    if (!type.is(TypeKind::kTensor)) return;
+    if (!type.is(TypeKind::kTensor) || type.dtype() == DataType::kUndefined) return;
     const std::span<const int64_t> dims = type.dims();
     const Suspicion rare = prefix.empty() ? Suspicion::kRareType : Suspicion::kRare;
     Add(prefix + "dtype", Name(type.dtype()),

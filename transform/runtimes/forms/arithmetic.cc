@@ -37,13 +37,24 @@ bool FollowsArithmetic(const OpUse& use) {
 
 Forms ArithmeticForms() {
   return {
-      {"stretched-comparison", "equal not_equal less_than less_equal greater_than greater_equal",
+      {"stretched-comparison", "equal not_equal less_than less_equal greater_than greater_equal logical_and logical_or logical_xor",
        "where its operands are broadcast", IsStretchedComparison},
       {"stretched-stacks", "matmul", "where its stacks of matrices are broadcast", HasStretchedStacks},
       {"with-vector", "matmul", "where an operand is a vector", [](const OpUse& use) {
          return DimsOfOperand(use, "x").size() == 1 || DimsOfOperand(use, "y").size() == 1;
        }},
-      {"after-arithmetic", "abs tanh", "after add, subtract or multiply", FollowsArithmetic},
+      {"steep", "leaky_relu", "where its slope is above 1", [](const OpUse& use) {
+         const auto slope = use.Numbers("negative_slope");
+         return slope && !slope->empty() && slope->front() > 1;
+       }},
+      {"open-sizes", "argmax argmin", "where several sizes are open",
+       [](const OpUse& use) { return std::ranges::count(DimsOfOperand(use, "x"), kDynamic) > 1; }},
+      {"to-number", "sum mean max min prod p_norm logsumexp all any", "where it gives one number",
+       [](const OpUse& use) {
+         const Type result = use.op().num_results() > 0 ? use.op().result(0).type() : Type();
+         return result && result.dims().empty();
+       }},
+      {"after-arithmetic", "abs", "after add, subtract or multiply", FollowsArithmetic},
   };
 }
 

@@ -108,6 +108,31 @@ Results ReduceStepwise(Rewriter& e) {
   return {e.Emit("squeeze", {x.value(), e.Integers(extent.axes)})};
 }
 
+// The axes before and after a run of reduced ones are merged, which leaves at most three.
+Results ReduceMerged(Rewriter& e) {
+  const Dims axes = ExtentOf(e).axes;
+  Value x = e.Input("x");
+  const Dims shape(e.ResultType().dims().begin(), e.ResultType().dims().end());
+  if (Rank(x) <= 4 || axes.back() - axes[0] >= std::ssize(axes) || Dtype(x) != e.ResultType().dtype())
+    return {};
+  const auto merge = [&](int64_t first, int64_t last) {
+    if (first < last) x = e.Emit("flatten", {x}, {{"start_axis", first}, {"stop_axis", last}});
+  };
+  merge(axes.back() + 1, Rank(x) - 1);
+  merge(axes[0], axes.back());
+  merge(0, axes[0] - 1);
+  const Value reduced = Reduce(e, e.spec().short_name(), x, {axes[0] > 0 ? 1 : 0}, true);
+  if (std::ranges::count(shape, kDynamic) <= 1) return {Reshaped(e, reduced, shape)};
+  const Value sizes = ShapeOf(e, e.Input("x"));
+  Results kept;
+  for (int64_t axis = 0; axis < Rank(e.Input("x")); ++axis) {
+    if (std::ranges::count(axes, axis) == 0) kept.push_back(Span(e, sizes, axis, axis + 1));
+  }
+  const Value result =
+      e.Emit("reshape", {reduced, e.Emit("concat", {e.List(kept), e.Scalar(0, kInt32)})});
+  return {ExtentOf(e).keeps ? e.Emit("unsqueeze", {result, e.Integers(axes)}) : result};
+}
+
 // Along one axis that is counted from the front and dropped, and in int64.
 Results PlainArgmax(Rewriter& e) {
   const Extent extent = ExtentOf(e);
@@ -121,6 +146,15 @@ Results PlainArgmax(Rewriter& e) {
   } else if (extent.keeps) {
     index = e.Emit("unsqueeze", {index, e.Integers(extent.axes)});
   }
+  return {e.Cast(index, e.ResultType().dtype())};
+}
+
+Results ArgmaxAsTopk(Rewriter& e) {
+  const Extent extent = ExtentOf(e);
+  if (extent.axes.size() != 1) return {};
+  Value index = e.EmitAll("topk", {e.Input("x"), e.Scalar(1, kInt32)},
+                          {{"axis", extent.axes[0]}, {"largest", e.spec().short_name() == "argmax"}})[1];
+  if (!extent.keeps) index = e.Emit("squeeze", {index, e.Integers(extent.axes)});
   return {e.Cast(index, e.ResultType().dtype())};
 }
 
@@ -175,6 +209,7 @@ Patterns All() {
       {"truth", Refused("all any"), "rewritten as min or max", Truth},
       {"sum-as-result", Refused("sum"), "rewritten as cast and sum", SumAsResult},
       {"count-as-floats", Refused("sum"), "rewritten as a sum of floats", CountAsFloats},
+      {"reduce-merged", Refused("sum mean max min prod"), "rewritten for a lower rank", ReduceMerged},
       {"reduce-stepwise", Refused("sum mean max min prod"), "rewritten axis by axis", ReduceStepwise},
       Formula("mean-all", Refused("mean_all"), "rewritten as mean", [](Rewriter& e, Term x) {
         return Reduced(e, "mean", x, {EveryAxis(x.value()), false});
@@ -192,6 +227,7 @@ Patterns All() {
       {"normalised", Refused("norm"), kAsSum, Normalised},
       {"plain-argmax", Refused("argmax argmin"), "rewritten for one axis", PlainArgmax},
       {"argmin", Refused("argmin"), "rewritten as argmax", ArgminAsArgmax},
+      {"argmax-as-topk", Refused("argmax argmin"), "rewritten as topk", ArgmaxAsTopk},
       {"plain-cumsum", Refused("cumsum"), "rewritten without its options", PlainCumsum},
       {"cumprod", Refused("cumprod"), "rewritten as slices and products", CumprodByDoubling},
   };

@@ -6,21 +6,24 @@ runtime:
   version: '2.13rc0'
   release: 2.6
   dtypes: Undefined, bool, float32, int32, int64
-  ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
+  ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
 ops:
   abs:
-    dtypes: Undefined, bool, float32, int32
-    # dtype=int64: run/math/copysign_integers
+    dtypes: Undefined, bool, float32
+    except: form=after-arithmetic
+    # form=after-arithmetic: run/patterns/chain_add_abs
+    # dtype=int64: run/math/abs_small_int64
+    # dtype=int32: run/math/abs_small_int32
   add:
   anchor_generator:
   arange:
   argmax:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    ranks: 1, 2, 3, 4, 6, 7, 8, 9
     except: flatten=true
     # rank=0: run/reduction/argmax_flatten
     # flatten=true: run/reduction/argmax_flatten_keepdims
   argsort:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    ranks: 1, 2, 3, 4, 6, 7, 8, 9
     # rank=0: run/math/argsort_rank_zero
   array_length:
   array_read:
@@ -35,6 +38,7 @@ ops:
     dtypes: Undefined, float32, int32, int64
     # dtype=bool: run/manipulation/assign_value_bool
   batch_norm:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: data_format=NHWC, mean_out=used, momentum=changed, variance_out=used, trainable_statistics=true
     # data_format=NHWC: run/nn/batch_norm_rank3_nhwc
     # mean_out=used: run/nn/batch_norm_running_statistics
@@ -53,8 +57,9 @@ ops:
   builtin.parameter:
   cast:
   clip:
-    dtypes: Undefined, bool, float32, int64
+    dtypes: Undefined, bool, float32
     # dtype=int32: run/math/clip_integers
+    # dtype=int64: run/math/clip_whole_bounds_int64
   concat:
     dtypes: Undefined, float32, int32, int64
     # dtype=bool: run/manipulation/concat_bool
@@ -71,9 +76,10 @@ ops:
     # shape=negative: run/manipulation/crop_open_size
     # shape=unequal: run/manipulation/crop_open_size
   cumsum:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    ranks: 1, 2, 3, 4, 6, 7, 8, 9
     # rank=0: run/reduction/cumsum_rank_zero
   data:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   depthwise_conv2d:
   distribute_fpn_proposals:
   divide:
@@ -83,10 +89,10 @@ ops:
   embedding:
   empty_like:
   equal:
-    except: form=stretched-comparison, x.dtype=bool, y.dtype=bool
-    # form=stretched-comparison: run/math/equal_basic
+    except: x.dtype=bool, y.dtype=bool, form=stretched-comparison rank=1
     # x.dtype=bool: run/math/equal_bool
     # y.dtype=bool: run/math/equal_bool
+    # form=stretched-comparison rank=1: run/math/equal_basic
   erf:
   exp:
   expand:
@@ -94,10 +100,11 @@ ops:
     # out.size=zero: run/manipulation/expand_to_empty
   fc:
   fetch:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: dtype=int64 out.rank=0
     # dtype=int64 out.rank=0: run/manipulation/slice_of_shape
   flatten:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    ranks: 1, 2, 3, 4, 6, 7, 8, 9
     # rank=0: run/manipulation/flatten_rank_0
   flip:
     dtypes: Undefined, float32, int32, int64
@@ -105,7 +112,7 @@ ops:
     # dtype=bool: run/manipulation/flip_bool
     # axis=empty: run/manipulation/flip_no_axis
   floor:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    ranks: 1, 2, 3, 4, 6, 7, 8, 9
     # rank=0: run/nn/dropout_training
   floor_divide:
     dtypes: Undefined, bool, float32
@@ -125,7 +132,7 @@ ops:
     dtypes: Undefined, bool, float32, int64
     # dtype=int32: run/manipulation/full_with_tensor_converts
   gather:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    ranks: 1, 2, 3, 4, 6, 7, 8, 9
     # rank=0: run/manipulation/gather_scalar_index
   gather_nd:
   gather_tree:
@@ -134,16 +141,14 @@ ops:
     # approximate=true: run/activation/gelu_approximate
   generate_proposals:
   greater_equal:
-    except: form=stretched-comparison
-    # form=stretched-comparison: run/math/greater_equal_basic
+    except: form=stretched-comparison dtype=float32
+    # form=stretched-comparison dtype=float32: run/math/greater_equal_basic
   greater_than:
-    except: form=stretched-comparison
-    # form=stretched-comparison: run/math/greater_than_basic
+    except: form=stretched-comparison dtype=float32
+    # form=stretched-comparison dtype=float32: run/math/greater_than_basic
   grid_sample:
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
-    # rank=5: run/nn/grid_sample_volume
   group_norm:
-    ranks: 0, 1, 2, 4, 5, 6, 7, 8, 9
+    ranks: 0, 1, 2, 4, 6, 7, 8, 9
     except: data_format=NHWC, bias=absent, x.rank=3, y.rank=3, x.rank=2, y.rank=2
     # data_format=NHWC: run/nn/group_norm_nhwc
     # bias=absent: run/nn/group_norm_plain
@@ -162,7 +167,7 @@ ops:
   increment:
   index_select:
   instance_norm:
-    ranks: 0, 1, 2, 4, 5, 6, 7, 8, 9
+    ranks: 0, 1, 2, 4, 6, 7, 8, 9
     except: saved_mean=used, saved_variance=used, bias=absent, scale=absent, x.rank=3, y.rank=3
     # saved_mean=used: run/nn/instance_norm_statistics
     # saved_variance=used: run/nn/instance_norm_statistics
@@ -182,35 +187,30 @@ ops:
   legacy_matmul:
   legacy_reshape:
   less_equal:
-    except: form=stretched-comparison
-    # form=stretched-comparison: run/math/less_equal_basic
+    except: form=stretched-comparison dtype=float32
+    # form=stretched-comparison dtype=float32: run/math/less_equal_basic
   less_than:
-    except: form=stretched-comparison, x.dtype=bool, y.dtype=bool
-    # form=stretched-comparison: run/math/less_than_basic
+    except: x.dtype=bool, y.dtype=bool, form=stretched-comparison dtype=float32
     # x.dtype=bool: run/math/less_than_bool
     # y.dtype=bool: run/math/less_than_bool
+    # form=stretched-comparison dtype=float32: run/math/less_than_basic
   linspace:
   lod_reset:
   log:
   log_softmax:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    ranks: 1, 2, 3, 4, 6, 7, 8, 9
     # rank=0: run/activation/log_softmax_rank_zero
   logical_and:
-    ranks: 0, 1, 3, 4, 5, 6, 7, 8, 9
-    except: out.rank=2, x.rank=2
-    # out.rank=2: run/math/logical_and_basic
-    # rank=2: run/math/logical_and_basic
-    # x.rank=2: run/math/logical_and_basic
   logical_not:
   logical_or:
-    ranks: 0, 1, 3, 4, 5, 6, 7, 8, 9
-    except: out.rank=2, x.rank=2
-    # out.rank=2: run/math/logical_or_basic
-    # rank=2: run/math/logical_or_basic
-    # x.rank=2: run/math/logical_or_basic
+  logical_xor:
+    ranks: 0, 2, 3, 4, 6, 7, 8, 9
+    except: y.rank=1
+    # rank=1: run/math/logical_xor_basic
+    # y.rank=1: run/math/logical_xor_basic
   matmul:
     dtypes: Undefined, bool, float32
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    ranks: 1, 2, 3, 4, 6, 7, 8, 9
     except: form=stretched-stacks, form=with-vector transpose_x=true, form=with-vector out.rank=2
     # form=stretched-stacks: run/linalg/matmul_broadcast
     # rank=0: run/linalg/matmul_paddle2
@@ -223,12 +223,17 @@ ops:
   maximum:
   mean:
     dtypes: Undefined, float32, int32
+    except: x.rank=1, axis=empty x.size=open
     # dtype=bool: run/reduction/mean_bool
     # dtype=int64: run/reduction/mean_integers
+    # x.rank=1: run/reduction/mean_vector
+    # axis=empty x.size=open: run/reduction/mean_whole_open
   meshgrid:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    ranks: 1, 2, 3, 4, 6, 7, 8, 9
     # rank=0: run/manipulation/meshgrid_scalar
   min:
+    ranks: 1, 2, 3, 4, 6, 7, 8, 9
+    # rank=0: run/reduction/min_vector
   minimum:
   mish:
     except: lambda=changed
@@ -243,21 +248,23 @@ ops:
     except: norm=used
     # norm=used: run/math/norm_basic
   not_equal:
-    except: form=stretched-comparison
-    # form=stretched-comparison: run/math/not_equal_basic
+    except: dtype=int64 rank=1
+    # dtype=int64 rank=1: run/math/not_equal_basic
   one_hot:
   p_norm:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
-    except: porder=huge, axis=changed, keepdim=true
+    ranks: 1, 2, 3, 4, 6, 7, 8, 9
+    except: porder=huge, axis=zero, porder=one, axis=changed porder=changed
     # rank=0: run/reduction/p_norm_asvector
     # porder=huge: run/reduction/p_norm_largest
-    # axis=changed: run/reduction/p_norm_one
-    # keepdim=true: run/reduction/p_norm_one
+    # axis=zero: run/reduction/p_norm_one
+    # porder=one: run/reduction/p_norm_one
+    # axis=changed porder=changed: run/reduction/p_norm_cubic
   pad:
     dtypes: Undefined, bool, float32, int32
     # dtype=int64: run/manipulation/pad_integers
   pad3d:
     dtypes: Undefined, bool, float32, int64
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: pad_value=changed
     # dtype=int32: run/manipulation/pad3d_circular_depth
     # pad_value=changed: run/manipulation/pad3d_channels_last
@@ -271,27 +278,31 @@ ops:
     # out.size=open-inner: run/convolution/pool2d_fed_kernel
     # out.size=zero: run/convolution/pool2d_no_place
   pow:
-    dtypes: Undefined, bool, float32, int64
+    dtypes: Undefined, bool, float32
     # dtype=int32: run/math/pow_integers
+    # dtype=int64: run/math/pow_small_int64
   prelu:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    ranks: 1, 2, 3, 4, 6, 7, 8, 9
     except: mode=element
     # rank=0: run/activation/prelu_rank_zero
     # mode=element: run/activation/prelu_element
   print:
   prior_box:
   prod:
+    ranks: 1, 2, 3, 4, 6, 7, 8, 9
+    # rank=0: run/reduction/prod_vector
   reciprocal:
   relu:
   relu6:
   remainder:
     dtypes: Undefined, bool, int32, int64
     except: out.dtype=float32, x.dtype=float32, y.dtype=float32
-    # dtype=float32: run/math/remainder_floats
-    # out.dtype=float32: run/math/remainder_floats
-    # x.dtype=float32: run/math/remainder_floats
-    # y.dtype=float32: run/math/remainder_floats
+    # dtype=float32: run/math/remainder_float_signs
+    # out.dtype=float32: run/math/remainder_float_signs
+    # x.dtype=float32: run/math/remainder_float_signs
+    # y.dtype=float32: run/math/remainder_float_signs
   reshape:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: out.rank=0, shape=empty, out.size=open-inner x.rank=2, shape=negative x.rank=2
     # out.rank=0: run/manipulation/reshape_to_rank_0
     # shape=empty: run/manipulation/reshape_to_rank_0
@@ -340,7 +351,7 @@ ops:
     # starts.dtype=int64: run/manipulation/slice_array_dense_last
     # starts=computed: run/manipulation/slice_array_dense_last
   softmax:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    ranks: 1, 2, 3, 4, 6, 7, 8, 9
     # rank=0: run/activation/softmax_rank_zero
   softplus:
   softsign:
@@ -354,6 +365,9 @@ ops:
     # dtype=int32: run/manipulation/split_with_num_fed_axis
   sqrt:
   square:
+    dtypes: Undefined, bool, float32
+    # dtype=int32: run/math/square_small_int32
+    # dtype=int64: run/math/square_small_int64
   squeeze:
     except: axis.dtype=int64, axis=computed, x.rank=0
     # axis.dtype=int64: run/manipulation/squeeze_fed_axis
@@ -371,16 +385,15 @@ ops:
     # starts=negative strides=negative: run/manipulation/strided_slice_far_start_old
   subtract:
   sum:
-    dtypes: Undefined, float32
-    except: axis.dtype=int64, axis=computed, out.size=open, x.rank=0, x.rank=1
-    # dtype=int32: run/reduction/nansum_int32
-    # dtype=bool: run/reduction/sum_bool
-    # dtype=int64: run/reduction/sum_bool
+    dtypes: Undefined, bool, float32
+    except: axis.dtype=int64, axis=computed, x.rank=0, x.rank=1, axis=empty x.size=open
+    # dtype=int64: run/reduction/nansum_int32
+    # dtype=int32: run/reduction/sum_dtype
     # axis.dtype=int64: run/reduction/sum_fed_axes
     # axis=computed: run/reduction/sum_fed_axes
-    # out.size=open: run/reduction/sum_fed_axes
     # x.rank=0: run/reduction/sum_rank_zero
-    # x.rank=1: run/reduction/sum_long_row
+    # x.rank=1: run/reduction/max_vector
+    # axis=empty x.size=open: run/reduction/max_whole_open
   swish:
   tanh:
   temporal_shift:
@@ -388,10 +401,10 @@ ops:
     # shift_ratio=changed: run/nn/temporal_shift_ratio
   thresholded_relu:
   tile:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    ranks: 1, 2, 3, 4, 6, 7, 8, 9
     # rank=0: run/manipulation/tile_rank_0
   topk:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    ranks: 1, 2, 3, 4, 6, 7, 8, 9
     except: indices.size=open, k.dtype=int32, k=computed, out.dtype=int64, out.size=open, x.dtype=int64, largest=false
     # rank=0: run/math/topk_rank_zero
     # indices.size=open: run/math/topk_fed
@@ -445,6 +458,12 @@ ops:
 #   run/manipulation/arange_empty
 #   run/manipulation/reshape_empty_kept_zero
 #   run/manipulation/strided_slice_far_end_old
+#   run/math/floor_divide_float_signs
+#   run/math/logical_and_basic
+#   run/math/logical_and_column_and_row
+#   run/math/logical_or_basic
+#   run/math/logical_or_column_and_row
+#   run/math/logical_xor_column_and_row
 #   run/nn/batch_norm_training
 #   run/nn/batch_norm_training_one_element
 #   run/nn/grid_sample_one_row

@@ -21,9 +21,14 @@ ops:
     dtypes: bfloat16, bool, float16, float32, int32, int64, uint8
     # dtype=float64: run/manipulation/arange_float64
   argmax:
-    except: x.rank=0
+    except: x.rank=0, out.size=open-inner, x.size=open-inner
     # x.rank=0: run/reduction/argmax_rank_zero
+    # out.size=open-inner: run/reduction/argmax_last_open
+    # x.size=open-inner: run/reduction/argmax_last_open
   argmin:
+    except: out.size=open-inner, x.size=open-inner
+    # out.size=open-inner: run/reduction/argmin_last_open
+    # x.size=open-inner: run/reduction/argmin_last_open
   array_length:
   array_write:
     except: i.dtype=int64, i=computed
@@ -105,8 +110,9 @@ ops:
     # qmin=changed: run/quantization/dequantize_linear_columns
     # only_observer=true: run/quantization/dequantize_linear_observer
   divide:
-    dtypes: bfloat16, bool, float16, float32, float64, int32, uint8
+    dtypes: bfloat16, bool, float16, float32, float64, uint8
     # dtype=int64: run/math/divide_integers
+    # dtype=int32: run/math/divide_signs_int32
   dropout:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
     # dtype=uint8: run/nn/dropout_all
@@ -199,8 +205,6 @@ ops:
   matmul:
   matrix_nms:
   max:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
-    # rank=0: run/math/clip_computed_bounds
   max_pool2d_with_index:
     dtypes: bfloat16, bool, float16, float32, int32, int64, uint8
     except: strides=changed, global_pooling=true, mask.size=zero, out.size=zero
@@ -288,6 +292,8 @@ ops:
   rsqrt:
   scale:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
+    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    # rank=0: run/math/clip_computed_bounds
     # dtype=uint8: run/math/scale_uint8
   scatter:
     ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
@@ -359,10 +365,9 @@ ops:
   subtract:
   sum:
     dtypes: Undefined, bfloat16, bool, float16, float32, float64, int32, int64, uint8
-    except: axis.dtype=int64, axis=computed, out.size=open
+    except: axis.dtype=int64, axis=computed
     # axis.dtype=int64: run/reduction/sum_fed_axes
     # axis=computed: run/reduction/sum_fed_axes
-    # out.size=open: run/reduction/sum_fed_axes
   swish:
   take_along_axis:
     except: dtype=int64 axis=zero
@@ -422,6 +427,7 @@ ops:
 #   run/io/memcpy_d2h_basic
 #   run/manipulation/slice_last_element
 #   run/math/equal_tolerance
+#   run/math/floor_divide_float_signs
 #   run/math/not_equal_tolerance
 #   run/nn/batch_norm_training
 #   run/nn/batch_norm_training_one_element

@@ -103,9 +103,7 @@ ops:
     # use_softmax=false: run/loss/cross_entropy_with_softmax_impossible
     # numeric_stable_mode=false: run/loss/cross_entropy_with_softmax_far
   cumsum:
-    dtypes: Undefined, bool, float16, float32, float64, int32, uint8
     except: exclusive=true, reverse=true
-    # dtype=int64: run/reduction/cumsum_exclusive_reverse
     # exclusive=true: run/reduction/cumsum_exclusive
     # reverse=true: run/reduction/cumsum_reverse
   data:
@@ -213,6 +211,9 @@ ops:
   hardswish:
     dtypes: Undefined, bool, float16, float32, int32, int64, uint8
     # dtype=float64: run/activation/hardswish_float64
+  hardtanh:
+    except: t_max=positive
+    # t_max=positive: run/activation/hardtanh_basic
   if:
   index_put:
     except: out.dtype=int64, value.dtype=int64, x.dtype=int64, indices.rank=2, dtype=bool dtype=int64
@@ -284,9 +285,11 @@ ops:
     # form=with-vector transpose_x=true: run/linalg/matmul_transposed_matrix_vector
     # dtype=float64 dtype=float32: run/linalg/matmul_promotes
   max:
+    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    # rank=0: run/reduction/max_vector
   maximum:
-    dtypes: Undefined, bool, float16, float32, float64, int64, uint8
-    # dtype=int32: run/math/maximum_unlike_integers
+    except: dtype=int32 dtype=int64
+    # dtype=int32 dtype=int64: run/math/maximum_unlike_integers
   mean:
     dtypes: Undefined, float16, float32, float64, int32, int64, uint8
     ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
@@ -297,7 +300,7 @@ ops:
     # rank=0: run/manipulation/meshgrid_scalar
   min:
     ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
-    # rank=0: run/reduction/min_with_index_flatten
+    # rank=0: run/reduction/min_vector
   minimum:
   mish:
     except: lambda=changed
@@ -347,8 +350,9 @@ ops:
     except: data_format=NDHWC
     # data_format=NDHWC: run/convolution/pool3d_ndhwc
   pow:
-    dtypes: Undefined, bool, float16, float32, float64, int64, uint8
+    dtypes: Undefined, bool, float16, float32, float64, uint8
     # dtype=int32: run/math/pow_integers
+    # dtype=int64: run/math/pow_small_int64
   prelu:
     ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: data_format=NHWC
@@ -356,6 +360,8 @@ ops:
     # data_format=NHWC: run/activation/prelu_channels_last
   print:
   prod:
+    except: x.rank=1
+    # x.rank=1: run/reduction/prod_vector
   put_along_axis:
     except: include_self=false, reduce=mean, form=in-place, reduce=mul
     # include_self=false: run/manipulation/put_along_axis_add_without_self
@@ -464,11 +470,10 @@ ops:
   subtract:
   sum:
     ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
-    except: axis.dtype=int64, axis=computed, out.size=open
+    except: axis.dtype=int64, axis=computed
     # rank=0: run/reduction/nansum_int32
     # axis.dtype=int64: run/reduction/sum_fed_axes
     # axis=computed: run/reduction/sum_fed_axes
-    # out.size=open: run/reduction/sum_fed_axes
   swish:
   take_along_axis:
   tan:
