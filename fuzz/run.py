@@ -25,7 +25,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 TARGETS = ["legacy", "structure", "json", "text", "weights", "specs", "case", "protocol", "info"]
-TARGETS += ["npz", "run", "simplify", "named"]
+TARGETS += ["npz", "run", "simplify", "named", "profile"]
 MAX_BYTES = 8192
 
 Seeds = Iterator[tuple[str, bytes]]
@@ -69,6 +69,7 @@ def case_seeds(case: dict[str, Any], export: Path) -> Seeds:
         yield "specs", program + inputs["ops"]
     elif case["name"].startswith("ops/"):
         yield "specs", program + definitions_of(*case["name"].split("/")[-2:])
+        yield "profile", program + (ROOT / "examples/npu.yaml").read_bytes()
 
 
 def array_seeds(arrays: dict[str, bytes]) -> Seeds:

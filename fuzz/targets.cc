@@ -37,6 +37,7 @@
 #include "model/kept_legacy.h"
 #include "model/npy.h"
 #include "model/npz.h"
+#include "model/runtimes.h"
 #include "model/run/summary.h"
 #include "model/variable_info.h"
 #include "model/weights.h"
@@ -79,6 +80,15 @@ LoadOptions OptionsFor(std::string_view bytes) {
           .like_paddle = hash / 8 % 4 == 0};
 }
 
+void WriteFor(const transform::Profile& runtime, const Program& program, const LoadOptions& options) {
+  MayRefuse([&] {
+    const std::string bytes = model::EncodeFor(runtime, program, {.definitions = options.definitions}).bytes;
+    MustAccept("the file for a runtime", [&] {
+      Describe(runtime.release).json_version != 0 ? void(ReadJson(bytes)) : void(legacy::Read(bytes));
+    });
+  });
+}
+
 void WriteEveryForm(const Program& program, const LoadOptions& options) {
   for (const Release release : {Release::k2023_06, Release::k2_6, kDefaultRelease}) {
     Print(program, {.release = release});
@@ -100,6 +110,8 @@ void WriteEveryForm(const Program& program, const LoadOptions& options) {
     const std::string bytes = model::Encode(program, Format::kLegacy, saving).bytes;
     MustAccept("the written .pdmodel", [&] { legacy::Read(bytes); });
   });
+  const std::span<const transform::Profile> runtimes = transform::BuiltinProfiles();
+  WriteFor(runtimes[exact.size() % runtimes.size()], program, options);
 }
 
 void WriteAsItIs(const Model& model) {
@@ -208,6 +220,11 @@ void FuzzSpecs(std::string_view bytes) {
     }
   }
   Exercise(LoadModelFromBytes(legacy::Write(source), options), options);
+}
+
+void FuzzProfile(std::string_view bytes) {
+  const Model model = LoadModelFromBytes(legacy::Write(TakeProgram(bytes)));
+  WriteFor(transform::ReadProfile(bytes, "profile.yaml", SpecTable::Builtin()), model.program, {});
 }
 
 void CheckAnswer(const conformance::Answer& answer) {
@@ -321,6 +338,7 @@ constexpr Target kTargets[] = {
     {"weights", FuzzWeights},
     {"named", FuzzWeights},  // With seeds of its own.
     {"specs", FuzzSpecs},
+    {"profile", FuzzProfile},
     {"case", FuzzCase},
     {"protocol", FuzzProtocol},
     {"info", FuzzInfo},

@@ -53,9 +53,18 @@ class Derivation {
     }
     Dismiss([&](const SeenUse& use) { return !ops_.contains(use.op); });
     ChooseTypes();
-    for (const Suspicion suspicion :
-         {Suspicion::kForm, Suspicion::kRareType, Suspicion::kRare, Suspicion::kOrdinary})
-      Blame([&](const SeenUse& use) { return Singles(use, suspicion); }, /*takes_ties=*/true);
+    Blame([&](const SeenUse& use) { return Singles(use, Suspicion::kForm); }, /*takes_ties=*/true);
+    // The op that a case is about comes under suspicion before those that only serve it.
+    for (const bool is_subject : {true, false}) {
+      for (const Suspicion suspicion : {Suspicion::kRareType, Suspicion::kRare}) {
+        const auto suspects = [&](const SeenUse& use) {
+          return use.is_subject == is_subject ? Singles(use, suspicion) : std::vector<Condition>();
+        };
+        Blame(suspects, /*takes_ties=*/true);
+      }
+      if (is_subject) Blame(FormsIn, /*takes_ties=*/false);
+    }
+    Blame([&](const SeenUse& use) { return Singles(use, Suspicion::kOrdinary); }, /*takes_ties=*/true);
     for (const Suspicion suspicion : {Suspicion::kRare, Suspicion::kOrdinary})
       Blame([&](const SeenUse& use) { return Pairs(use, suspicion); }, /*takes_ties=*/false);
   }
@@ -141,6 +150,15 @@ class Derivation {
     for (const Fact& fact : use.facts) {
       if (fact.suspicion == suspicion && !ops_.at(use.op).seen.contains(fact.text))
         conditions.push_back({fact.text});
+    }
+    return conditions;
+  }
+
+  // A form describes a fault, so it counts even where some case with it has passed by luck.
+  static std::vector<Condition> FormsIn(const SeenUse& use) {
+    std::vector<Condition> conditions;
+    for (const Fact& fact : use.facts) {
+      if (fact.suspicion == Suspicion::kForm) conditions.push_back({fact.text});
     }
     return conditions;
   }
