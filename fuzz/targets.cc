@@ -37,8 +37,8 @@
 #include "model/kept_legacy.h"
 #include "model/npy.h"
 #include "model/npz.h"
-#include "model/runtimes.h"
 #include "model/run/summary.h"
+#include "model/runtimes.h"
 #include "model/variable_info.h"
 #include "model/weights.h"
 #include "translate/legacy/text.h"
@@ -80,11 +80,14 @@ LoadOptions OptionsFor(std::string_view bytes) {
           .like_paddle = hash / 8 % 4 == 0};
 }
 
-void WriteFor(const transform::Profile& runtime, const Program& program, const LoadOptions& options) {
+void WriteFor(const transform::Profile& runtime, const Program& program,
+              const LoadOptions& options) {
   MayRefuse([&] {
-    const std::string bytes = model::EncodeFor(runtime, program, {.definitions = options.definitions}).bytes;
+    const std::string bytes =
+        model::EncodeFor(runtime, program, {.definitions = options.definitions}).bytes;
     MustAccept("the file for a runtime", [&] {
-      Describe(runtime.release).json_version != 0 ? void(ReadJson(bytes)) : void(legacy::Read(bytes));
+      Describe(runtime.release).json_version != 0 ? void(ReadJson(bytes))
+                                                  : void(legacy::Read(bytes));
     });
   });
 }

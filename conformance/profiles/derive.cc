@@ -64,7 +64,8 @@ class Derivation {
       }
       if (is_subject) Blame(FormsIn, /*takes_ties=*/false);
     }
-    Blame([&](const SeenUse& use) { return Singles(use, Suspicion::kOrdinary); }, /*takes_ties=*/true);
+    Blame([&](const SeenUse& use) { return Singles(use, Suspicion::kOrdinary); },
+          /*takes_ties=*/true);
     for (const Suspicion suspicion : {Suspicion::kRare, Suspicion::kOrdinary})
       Blame([&](const SeenUse& use) { return Pairs(use, suspicion); }, /*takes_ties=*/false);
   }

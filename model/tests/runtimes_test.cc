@@ -13,8 +13,9 @@ class Runtimes : public Simplifying {
  protected:
   // A profile with the ports, and with these further lines below `ops`.
   std::string Profile(const std::string& ops, const std::string& release = "2.6") const {
-    Put("npu.yaml", fmt::format("runtime: {{name: npu, release: {}}}\nops:\n  data:\n  fetch:\n  full:\n{}",
-                                release, ops));
+    Put("npu.yaml",
+        fmt::format("runtime: {{name: npu, release: {}}}\nops:\n  data:\n  fetch:\n  full:\n{}",
+                    release, ops));
     return (root / "npu.yaml").string();
   }
   void PutOp(const std::string& op, const std::string& attributes = "",
@@ -96,15 +97,15 @@ TEST_F(Runtimes, KeepAFileThatTheyTake) {
 
 TEST_F(Runtimes, NameTheFaultsOfAProfile) {
   PutOp("relu");
-  for (const auto& [ops, fault] : {
-           std::pair("  elementwise_add:\n", "npu.yaml:6:3: error: 'elementwise_add' is no op of PIR"),
-           {"  relu: {dtypes: float}\n", "'float' is no dtype"},
-           {"  relu: {ranks: 12}\n", "'12' is no rank"},
-           {"  relu: {except: x}\n", "'x' is no fact"},
-           {"  elu: {except: alfa=one}\n", "no field 'alfa'"},
-           {"  elu: {except: form=odd}\n", "'odd' is no known form"},
-           {"  relu: {only: x}\n", "unknown key 'only'"},
-           {"version: 2\n", "format version '2'"}})
+  for (const auto& [ops, fault] :
+       {std::pair("  elementwise_add:\n", "npu.yaml:6:3: error: 'elementwise_add' is no op of PIR"),
+        {"  relu: {dtypes: float}\n", "'float' is no dtype"},
+        {"  relu: {ranks: 12}\n", "'12' is no rank"},
+        {"  relu: {except: x}\n", "'x' is no fact"},
+        {"  elu: {except: alfa=one}\n", "no field 'alfa'"},
+        {"  elu: {except: form=odd}\n", "'odd' is no known form"},
+        {"  relu: {only: x}\n", "unknown key 'only'"},
+        {"version: 2\n", "format version '2'"}})
     EXPECT_THAT(Fit(Profile(ops)), HasSubstr(fault));
   EXPECT_THAT(Fit(Profile("", "1.8")), HasSubstr("the release is 2.6 for .pdmodel"));
   Put("npu.yaml", "ops:\n  relu:\n");

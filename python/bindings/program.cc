@@ -96,13 +96,13 @@ ProgramRef ParseText(const std::string& text, const LoadOptions& options) {
 nb::list ConvertFile(const std::string& input, const std::string& output,
                      const LoadOptions& options, const Shapes& shapes, bool force, bool workarounds,
                      const Strings& inputs, const Strings& outputs, const NameMap& names,
-                     bool check, bool simplify) {
+                     bool check, bool simplify, const std::string& runtime) {
   std::vector<Diagnostic> notes;
   {
     const nb::gil_scoped_release unlocked;
     notes = Convert(input, output,
                     {options, ListShapes(shapes), force, HeedInterrupt, workarounds, inputs,
-                     outputs, ListRenamings(names), check, simplify});
+                     outputs, ListRenamings(names), check, simplify, runtime});
   }
   return ToPython(notes);
 }
@@ -140,11 +140,11 @@ void SetShapes(const ProgramRef& self, const Shapes& shapes) {
 }
 
 nb::list Save(const ProgramRef& self, const nb::object& path, const MaybeString& target,
-              bool keep_unknown, bool force, bool workarounds) {
+              bool keep_unknown, bool force, bool workarounds, const MaybeString& runtime) {
   const auto file = nb::cast<std::string>(nb::module_::import_("os").attr("fsdecode")(path));
   return ToPython(SaveModel(self.owner->model, file,
                             {MaybeRelease(target), keep_unknown, force, self.owner->definitions,
-                             HeedInterrupt, workarounds}));
+                             HeedInterrupt, workarounds, runtime.value_or("")}));
 }
 
 std::string Draw(const ProgramRef& self, const std::string& format, const MaybeString& around,
@@ -257,9 +257,10 @@ void DefineProgram(nb::module_& module) {
       .def("clone", &Clone, "A copy with the same weights, and without the parameter map.")
       .def(
           "save", &Save, "path"_a, nb::kw_only(), "target"_a = nb::none(), "keep_unknown"_a = false,
-          "force"_a = false, "workarounds"_a = true,
+          "force"_a = false, "workarounds"_a = true, "runtime"_a = nb::none(),
           nb::sig("def save(self, path: str | os.PathLike[str], *, target: str | None = None, "
-                  "keep_unknown: bool = False, force: bool = False, workarounds: bool = True) -> "
+                  "keep_unknown: bool = False, force: bool = False, workarounds: bool = True, "
+                  "runtime: str | None = None) -> "
                   "list[pirkit._records.Diagnostic]"),
           "Writes .json, .pdmodel or .pir by the extension, and the weights beside. Returns notes.")
       .def(
@@ -289,12 +290,12 @@ void BindProgram(nb::module_& module) {
       .def("parse", &ParseText, "text"_a, "options"_a)
       .def(
           "convert", &ConvertFile, "source"_a, "output"_a, "options"_a, "shapes"_a, "force"_a,
-          "workarounds"_a, "inputs"_a, "outputs"_a, "names"_a, "check"_a, "simplify"_a,
+          "workarounds"_a, "inputs"_a, "outputs"_a, "names"_a, "check"_a, "simplify"_a, "runtime"_a,
           nb::sig("def convert(source: str, output: str, options: LoadOptions, shapes: "
                   "collections.abc.Mapping[str, collections.abc.Sequence[int | str]], force: bool, "
                   "workarounds: bool, inputs: collections.abc.Sequence[str], outputs: "
                   "collections.abc.Sequence[str], names: collections.abc.Mapping[str, str], "
-                  "check: bool, simplify: bool) -> list[pirkit._records.Diagnostic]"))
+                  "check: bool, simplify: bool, runtime: str) -> list[pirkit._records.Diagnostic]"))
       .def(
           "verify",
           [](const ProgramRef& program, bool strict) {

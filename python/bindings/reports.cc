@@ -21,22 +21,28 @@ nb::object TensorRecord(const Named& tensor) {
   return Record("TensorInfo")(tensor.name, Name(tensor.dtype), nb::tuple(nb::cast(tensor.dims)));
 }
 
-nb::object InfoRecord(const std::string& path, const LoadOptions& options) {
+nb::object InfoRecord(const std::string& path, const LoadOptions& options,
+                      const std::vector<std::string>& wanted) {
   const ModelInfo info = [&] {
     const nb::gil_scoped_release unlocked;
-    return Inspect(path, options);
+    return wanted.empty() ? Inspect(path, options) : Inspect(path, options, wanted);
   }();
   nb::dict ops;
   for (const auto& [name, count] : info.ops) ops[nb::cast(name)] = count;
+  const auto record = [](const auto& support) {
+    return Record("Support")(Name(support.level), support.reasons, support.warnings);
+  };
   nb::dict releases;
   for (const Support& support : info.releases)
-    releases[nb::cast(Describe(support.release).name)] =
-        Record("Support")(Name(support.level), support.reasons, support.warnings);
+    releases[nb::cast(Describe(support.release).name)] = record(support);
+  nb::dict runtimes;
+  for (const RuntimeSupport& support : info.runtimes)
+    runtimes[nb::cast(support.name)] = record(support);
   return Record("ModelInfo")(
       info.file.string(), Name(info.format), info.written_by,
       Listed(info.inputs, TensorRecord<Port>), Listed(info.outputs, TensorRecord<Port>),
       Listed(info.parameters, TensorRecord<Weight>), info.weights_file.string(), info.weight_bytes,
-      ToPython(info.weight_faults), ops, releases);
+      ToPython(info.weight_faults), ops, releases, runtimes);
 }
 
 nb::object CatalogRecord(const std::string& name, const LoadOptions& options) {
@@ -61,8 +67,9 @@ nb::object CatalogRecord(const std::string& name, const LoadOptions& options) {
 
 void BindReports(nb::module_& module) {
   module
-      .def("info", &InfoRecord, "path"_a, "options"_a,
-           nb::sig("def info(path: str, options: LoadOptions) -> pirkit._records.ModelInfo"))
+      .def("info", &InfoRecord, "path"_a, "options"_a, "runtimes"_a,
+           nb::sig("def info(path: str, options: LoadOptions, runtimes: "
+                   "collections.abc.Sequence[str]) -> pirkit._records.ModelInfo"))
       .def("ops", &CatalogRecord, "name"_a, "options"_a,
            nb::sig("def ops(name: str, options: LoadOptions) -> pirkit._records.Catalog"));
 }

@@ -206,6 +206,7 @@ class Program:
         keep_unknown: bool = False,
         force: bool = False,
         workarounds: bool = True,
+        runtime: str | None = None,
     ) -> list[pirkit._records.Diagnostic]:
         """
         Writes .json, .pdmodel or .pir by the extension, and the weights beside. Returns notes.
@@ -242,6 +243,7 @@ def convert(
     names: Mapping[str, str],
     check: bool,
     simplify: bool,
+    runtime: str,
 ) -> list[pirkit._records.Diagnostic]: ...
 def verify(program: Program, *, strict: bool = False) -> list[pirkit._records.Diagnostic]:
     """
@@ -253,7 +255,7 @@ def compare(
 ) -> pirkit._records.Difference:
     """What `diff` finds, as data."""
 
-def info(path: str, options: LoadOptions) -> pirkit._records.ModelInfo: ...
+def info(path: str, options: LoadOptions, runtimes: Sequence[str]) -> pirkit._records.ModelInfo: ...
 def ops(name: str, options: LoadOptions) -> pirkit._records.Catalog: ...
 def diff(first: Program, second: Program, *, weights: bool = False) -> str | None:
     """The first difference in structure, and with `weights` each one that differs; or None."""

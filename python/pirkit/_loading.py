@@ -68,9 +68,13 @@ def info(
     params: Path | None = None,
     like_paddle: bool = False,
     ops: Path | Sequence[Path] = (),
+    runtime: Path = "",
 ) -> ModelInfo:
-    """Do what `pirkit info` does."""
-    return _core.info(os.fsdecode(source), _options(target, ops, True, like_paddle, params))
+    """Do what `pirkit info` does. A `runtime` is judged instead of the built-in ones."""
+    runtimes = [os.fsdecode(runtime)] if runtime else []
+    return _core.info(
+        os.fsdecode(source), _options(target, ops, True, like_paddle, params), runtimes
+    )
 
 
 def look_up_ops(
@@ -143,6 +147,7 @@ def convert(
     rename: Mapping[str, str] | None = None,
     check: bool = False,
     simplify: bool = False,
+    runtime: Path = "",
 ) -> list[Diagnostic]:
     """Do what `pirkit convert`, `extract` or `rename` does, and return its notes."""
     options = _options(target, ops, keep_unknown, like_paddle, params)
@@ -150,7 +155,8 @@ def convert(
     paths = os.fsdecode(source), os.fsdecode(output)
     names = rename or {}
     edits = inputs, outputs, names
-    return _core.convert(*paths, options, shapes, force, workarounds, *edits, check, simplify)
+    steps = check, simplify, os.fsdecode(runtime)
+    return _core.convert(*paths, options, shapes, force, workarounds, *edits, *steps)
 
 
 def simplify(source: Path, output: Path, **options: Any) -> list[Diagnostic]:

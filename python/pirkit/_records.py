@@ -57,7 +57,7 @@ class WeightInfo(NamedTuple):
 
 
 class Support(NamedTuple):
-    """Whether one release of Paddle can run a model, why not, and where results will differ."""
+    """Whether a release of Paddle or a runtime can run a model, why not, and what will differ."""
 
     runs: Literal["as-is", "after-conversion", "no"]
     reasons: list[str]
@@ -78,6 +78,7 @@ class ModelInfo(NamedTuple):
     weight_faults: list[Diagnostic]
     ops: dict[str, int]
     releases: dict[str, Support]
+    runtimes: dict[str, Support]
 
 
 class Difference(NamedTuple):

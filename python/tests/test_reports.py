@@ -15,6 +15,18 @@ def test_info():
     assert list(pirkit.info(LINEAR, target="3.0").releases) == ["3.0"]
 
 
+def test_runtimes(tmp_path):
+    npu = LINEAR.with_name("npu.yaml")
+    assert pirkit.info(LINEAR).runtimes["openvino"].runs == "as-is"
+    assert pirkit.info(LINEAR, runtime=npu).runtimes[str(npu)].runs == "after-conversion"
+    pirkit.convert(LINEAR, tmp_path / "npu.pdmodel", runtime=npu, check=True)
+    assert "relu" not in pirkit.info(tmp_path / "npu.pdmodel").ops
+    pirkit.load(LINEAR).save(tmp_path / "onnx.json", runtime="paddle2onnx")
+    assert pirkit.info(tmp_path / "onnx.json").written_by == "3.0"
+    with pytest.raises(pirkit.Error, match="openvino, lite, paddle2onnx"):
+        pirkit.convert(LINEAR, tmp_path / "other.pdmodel", runtime="other")
+
+
 def test_compare():
     first, second = pirkit.load(LINEAR), pirkit.load(LINEAR)
     assert pirkit.compare(first, second, weights=True).same

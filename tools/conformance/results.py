@@ -1,4 +1,4 @@
-"""The stored results of each runtime that has a built-in profile. pirkit-regen derives it from them."""
+"""The stored results of runtimes, from which pirkit-regen derives the built-in profiles."""
 
 from pathlib import Path
 from typing import Any

@@ -37,13 +37,18 @@ bool FollowsArithmetic(const OpUse& use) {
 
 Forms ArithmeticForms() {
   return {
-      {"stretched-comparison", "equal not_equal less_than less_equal greater_than greater_equal logical_and logical_or logical_xor",
+      {"stretched-comparison",
+       "equal not_equal less_than less_equal greater_than greater_equal logical_and logical_or "
+       "logical_xor",
        "where its operands are broadcast", IsStretchedComparison},
-      {"stretched-stacks", "matmul", "where its stacks of matrices are broadcast", HasStretchedStacks},
-      {"with-vector", "matmul", "where an operand is a vector", [](const OpUse& use) {
+      {"stretched-stacks", "matmul", "where its stacks of matrices are broadcast",
+       HasStretchedStacks},
+      {"with-vector", "matmul", "where an operand is a vector",
+       [](const OpUse& use) {
          return DimsOfOperand(use, "x").size() == 1 || DimsOfOperand(use, "y").size() == 1;
        }},
-      {"steep", "leaky_relu", "where its slope is above 1", [](const OpUse& use) {
+      {"steep", "leaky_relu", "where its slope is above 1",
+       [](const OpUse& use) {
          const auto slope = use.Numbers("negative_slope");
          return slope && !slope->empty() && slope->front() > 1;
        }},

@@ -113,7 +113,8 @@ Results ReduceMerged(Rewriter& e) {
   const Dims axes = ExtentOf(e).axes;
   Value x = e.Input("x");
   const Dims shape(e.ResultType().dims().begin(), e.ResultType().dims().end());
-  if (Rank(x) <= 4 || axes.back() - axes[0] >= std::ssize(axes) || Dtype(x) != e.ResultType().dtype())
+  if (Rank(x) <= 4 || axes.back() - axes[0] >= std::ssize(axes) ||
+      Dtype(x) != e.ResultType().dtype())
     return {};
   const auto merge = [&](int64_t first, int64_t last) {
     if (first < last) x = e.Emit("flatten", {x}, {{"start_axis", first}, {"stop_axis", last}});
@@ -152,8 +153,9 @@ Results PlainArgmax(Rewriter& e) {
 Results ArgmaxAsTopk(Rewriter& e) {
   const Extent extent = ExtentOf(e);
   if (extent.axes.size() != 1) return {};
-  Value index = e.EmitAll("topk", {e.Input("x"), e.Scalar(1, kInt32)},
-                          {{"axis", extent.axes[0]}, {"largest", e.spec().short_name() == "argmax"}})[1];
+  Value index =
+      e.EmitAll("topk", {e.Input("x"), e.Scalar(1, kInt32)},
+                {{"axis", extent.axes[0]}, {"largest", e.spec().short_name() == "argmax"}})[1];
   if (!extent.keeps) index = e.Emit("squeeze", {index, e.Integers(extent.axes)});
   return {e.Cast(index, e.ResultType().dtype())};
 }
@@ -203,27 +205,31 @@ Results CumprodByDoubling(Rewriter& e) {
 Patterns All() {
   constexpr std::string_view kAsSum = "rewritten as a sum";
   return {
-      {"extreme", Refused("amax amin"), "rewritten as max or min", [](Rewriter& e) {
-         return Results{Reduced(e, e.spec().short_name().substr(1), Operand(e, "x"), ExtentOf(e)).value()};
+      {"extreme", Refused("amax amin"), "rewritten as max or min",
+       [](Rewriter& e) {
+         return Results{
+             Reduced(e, e.spec().short_name().substr(1), Operand(e, "x"), ExtentOf(e)).value()};
        }},
       {"truth", Refused("all any"), "rewritten as min or max", Truth},
       {"sum-as-result", Refused("sum"), "rewritten as cast and sum", SumAsResult},
       {"count-as-floats", Refused("sum"), "rewritten as a sum of floats", CountAsFloats},
-      {"reduce-merged", Refused("sum mean max min prod"), "rewritten for a lower rank", ReduceMerged},
-      {"reduce-stepwise", Refused("sum mean max min prod"), "rewritten axis by axis", ReduceStepwise},
-      Formula("mean-all", Refused("mean_all"), "rewritten as mean", [](Rewriter& e, Term x) {
-        return Reduced(e, "mean", x, {EveryAxis(x.value()), false});
-      }),
+      {"reduce-merged", Refused("sum mean max min prod"), "rewritten for a lower rank",
+       ReduceMerged},
+      {"reduce-stepwise", Refused("sum mean max min prod"), "rewritten axis by axis",
+       ReduceStepwise},
+      Formula(
+          "mean-all", Refused("mean_all"), "rewritten as mean",
+          [](Rewriter& e, Term x) { return Reduced(e, "mean", x, {EveryAxis(x.value()), false}); }),
       Formula("logsumexp", Refused("logsumexp"), "rewritten with max, exp and log", LogSumExp),
-      Formula("p-norm", Refused("p_norm"), kAsSum, [](Rewriter& e, Term x) {
-        return Norm(e, x, NumberOf(e, "porder"), ExtentOf(e));
-      }),
+      Formula("p-norm", Refused("p_norm"), kAsSum,
+              [](Rewriter& e, Term x) { return Norm(e, x, NumberOf(e, "porder"), ExtentOf(e)); }),
       Formula("frobenius-norm", Refused("frobenius_norm"), kAsSum,
               [](Rewriter& e, Term x) { return Norm(e, x, 2, ExtentOf(e)); }),
-      Formula("distance", Refused("dist"), kAsSum, [](Rewriter& e, Term x) {
-        const Term gap = x - Operand(e, "y");
-        return Norm(e, gap, NumberOf(e, "p"), {EveryAxis(gap.value()), false});
-      }),
+      Formula("distance", Refused("dist"), kAsSum,
+              [](Rewriter& e, Term x) {
+                const Term gap = x - Operand(e, "y");
+                return Norm(e, gap, NumberOf(e, "p"), {EveryAxis(gap.value()), false});
+              }),
       {"normalised", Refused("norm"), kAsSum, Normalised},
       {"plain-argmax", Refused("argmax argmin"), "rewritten for one axis", PlainArgmax},
       {"argmin", Refused("argmin"), "rewritten as argmax", ArgminAsArgmax},
