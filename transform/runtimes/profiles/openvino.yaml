@@ -5,11 +5,12 @@ runtime:
   title: 'OpenVINO'
   version: '2026.5.1'
   release: 2.6
-  dtypes: bfloat16, bool, float16, float32, float64, int32, int64, uint8
+  dtypes: bfloat16, bool, float16, float32, int32, int64
   ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
 ops:
   abs:
   add:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   add_n:
   all:
     except: keepdim=true
@@ -18,17 +19,13 @@ ops:
     except: keepdim=true
     # keepdim=true: run/reduction/any_numbers
   arange:
-    dtypes: bfloat16, bool, float16, float32, int32, int64, uint8
-    # dtype=float64: run/manipulation/arange_float64
   argmax:
-    except: x.rank=0, out.size=open-inner, x.size=open-inner
+    except: form=open-sizes, x.rank=0
+    # form=open-sizes: run/reduction/argmax_last_open
     # x.rank=0: run/reduction/argmax_rank_zero
-    # out.size=open-inner: run/reduction/argmax_last_open
-    # x.size=open-inner: run/reduction/argmax_last_open
   argmin:
-    except: out.size=open-inner, x.size=open-inner
-    # out.size=open-inner: run/reduction/argmin_last_open
-    # x.size=open-inner: run/reduction/argmin_last_open
+    except: form=open-sizes
+    # form=open-sizes: run/reduction/argmin_last_open
   array_length:
   array_write:
     except: i.dtype=int64, i=computed
@@ -37,12 +34,11 @@ ops:
   assign:
   assign_out:
   assign_value:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
-    # rank=0: run/manipulation/assign_value_rank_0
   atan2:
-    dtypes: bfloat16, bool, float16, float32, float64, int64, uint8
+    dtypes: bfloat16, bool, float16, float32, float64, int64
     # dtype=int32: run/math/atan2_integers
   batch_norm:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
     except: data_format=NHWC, mean_out=used, momentum=changed, variance_out=used, trainable_statistics=true
     # data_format=NHWC: run/nn/batch_norm_rank3_nhwc
     # mean_out=used: run/nn/batch_norm_running_statistics
@@ -50,43 +46,53 @@ ops:
     # variance_out=used: run/nn/batch_norm_running_statistics
     # trainable_statistics=true: run/nn/batch_norm_trainable_statistics
   bicubic_interp:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
     except: data_format=NHWC, scale_tensor=given, out_h=one, out_w=one
     # data_format=NHWC: run/convolution/bicubic_interp_nhwc
     # scale_tensor=given: run/convolution/bicubic_interp_scale_tensor
     # out_h=one: run/convolution/bicubic_interp_one_pixel
     # out_w=one: run/convolution/bicubic_interp_one_pixel
   bilinear_interp:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
     except: interp_method=nearest, scale_tensor=given, out_w=one, out_size.dtype=int32 scale=changed
     # interp_method=nearest: run/convolution/bilinear_interp_as_nearest
     # scale_tensor=given: run/convolution/bilinear_interp_scale_tensor
     # out_w=one: run/convolution/bilinear_interp_one_pixel
     # out_size.dtype=int32 scale=changed: run/convolution/bilinear_interp_scale_and_out_size
   bmm:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   box_coder:
-    dtypes: bfloat16, bool, float16, float32, int32, int64, uint8
     except: code_type=encode_center_size, target_box.rank=2, variance=empty axis=zero
-    # dtype=float64: run/detection/box_coder_float64
     # code_type=encode_center_size: run/detection/box_coder_basic
     # target_box.rank=2: run/detection/box_coder_basic
     # variance=empty axis=zero: run/detection/box_coder_decode
   builtin.parameter:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   cast:
     dtypes: bool, float16, float32, float64, int32, int64, uint8
+    except: x=negative
     # dtype=bfloat16: run/manipulation/cast_truncates_bfloat
+    # x=negative: run/manipulation/assign_value_rank_0
   ceil:
   clip:
-    dtypes: bfloat16, bool, float16, float32, int32, int64, uint8
-    # dtype=float64: run/math/clip_fed
+    except: max.rank=0, max=computed, min.rank=0, min=computed
+    # max.rank=0: run/math/clip_computed_bounds
+    # max=computed: run/math/clip_computed_bounds
+    # min.rank=0: run/math/clip_computed_bounds
+    # min=computed: run/math/clip_computed_bounds
   concat:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64, uint8
     except: axis.dtype=int32, axis=computed, out.size=open-inner
     # axis.dtype=int32: run/manipulation/concat_fed_axis
     # axis=computed: run/manipulation/concat_fed_axis
     # out.size=open-inner: run/manipulation/concat_fed_axis
   conv2d:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
     except: data_format=AnyLayout, dilations=changed padding_algorithm=SAME
     # data_format=AnyLayout: run/convolution/conv2d_any_layout
     # dilations=changed padding_algorithm=SAME: run/convolution/conv2d_same_dilated
   conv2d_transpose:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
     except: output_padding=changed, output_padding=unequal, output_size=unequal, padding_algorithm=SAME
     # output_padding=changed: run/convolution/conv2d_transpose_output_padding
     # output_padding=unequal: run/convolution/conv2d_transpose_output_padding
@@ -96,8 +102,11 @@ ops:
   create_array:
   cumsum:
   data:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64, uint8
   deformable_conv:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   depthwise_conv2d:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   depthwise_conv2d_transpose:
     except: strides=changed, data_format=NHWC, padding_algorithm=SAME
     # strides=changed: run/convolution/depthwise_conv2d_transpose_output_size
@@ -110,46 +119,55 @@ ops:
     # qmin=changed: run/quantization/dequantize_linear_columns
     # only_observer=true: run/quantization/dequantize_linear_observer
   divide:
-    dtypes: bfloat16, bool, float16, float32, float64, uint8
-    # dtype=int64: run/math/divide_integers
-    # dtype=int32: run/math/divide_signs_int32
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
+    except: dtype=int64 out.rank=1, dtype=int32 out.rank=1
+    # dtype=int64 out.rank=1: run/math/divide_integers
+    # dtype=int32 out.rank=1: run/math/divide_signs_int32
   dropout:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
-    # dtype=uint8: run/nn/dropout_all
   elementwise_pow:
   elu:
   embedding:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   equal:
   exp:
-    dtypes: bfloat16, bool, float16, float32, int32, uint8
-    # dtype=float64: run/math/exp_float64
+    dtypes: bfloat16, bool, float16, float32, int32
     # dtype=int64: run/math/exp_integers
   expand:
     except: out.size=zero
     # out.size=zero: run/manipulation/expand_to_empty
   expand_as:
   eye:
-    dtypes: bfloat16, bool, float16, float32, int32, int64, uint8
     except: num_columns=negative
-    # dtype=float64: run/manipulation/eye_tall
     # num_columns=negative: run/manipulation/eye_basic
   fetch:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64, uint8
   flatten:
   flip:
   floor:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   floor_divide:
   full:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   full_batch_size_like:
   full_int_array:
   full_like:
+    dtypes: bfloat16, float16, float32, int32, int64
+    except: dtype=Undefined
+    # dtype=bool: run/manipulation/full_like_bool
+    # dtype=Undefined: run/manipulation/full_like_basic
   full_with_tensor:
-    dtypes: bfloat16, bool, float16, float32, float64, int64, uint8
-    # dtype=int32: run/manipulation/full_with_tensor_converts
+    except: form=converted-value
+    # form=converted-value: run/manipulation/full_with_tensor_converts
   gather:
-    except: index.rank=2
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
+    except: axis.dtype=int64, axis=computed, index.rank=2
+    # axis.dtype=int64: run/manipulation/gather_fed_axis
+    # axis=computed: run/manipulation/gather_fed_axis
     # index.rank=2: run/manipulation/gather_column_index
   gather_nd:
   gelu:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
     except: dtype=float64 approximate=false
     # dtype=float64 approximate=false: run/activation/gelu_float64
   generate_proposals:
@@ -158,32 +176,34 @@ ops:
     # nms_thresh=zero: run/detection/generate_proposals_no_suppression
     # post_nms_top_n=one: run/detection/generate_proposals_no_suppression
   greater_equal:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   greater_than:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   grid_sample:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
     ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
     except: mode=nearest
     # rank=5: run/nn/grid_sample_volume
     # mode=nearest: run/nn/grid_sample_nearest_tie_2_6
   group_norm:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
     except: mean=used, variance=used
     # mean=used: run/nn/group_norm_statistics
     # variance=used: run/nn/group_norm_statistics
   hardsigmoid:
   hardswish:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   if:
-    except: out.size=open
-    # out.size=open: run/builtin/if_other_shapes_false
+    except: form=unlike-sides, form=weight-inside
+    # form=unlike-sides: run/builtin/if_other_shapes_false
+    # form=weight-inside: run/builtin/if_reads_parameter
   index_select:
   layer_norm:
-    dtypes: bfloat16, bool, float16, float32, int32, int64, uint8
     except: mean=used, variance=used
-    # dtype=float64: run/nn/layer_norm_float64
     # mean=used: run/nn/layer_norm_statistics
     # variance=used: run/nn/layer_norm_statistics
   leaky_relu:
   legacy_matmul:
-    dtypes: bfloat16, bool, float16, float32, int32, int64, uint8
-    # dtype=float64: run/linalg/legacy_matmul_stack
   less_equal:
   less_than:
   linear_interp:
@@ -191,24 +211,23 @@ ops:
     # data_format=NHWC: run/convolution/linear_interp_channels_last
     # scale_tensor=given: run/convolution/linear_interp_scale_in_double
   linspace:
-    dtypes: bfloat16, bool, float16, float32, int32, int64, uint8
     except: out.dtype=int32
-    # dtype=float64: run/manipulation/linspace_down
     # out.dtype=int32: run/manipulation/linspace_integers
   log:
-    dtypes: bfloat16, bool, float16, float32, float64, int64, uint8
+    dtypes: bfloat16, bool, float16, float32, int64
     # dtype=int32: run/math/log_integers
   logical_and:
   logical_not:
   logical_or:
   logical_xor:
   matmul:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   matrix_nms:
   max:
+    except: form=to-number
+    # form=to-number: run/nn/dropout_training
   max_pool2d_with_index:
-    dtypes: bfloat16, bool, float16, float32, int32, int64, uint8
     except: strides=changed, global_pooling=true, mask.size=zero, out.size=zero
-    # dtype=float64: run/convolution/max_pool2d_with_index_float64
     # strides=changed: run/convolution/max_pool2d_with_index_basic
     # global_pooling=true: run/convolution/max_pool2d_with_index_global
     # mask.size=zero: run/convolution/max_pool2d_with_index_no_place
@@ -218,7 +237,7 @@ ops:
     # global_pooling=true: run/convolution/max_pool3d_with_index_global
   maximum:
   mean:
-    dtypes: bfloat16, float16, float32, float64, int32, int64, uint8
+    dtypes: bfloat16, float16, float32, float64, int32, int64
     # dtype=bool: run/reduction/mean_bool
   meshgrid:
     ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
@@ -230,14 +249,14 @@ ops:
     # rois_num.dtype=int32: run/detection/multiclass_nms3_boxes_per_class
     # rois_num=given: run/detection/multiclass_nms3_boxes_per_class
   multiply:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   nearest_interp:
+    dtypes: bfloat16, bool, float16, float32, int32, int64, uint8
   nonzero:
   not_equal:
   one_hot:
   p_norm:
-    dtypes: bfloat16, bool, float16, float32, int32, int64, uint8
     except: asvector=true
-    # dtype=float64: run/reduction/p_norm_negative
     # asvector=true: run/reduction/p_norm_asvector
   pad3d:
     except: mode=circular, out.size=open, out.size=open-inner, paddings.dtype=int32, paddings=computed
@@ -251,6 +270,7 @@ ops:
     except: length=negative
     # length=negative: run/math/partial_sum_to_end
   pool2d:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
     except: out.size=open, out.size=zero, x.size=zero, adaptive=true pooling_type=max, exclusive=false paddings=unequal
     # out.size=open: run/convolution/pool2d_adaptive_to_one_row
     # out.size=zero: run/convolution/pool2d_no_place
@@ -273,70 +293,71 @@ ops:
     # quant_axis=one: run/quantization/quantize_linear_columns
     # quant_axis=zero: run/quantization/quantize_linear_rows
   relu:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   relu6:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   remainder:
   reshape:
   reverse:
   rnn:
     dtypes: bfloat16, bool, float16, float32, int32, int64, uint8
     except: mode=GRU, dropout_prob=changed, mode=RNN_RELU, mode=RNN_TANH
-    # dtype=float64: run/nn/rnn_float64
     # mode=GRU: run/nn/rnn_gru
     # dropout_prob=changed: run/nn/rnn_dropout_in_test
     # mode=RNN_RELU: run/nn/rnn_relu
     # mode=RNN_TANH: run/nn/rnn_basic
   roi_align:
-    dtypes: bfloat16, bool, float16, float32, int32, int64, uint8
-    # dtype=float64: run/detection/roi_align_images
   roll:
   rsqrt:
   scale:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
-    # rank=0: run/math/clip_computed_bounds
-    # dtype=uint8: run/math/scale_uint8
   scatter:
     ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
     # rank=0: run/manipulation/scatter_scalar_index
   scatter_nd_add:
   select_input:
-    except: out.size=open
-    # out.size=open: run/builtin/select_input_other_shapes
+    except: form=unlike-sides
+    # form=unlike-sides: run/builtin/select_input_other_shapes
   set_value:
-    dtypes: bfloat16, float16, float32, float64, int32, uint8
-    except: ends=negative, ends.dtype=int32, ends=list, starts.dtype=int32, starts=list, axes=empty, ends=empty, starts=empty, steps=empty, none_axes=changed, steps=negative values=unequal
+    dtypes: bfloat16, float16, float32, int32
+    except: form=back-to-first, axes=empty, ends=empty, starts=empty, steps=empty, ends.dtype=int32, ends=list, starts.dtype=int32, starts=list, steps.dtype=int64, steps=computed, none_axes=changed, ends.dtype=int32, ends=list, starts.dtype=int32, starts=list, steps=negative values=unequal
+    # form=back-to-first: run/manipulation/set_value_end_minus_one_old
     # dtype=bool: run/manipulation/set_value_bool
     # dtype=int64: run/manipulation/set_value_negative_bounds
-    # ends=negative: run/manipulation/set_value_end_minus_one_old
-    # ends.dtype=int32: run/builtin/while_writes_rows
-    # ends=list: run/builtin/while_writes_rows
-    # starts.dtype=int32: run/builtin/while_writes_rows
-    # starts=list: run/builtin/while_writes_rows
     # axes=empty: run/manipulation/set_value_no_axes
     # ends=empty: run/manipulation/set_value_no_axes
     # starts=empty: run/manipulation/set_value_no_axes
     # steps=empty: run/manipulation/set_value_no_axes
+    # ends.dtype=int32: run/manipulation/set_value_fed_bounds
+    # ends=list: run/manipulation/set_value_fed_bounds
+    # starts.dtype=int32: run/manipulation/set_value_fed_bounds
+    # starts=list: run/manipulation/set_value_fed_bounds
+    # steps.dtype=int64: run/manipulation/set_value_fed_bounds
+    # steps=computed: run/manipulation/set_value_fed_bounds
     # none_axes=changed: run/manipulation/set_value_new_axis
+    # ends.dtype=int32: run/builtin/while_writes_rows
+    # ends=list: run/builtin/while_writes_rows
+    # starts.dtype=int32: run/builtin/while_writes_rows
+    # starts=list: run/builtin/while_writes_rows
     # steps=negative values=unequal: run/manipulation/set_value_backward
   set_value_with_tensor:
-    except: ends.dtype=int32, ends=list, starts.dtype=int32, starts=list, ends=negative, steps=negative, none_axes=changed, values.rank=3
+    except: form=back-to-first, form=long-values, ends.dtype=int32, ends=list, starts.dtype=int32, starts=list, none_axes=changed
+    # form=back-to-first: run/manipulation/set_value_with_tensor_backward
+    # form=long-values: run/manipulation/set_value_with_tensor_leading_ones
     # ends.dtype=int32: run/manipulation/set_value_with_tensor_last_element
     # ends=list: run/manipulation/set_value_with_tensor_last_element
     # starts.dtype=int32: run/manipulation/set_value_with_tensor_last_element
     # starts=list: run/manipulation/set_value_with_tensor_last_element
-    # ends=negative: run/manipulation/set_value_with_tensor_backward
-    # steps=negative: run/manipulation/set_value_with_tensor_backward
     # none_axes=changed: run/manipulation/set_value_with_tensor_new_and_dropped_axes
-    # values.rank=3: run/manipulation/set_value_with_tensor_leading_ones
   shape:
-    dtypes: bfloat16, bool, float16, float32, float64, int32, uint8
-    # dtype=int64: run/manipulation/gather_fed_axis
   share_data:
   sigmoid:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   silu:
   sin:
   slice:
   softmax:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
     ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
     # rank=0: run/activation/softmax_rank_zero
   softplus:
@@ -349,52 +370,43 @@ ops:
     # sections=list: run/manipulation/split_listed_sections
   split_with_num:
   sqrt:
-    dtypes: bfloat16, bool, float16, float32, int32, int64, uint8
-    # dtype=float64: run/math/sqrt_float64
   squeeze:
     except: axis.dtype=int64, axis=computed
     # axis.dtype=int64: run/manipulation/squeeze_fed_axis
     # axis=computed: run/manipulation/squeeze_fed_axis
   stack:
   strided_slice:
-    except: starts=huge, x.size=open, x.size=open-inner, ends=negative strides=negative
-    # starts=huge: run/manipulation/strided_slice_reverse_open_size
-    # x.size=open: run/manipulation/strided_slice_reverse_open_size
-    # x.size=open-inner: run/manipulation/strided_slice_reverse_open_size
-    # ends=negative strides=negative: run/manipulation/strided_slice_end_minus_one_old
+    except: form=back-to-first
+    # form=back-to-first: run/manipulation/strided_slice_end_minus_one_old
   subtract:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   sum:
-    dtypes: Undefined, bfloat16, bool, float16, float32, float64, int32, int64, uint8
     except: axis.dtype=int64, axis=computed
     # axis.dtype=int64: run/reduction/sum_fed_axes
     # axis=computed: run/reduction/sum_fed_axes
   swish:
   take_along_axis:
-    except: dtype=int64 axis=zero
-    # dtype=int64 axis=zero: run/manipulation/take_along_axis_smaller_index
+    except: form=partial-index
+    # form=partial-index: run/manipulation/take_along_axis_smaller_index
   tanh:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   tanh_shrink:
   tile:
   topk:
     ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
     # rank=0: run/math/topk_rank_zero
   transpose:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   tril:
-    ranks: 0, 1, 2, 4, 5, 6, 7, 8, 9
-    except: out.rank=3, x.rank=3
-    # out.rank=3: run/manipulation/tril_batched
-    # rank=3: run/manipulation/tril_batched
-    # x.rank=3: run/manipulation/tril_batched
+    except: form=batched
+    # form=batched: run/manipulation/tril_batched
   trilinear_interp:
     except: data_format=NCDHW, data_format=NDHWC
     # data_format=NCDHW: run/convolution/trilinear_interp_ncdhw
     # data_format=NDHWC: run/convolution/trilinear_interp_ndhwc
   triu:
-    ranks: 0, 1, 2, 4, 5, 6, 7, 8, 9
-    except: out.rank=3, x.rank=3
-    # out.rank=3: run/manipulation/triu_batched
-    # rank=3: run/manipulation/triu_batched
-    # x.rank=3: run/manipulation/triu_batched
+    except: form=batched
+    # form=batched: run/manipulation/triu_batched
   unique:
     ranks: 0, 1, 2, 4, 5, 6, 7, 8, 9
     except: out.rank=3, x.rank=3
@@ -402,13 +414,13 @@ ops:
     # rank=3: run/manipulation/unique_last_axis_ties
     # x.rank=3: run/manipulation/unique_last_axis_ties
   unsqueeze:
-    dtypes: bfloat16, float16, float32, float64, int32, int64, uint8
-    except: axis=unequal, axis=several
-    # dtype=bool: run/manipulation/unsqueeze_fed_axis
-    # axis=unequal: run/manipulation/unsqueeze_in_turn
-    # axis=several: run/manipulation/unsqueeze_twice
+    except: form=unordered-axes, axis.dtype=int32, axis=computed
+    # form=unordered-axes: run/manipulation/unsqueeze_in_turn
+    # axis.dtype=int32: run/manipulation/unsqueeze_fed_axis
+    # axis=computed: run/manipulation/unsqueeze_fed_axis
   unstack:
   where:
+    dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   while:
     except: inputs=one
     # inputs=one: run/builtin/while_fibonacci
@@ -426,8 +438,6 @@ ops:
 #   run/detection/multiclass_nms3_score_threshold
 #   run/io/memcpy_d2h_basic
 #   run/manipulation/slice_last_element
-#   run/math/equal_tolerance
 #   run/math/floor_divide_float_signs
-#   run/math/not_equal_tolerance
 #   run/nn/batch_norm_training
 #   run/nn/batch_norm_training_one_element

@@ -5,39 +5,43 @@ runtime:
   title: 'Paddle2ONNX'
   version: '2.1.0'
   release: 3.0
-  dtypes: Undefined, bool, float16, float32, float64, int32, int64, uint8
-  ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
+  dtypes: bool, float16, float32, int32, int64
+  ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
 ops:
   abs:
   acos:
   add:
+    dtypes: bool, float16, float32, float64, int32, int64
     ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
-    except: form=in-place
+    except: form=in-place, form=in-place
+    # form=in-place: run/math/add_in_place
     # rank=5: run/convolution/depthwise_conv3d_bias_settings
     # form=in-place: run/builtin/if_writes_outer_false
   add_n:
   all:
   any:
   arange:
+    dtypes: bool, float16, float32, float64, int32, int64
     except: dtype=int64 end.dtype=float32
     # dtype=int64 end.dtype=float32: run/manipulation/arange_converts_bounds
   argmax:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: x.rank=0
     # x.rank=0: run/reduction/argmax_rank_zero
   argmin:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   argsort:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
-    # rank=0: run/math/argsort_rank_zero
   asin:
   assign:
-    dtypes: Undefined, float16, float32, float64, int32, int64, uint8
-    # dtype=bool: run/manipulation/index_put_in_place
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   assign_out:
   assign_value:
-    dtypes: Undefined, float16, float32, float64, int32, int64, uint8
+    dtypes: float16, float32, float64, int32, int64
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     # dtype=bool: run/manipulation/assign_value_bool
   atan:
   batch_norm:
+    dtypes: bool, float16, float32, float64, int32, int64
     except: data_format=NHWC, mean_out=used, momentum=changed, variance_out=used, saved_mean=used, saved_variance=used
     # data_format=NHWC: run/nn/batch_norm_nhwc
     # mean_out=used: run/nn/batch_norm_running_statistics
@@ -46,50 +50,51 @@ ops:
     # saved_mean=used: run/nn/batch_norm_saved_statistics
     # saved_variance=used: run/nn/batch_norm_saved_statistics
   bicubic_interp:
-    dtypes: Undefined, bool, float16, float32, int32, int64, uint8
     except: data_format=NHWC, out_h=one, out_w=one
-    # dtype=float64: run/convolution/bicubic_interp_float64
     # data_format=NHWC: run/convolution/bicubic_interp_nhwc
     # out_h=one: run/convolution/bicubic_interp_one_pixel
     # out_w=one: run/convolution/bicubic_interp_one_pixel
   bilinear_interp:
-    dtypes: Undefined, bool, float16, float32, int32, int64, uint8
     except: data_format=NHWC, interp_method=nearest, out_w=one, out_size.dtype=int32 scale=changed
-    # dtype=float64: run/convolution/bilinear_interp_float64
     # data_format=NHWC: run/convolution/bilinear_interp_nhwc
     # interp_method=nearest: run/convolution/bilinear_interp_as_nearest
     # out_w=one: run/convolution/bilinear_interp_one_pixel
     # out_size.dtype=int32 scale=changed: run/convolution/bilinear_interp_scale_and_out_size
   bitwise_and:
   bitwise_not:
+    dtypes: bool, float16, float32, int32, int64, uint8
   bitwise_or:
   bitwise_xor:
   bmm:
+    dtypes: bool, float16, float32, float64, int32, int64
   builtin.parameter:
+    dtypes: bool, float16, float32, float64, int32, int64
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   cast:
-    dtypes: Undefined, bfloat16, bool, float16, float32, float64, int32, int64, uint8
+    dtypes: bfloat16, bool, float16, float32, int32, int64, uint8
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   ceil:
+    dtypes: bool, float16, float32, float64, int32, int64
   clip:
+    dtypes: bool, float16, float32, float64, int32, int64
   concat:
+    dtypes: bool, float16, float32, float64, int32, int64, uint8
     except: axis.dtype=int32, axis=computed, out.size=open-inner
     # axis.dtype=int32: run/manipulation/concat_fed_axis
     # axis=computed: run/manipulation/concat_fed_axis
     # out.size=open-inner: run/manipulation/concat_fed_axis
   conv2d:
-    dtypes: Undefined, bool, float16, float32, int32, int64, uint8
     except: data_format=NHWC, dilations=changed padding_algorithm=SAME
-    # dtype=float64: run/convolution/conv2d_float64
     # data_format=NHWC: run/convolution/conv2d_nhwc
     # dilations=changed padding_algorithm=SAME: run/convolution/conv2d_same_dilated
   conv2d_transpose:
+    dtypes: bool, float16, float32, float64, int32, int64
     except: data_format=NHWC, output_size=unequal, padding_algorithm=SAME
     # data_format=NHWC: run/convolution/conv2d_transpose_nhwc
     # output_size=unequal: run/convolution/conv2d_transpose_output_size
     # padding_algorithm=SAME: run/convolution/conv2d_transpose_same
   conv3d:
-    dtypes: Undefined, bool, float16, float32, int32, int64, uint8
     except: data_format=NDHWC
-    # dtype=float64: run/convolution/conv3d_float64
     # data_format=NDHWC: run/convolution/conv3d_ndhwc
   conv3d_transpose:
     except: data_format=NCDHW, output_size=changed, output_size=unequal
@@ -103,18 +108,21 @@ ops:
     # use_softmax=false: run/loss/cross_entropy_with_softmax_impossible
     # numeric_stable_mode=false: run/loss/cross_entropy_with_softmax_far
   cumsum:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: exclusive=true, reverse=true
     # exclusive=true: run/reduction/cumsum_exclusive
     # reverse=true: run/reduction/cumsum_reverse
   data:
+    dtypes: bool, float16, float32, float64, int32, int64, uint8
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   deformable_conv:
+    dtypes: bool, float16, float32, float64, int32, int64
     except: deformable_groups=changed, mask=absent
     # deformable_groups=changed: run/convolution/deformable_conv_deformable_groups
     # mask=absent: run/convolution/deformable_conv_no_mask
   depthwise_conv2d:
-    dtypes: Undefined, bool, float16, float32, int32, int64, uint8
-    except: data_format=NHWC
-    # dtype=float64: run/convolution/depthwise_conv2d_float64
+    except: data_format=NHWC, data_format=NHWC
+    # data_format=NHWC: run/convolution/depthwise_conv2d_nhwc
     # data_format=NHWC: run/convolution/depthwise_conv2d_bias_settings
   depthwise_conv2d_transpose:
     except: data_format=NHWC, padding_algorithm=SAME, dilations=changed, dilations=unequal, output_size=unequal, strides=unequal
@@ -125,23 +133,29 @@ ops:
     # output_size=unequal: run/convolution/depthwise_conv2d_transpose_output_size
     # strides=unequal: run/convolution/depthwise_conv2d_transpose_output_size
   divide:
+    dtypes: bool, float16, float32, float64, int32, int64
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: dtype=float64 dtype=float32
     # dtype=float64 dtype=float32: run/math/divide_unlike_floats
   dropout:
-    dtypes: Undefined, bool, float16, float32, int32, int64
-    # dtype=uint8: run/nn/dropout_all
-    # dtype=float64: run/nn/dropout_downscale
   einsum:
+    dtypes: bool, float16, float32, float64, int32, int64
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   elementwise_pow:
   elu:
   embedding:
+    dtypes: bool, float16, float32, float64, int32, int64
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   empty:
+    dtypes: bool, float16, float32, float64, int32, int64
   equal:
   erf:
+    dtypes: bool, float16, float32, float64, int32, int64
   exp:
-    dtypes: Undefined, bool, float16, float32, float64, int32, uint8
+    dtypes: bool, float16, float32, float64, int32
     # dtype=int64: run/math/exp_integers
   expand:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: out.size=zero, shape.dtype=int64, shape.rank=0, shape=list
     # out.size=zero: run/manipulation/expand_to_empty
     # shape.dtype=int64: run/manipulation/expand_listed_shape
@@ -154,51 +168,63 @@ ops:
     # y.size=open: run/manipulation/expand_as_open_sizes
     # y.size=open-inner: run/manipulation/expand_as_open_sizes
   eye:
-    dtypes: Undefined, bool, float16, float32, int32, int64, uint8
     except: num_columns=negative, out.size=zero
-    # dtype=float64: run/manipulation/eye_tall
     # num_columns=negative: run/manipulation/eye_basic
     # out.size=zero: run/manipulation/eye_empty
   fetch:
+    dtypes: bool, float16, float32, float64, int32, int64, uint8
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
+    except: form=port-as-output, form=repeated-output
+    # form=port-as-output: run/io/fetch_basic
+    # form=repeated-output: run/io/fetch_result_twice
   flatten:
-    dtypes: Undefined, bool, float16, float32, float64, int64, uint8
+    dtypes: bool, float16, float32, int64
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     # dtype=int32: run/manipulation/flatten_in_place
   flip:
     except: axis=empty
     # axis=empty: run/manipulation/flip_no_axis
   floor:
+    dtypes: bool, float16, float32, float64, int32, int64
   floor_divide:
   full:
-    dtypes: Undefined, bool, float32, float64, int32, int64, uint8
+    dtypes: bool, float32, float64, int32, int64
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=in-place
     # dtype=float16: run/manipulation/full_float16
     # form=in-place: run/manipulation/full_in_place
   full_int_array:
   full_like:
+    dtypes: bool, float16, float32, float64, int32, int64
   full_with_tensor:
-    dtypes: Undefined, bool, float16, float32, float64, int32, uint8
+    dtypes: bool, float16, float32, int32
     # dtype=int64: run/manipulation/full_with_tensor_listed_shape
   gather:
-    except: axis.dtype=int64, axis=computed, out.dtype=int64, x.dtype=int64, index.rank=2
+    dtypes: bool, float16, float32, float64, int32, int64
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
+    except: axis.dtype=int64, axis=computed, index.rank=2
     # axis.dtype=int64: run/manipulation/gather_fed_axis
     # axis=computed: run/manipulation/gather_fed_axis
-    # out.dtype=int64: run/manipulation/gather_fed_axis
-    # x.dtype=int64: run/manipulation/gather_fed_axis
     # index.rank=2: run/manipulation/gather_column_index
   gather_nd:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   gaussian:
+    dtypes: bool, float16, float32, float64, int32, int64
   gelu:
+    dtypes: bool, float16, float32, float64, int32, int64
     except: approximate=true
     # approximate=true: run/activation/gelu_approximate
   greater_equal:
+    dtypes: bool, float16, float32, float64, int32, int64
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   greater_than:
+    dtypes: bool, float16, float32, float64, int32, int64
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   grid_sample:
+    dtypes: bool, float16, float32, float64, int32, int64
   group_norm:
-    dtypes: Undefined, bool, float16, float32, int32, int64, uint8
-    ranks: 0, 1, 3, 4, 6, 7, 8, 9
+    ranks: 1, 3, 4, 5, 6, 7, 8, 9
     except: data_format=NHWC, mean=used, variance=used, scale=absent, x.rank=2, y.rank=2
-    # dtype=float64: run/nn/group_norm_rank5_float64
-    # rank=5: run/nn/group_norm_rank5_float64
     # data_format=NHWC: run/nn/group_norm_nhwc
     # mean=used: run/nn/group_norm_statistics
     # variance=used: run/nn/group_norm_statistics
@@ -209,14 +235,18 @@ ops:
   hardshrink:
   hardsigmoid:
   hardswish:
-    dtypes: Undefined, bool, float16, float32, int32, int64, uint8
-    # dtype=float64: run/activation/hardswish_float64
   hardtanh:
     except: t_max=positive
     # t_max=positive: run/activation/hardtanh_basic
   if:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   index_put:
-    except: out.dtype=int64, value.dtype=int64, x.dtype=int64, indices.rank=2, dtype=bool dtype=int64
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
+    except: form=in-place, out.dtype=bool, value.dtype=bool, x.dtype=bool, out.dtype=int64, value.dtype=int64, x.dtype=int64, indices.rank=2, dtype=bool dtype=int64
+    # form=in-place: run/manipulation/index_put_in_place
+    # out.dtype=bool: run/manipulation/index_put_in_place
+    # value.dtype=bool: run/manipulation/index_put_in_place
+    # x.dtype=bool: run/manipulation/index_put_in_place
     # out.dtype=int64: run/manipulation/index_put_row_mask
     # value.dtype=int64: run/manipulation/index_put_row_mask
     # x.dtype=int64: run/manipulation/index_put_row_mask
@@ -225,25 +255,21 @@ ops:
   index_sample:
   index_select:
   instance_norm:
-    dtypes: Undefined, bool, float16, float32, int32, int64, uint8
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
     except: saved_mean=used, saved_variance=used
-    # dtype=float64: run/nn/instance_norm_rank5_float64
-    # rank=5: run/nn/instance_norm_rank5_float64
     # saved_mean=used: run/nn/instance_norm_statistics
     # saved_variance=used: run/nn/instance_norm_statistics
   isfinite:
   isinf:
   isnan:
   layer_norm:
-    dtypes: Undefined, bool, float16, float32, int32, int64, uint8
     except: mean=used, variance=used
-    # dtype=float64: run/nn/layer_norm_float64
     # mean=used: run/nn/layer_norm_statistics
     # variance=used: run/nn/layer_norm_statistics
   leaky_relu:
   less_equal:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   less_than:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: x.dtype=bool, y.dtype=bool, dtype=int64 dtype=float32
     # x.dtype=bool: run/math/less_than_bool
     # y.dtype=bool: run/math/less_than_bool
@@ -253,54 +279,41 @@ ops:
     # data_format=NHWC: run/convolution/linear_interp_channels_last
     # scale_tensor=given: run/convolution/linear_interp_scale_in_double
   linspace:
+    dtypes: bool, float16, float32, float64, int32, int64
     except: out.dtype=int32
     # out.dtype=int32: run/manipulation/linspace_integers
   log:
-    dtypes: Undefined, bool, float16, float32, float64, int64, uint8
+    dtypes: bool, float16, float32, int64
     # dtype=int32: run/math/log_integers
   log10:
   log1p:
   log2:
   log_softmax:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   logical_and:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   logical_not:
   logical_or:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   logical_xor:
   logsigmoid:
-    ranks: 0, 2, 3, 4, 5, 6, 7, 8, 9
-    except: out.rank=1, x.rank=1
-    # out.rank=1: run/activation/logsigmoid_far
-    # rank=1: run/activation/logsigmoid_far
-    # x.rank=1: run/activation/logsigmoid_far
   logsumexp:
-    dtypes: Undefined, bool, float16, float32, int32, int64, uint8
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
-    # dtype=float64: run/reduction/logsumexp_reduce_all
-    # rank=0: run/reduction/logsumexp_reduce_all
   masked_select:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
-    # rank=0: run/manipulation/masked_select_rank_0
   matmul:
-    except: form=with-vector transpose_x=true, dtype=float64 dtype=float32
-    # form=with-vector transpose_x=true: run/linalg/matmul_transposed_matrix_vector
+    dtypes: bool, float16, float32, float64, int32, int64
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
+    except: form=with-vector, dtype=float64 dtype=float32
+    # form=with-vector: run/linalg/matmul_transposed_matrix_vector
     # dtype=float64 dtype=float32: run/linalg/matmul_promotes
   max:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
-    # rank=0: run/reduction/max_vector
   maximum:
     except: dtype=int32 dtype=int64
     # dtype=int32 dtype=int64: run/math/maximum_unlike_integers
   mean:
-    dtypes: Undefined, float16, float32, float64, int32, int64, uint8
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
-    # rank=0: run/math/clip_computed_bounds
+    dtypes: float16, float32, float64, int32, int64
     # dtype=bool: run/reduction/mean_bool
   meshgrid:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
-    # rank=0: run/manipulation/meshgrid_scalar
   min:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
-    # rank=0: run/reduction/min_vector
   minimum:
   mish:
     except: lambda=changed
@@ -312,25 +325,27 @@ ops:
     # keep_top_k=positive: run/detection/multiclass_nms3_keep_top_k
     # nms_top_k=positive: run/detection/multiclass_nms3_nms_top_k
   multiply:
+    dtypes: bool, float16, float32, float64, int32, int64
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   mv:
+    dtypes: bool, float16, float32, float64, int32, int64
   nearest_interp:
+    dtypes: bool, float16, float32, int32, int64, uint8
     except: data_format=NHWC, scale=empty scale_tensor=given
     # data_format=NHWC: run/convolution/nearest_interp_nhwc
     # scale=empty scale_tensor=given: run/convolution/nearest_interp_one_scale_tensor
   nonzero:
   not_equal:
   numel:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   one_hot:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
-    # rank=0: run/nn/one_hot_rank_0
   p_norm:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    dtypes: bool, float16, float32, float64, int32, int64
     except: porder=huge, porder=zero
-    # rank=0: run/reduction/p_norm_asvector
     # porder=huge: run/reduction/p_norm_largest
     # porder=zero: run/reduction/p_norm_zero
   pad:
-    dtypes: Undefined, bool, float16, float32, float64, int32, uint8
+    dtypes: bool, float16, float32, int32
     # dtype=int64: run/manipulation/pad_integers
   pad3d:
   partial_concat:
@@ -339,6 +354,7 @@ ops:
     except: data_format=NHWC
     # data_format=NHWC: run/nn/pixel_shuffle_channels_last
   pool2d:
+    dtypes: bool, float16, float32, float64, int32, int64
     except: data_format=NHWC, out.size=open, out.size=zero, adaptive=true pooling_type=max, ceil_mode=true strides=unequal, exclusive=false paddings=unequal
     # data_format=NHWC: run/convolution/pool2d_nhwc_adaptive
     # out.size=open: run/convolution/pool2d_adaptive_to_one_row
@@ -350,73 +366,74 @@ ops:
     except: data_format=NDHWC
     # data_format=NDHWC: run/convolution/pool3d_ndhwc
   pow:
-    dtypes: Undefined, bool, float16, float32, float64, uint8
+    dtypes: bool, float16, float32
     # dtype=int32: run/math/pow_integers
     # dtype=int64: run/math/pow_small_int64
   prelu:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: data_format=NHWC
-    # rank=0: run/activation/prelu_rank_zero
     # data_format=NHWC: run/activation/prelu_channels_last
   print:
   prod:
-    except: x.rank=1
-    # x.rank=1: run/reduction/prod_vector
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
+    except: form=to-number
+    # form=to-number: run/reduction/prod_vector
   put_along_axis:
-    except: include_self=false, reduce=mean, form=in-place, reduce=mul
+    except: form=spare-values, include_self=false, reduce=mean, form=in-place, reduce=mul
+    # form=spare-values: run/manipulation/put_along_axis_more_values
     # include_self=false: run/manipulation/put_along_axis_add_without_self
     # reduce=mean: run/manipulation/put_along_axis_integer_mean
     # form=in-place: run/manipulation/put_along_axis_in_place
     # reduce=mul: run/manipulation/put_along_axis_mul
   reciprocal:
   relu:
+    dtypes: bool, float16, float32, float64, int32, int64
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   relu6:
+    dtypes: bool, float16, float32, float64, int32, int64
   remainder:
   repeat_interleave:
-    dtypes: Undefined, bool, float16, float32, float64, int32, uint8
+    dtypes: bool, float16, float32, int32
     # dtype=int64: run/manipulation/repeat_interleave_last_axis
   repeat_interleave_with_tensor_index:
   reshape:
-    dtypes: Undefined, bool, float16, float32, float64, int32, uint8
-    # dtype=int64: run/manipulation/reshape_in_place
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
+    except: form=in-place
+    # form=in-place: run/manipulation/reshape_in_place
   rnn:
-    dtypes: Undefined, bool, float16, float32, int64, uint8
+    dtypes: bool, float16, float32, int64, uint8
     except: num_layers=changed, is_bidirec=true, mode=RNN_RELU, mode=RNN_TANH
     # dtype=int32: run/nn/rnn_empty_sequence
-    # dtype=float64: run/nn/rnn_float64
     # num_layers=changed: run/nn/rnn_bidirectional_layers
     # is_bidirec=true: run/nn/rnn_bidirectional
     # mode=RNN_RELU: run/nn/rnn_relu
     # mode=RNN_TANH: run/nn/rnn_basic
   roi_align:
-    dtypes: Undefined, bool, float16, float32, int32, int64, uint8
     except: sampling_ratio=changed, spatial_scale=changed, aligned=false
-    # dtype=float64: run/detection/roi_align_images
     # sampling_ratio=changed: run/detection/roi_align_outside
     # spatial_scale=changed: run/detection/roi_align_spatial_scale
     # aligned=false: run/detection/roi_align_basic
   roll:
-    except: axis=unequal, shifts.dtype=int64, shifts=computed
+    except: form=far-shift, axis=unequal, shifts.dtype=int64, shifts=computed
+    # form=far-shift: run/manipulation/roll_around
     # axis=unequal: run/manipulation/roll_two_axes
     # shifts.dtype=int64: run/manipulation/roll_two_axes
     # shifts=computed: run/manipulation/roll_two_axes
   rsqrt:
   scale:
-    dtypes: Undefined, bool, float16, float32, float64, int32
-    except: scale=huge
+    dtypes: bool, float16, float32, float64
     # dtype=int64: run/math/scale_integers
-    # dtype=uint8: run/math/scale_uint8
-    # scale=huge: run/math/log1p_tiny
+    # dtype=int32: run/math/scale_of_int32
   scatter:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=in-place
     # form=in-place: run/manipulation/scatter_in_place
   scatter_nd_add:
   select_input:
-    except: out.size=open
-    # out.size=open: run/builtin/select_input_other_shapes
+    except: form=unlike-sides
+    # form=unlike-sides: run/builtin/select_input_other_shapes
   selu:
   set_value:
-    dtypes: Undefined, float16, float32, float64, int32, int64, uint8
+    dtypes: float16, float32, int32, int64
     except: axes=empty, ends=empty, starts=empty, steps=empty, form=in-place, none_axes=changed
     # dtype=bool: run/manipulation/set_value_bool
     # axes=empty: run/manipulation/set_value_no_axes
@@ -426,25 +443,29 @@ ops:
     # form=in-place: run/manipulation/set_value_in_place
     # none_axes=changed: run/manipulation/set_value_new_axis
   set_value_with_tensor:
-    except: none_axes=changed, ends=huge, ends=negative, starts=negative, steps=negative, values.rank=3
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
+    except: form=long-values, form=back-to-first, form=odd-backward, none_axes=changed
+    # form=long-values: run/manipulation/set_value_with_tensor_leading_ones
+    # form=back-to-first: run/manipulation/set_value_with_tensor_backward
+    # form=odd-backward: run/manipulation/set_value_with_tensor_backward
     # none_axes=changed: run/manipulation/set_value_with_tensor_new_and_dropped_axes
-    # ends=huge: run/manipulation/set_value_with_tensor_backward
-    # ends=negative: run/manipulation/set_value_with_tensor_backward
-    # starts=negative: run/manipulation/set_value_with_tensor_backward
-    # steps=negative: run/manipulation/set_value_with_tensor_backward
-    # values.rank=3: run/manipulation/set_value_with_tensor_leading_ones
   shape:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   shape64:
   share_data:
   sigmoid:
+    dtypes: bool, float16, float32, float64, int32, int64
   sign:
   silu:
   sin:
   sinh:
   slice:
-    except: infer_flags=negative
-    # infer_flags=negative: run/builtin/while_reads_rows
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
+    except: decrease_axis=changed ends.dtype=int64
+    # decrease_axis=changed ends.dtype=int64: run/manipulation/slice_last_element
   softmax:
+    dtypes: bool, float16, float32, float64, int32, int64
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   softplus:
     except: beta=changed
     # beta=changed: run/activation/softplus_beta
@@ -454,30 +475,34 @@ ops:
     except: out.size=open-inner
     # out.size=open-inner: run/manipulation/split_listed_sections
   split_with_num:
-    dtypes: Undefined, bool, float16, float32, float64, int64, uint8
+    dtypes: bool, float16, float32, int64
     # dtype=int32: run/manipulation/split_with_num_fed_axis
   sqrt:
+    dtypes: bool, float16, float32, float64, int32, int64
   square:
   squeeze:
-    dtypes: Undefined, bool, float16, float32, float64, int32, uint8
-    except: axis=one
-    # dtype=int64: run/manipulation/squeeze_in_place
-    # axis=one: run/manipulation/squeeze_larger_axis
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
+    except: form=larger-axis, form=in-place
+    # form=larger-axis: run/manipulation/squeeze_larger_axis
+    # form=in-place: run/manipulation/squeeze_in_place
   stack:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   strided_slice:
-    except: ends=huge out.size=zero
-    # ends=huge out.size=zero: run/manipulation/strided_slice_far_start
+    except: form=back-to-first
+    # form=back-to-first: run/manipulation/strided_slice_far_start
   subtract:
+    dtypes: bool, float16, float32, float64, int32, int64
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   sum:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    dtypes: bool, float16, float32, float64, int32, int64
     except: axis.dtype=int64, axis=computed
-    # rank=0: run/reduction/nansum_int32
     # axis.dtype=int64: run/reduction/sum_fed_axes
     # axis=computed: run/reduction/sum_fed_axes
   swish:
   take_along_axis:
   tan:
   tanh:
+    dtypes: bool, float16, float32, float64, int32, int64
   tanh_shrink:
   temporal_shift:
     except: data_format=NHWC
@@ -488,12 +513,16 @@ ops:
     # threshold=negative: run/activation/thresholded_relu_value
     # value=changed: run/activation/thresholded_relu_value
   tile:
-    dtypes: Undefined, bool, float16, float32, float64, int32, uint8
-    except: repeat_times=one
+    dtypes: bool, float16, float32, int32
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
+    except: form=more-counts
     # dtype=int64: run/manipulation/tile_more_counts
-    # repeat_times=one: run/manipulation/tile_once
+    # form=more-counts: run/manipulation/tile_once
   topk:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   transpose:
+    dtypes: bool, float16, float32, float64, int32, int64
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: perm=negative
     # perm=negative: run/manipulation/transpose_negative_axes
   tril:
@@ -504,8 +533,9 @@ ops:
   triu:
   unbind:
   unfold:
+    dtypes: bool, float16, float32, float64, int32, int64
   unique:
-    dtypes: Undefined, bool, float16, float32, float64, int64, uint8
+    dtypes: bool, float16, float32, int64
     except: axis=changed, axis=negative, out.size=open-inner, is_sorted=false
     # dtype=int32: run/manipulation/unique_columns
     # axis=changed: run/manipulation/unique_last_axis_ties
@@ -513,25 +543,32 @@ ops:
     # out.size=open-inner: run/manipulation/unique_last_axis_ties
     # is_sorted=false: run/manipulation/unique_unsorted
   unsqueeze:
-    except: axis=unequal, form=in-place, axis=several, x.rank=1
-    # axis=unequal: run/manipulation/unsqueeze_in_turn
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
+    except: form=unordered-axes, form=in-place
+    # form=unordered-axes: run/manipulation/unsqueeze_in_turn
     # form=in-place: run/manipulation/unsqueeze_in_place
-    # axis=several: run/manipulation/unsqueeze_twice
-    # x.rank=1: run/manipulation/unsqueeze_twice
   unstack:
   where:
+    dtypes: bool, float16, float32, float64, int32, int64
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
+    except: out.dtype=bool, x.dtype=bool, y.dtype=bool
+    # out.dtype=bool: run/manipulation/where_of_bool
+    # x.dtype=bool: run/manipulation/where_of_bool
+    # y.dtype=bool: run/manipulation/where_of_bool
   while:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
+    except: form=idle-variable, form=shared-start, form=variable-as-setting
+    # form=idle-variable: run/builtin/while_passes_through
+    # form=shared-start: run/builtin/while_reads_first_value
+    # form=variable-as-setting: run/builtin/while_reads_rows
   yolo_box:
     except: iou_aware=true
     # iou_aware=true: run/detection/yolo_box_iou_aware
 
 # No fact tells these failures from the passed cases:
-#   run/builtin/while_passes_through
 #   run/convolution/pool2d_adaptive_larger
 #   run/detection/multiclass_nms3_basic
 #   run/detection/multiclass_nms3_score_threshold
-#   run/io/fetch_basic
-#   run/io/fetch_twice
 #   run/io/memcpy_basic
 #   run/io/memcpy_d2h_basic
 #   run/io/shadow_feed_basic
@@ -539,13 +576,7 @@ ops:
 #   run/manipulation/arange_float32_count
 #   run/manipulation/assign_out_basic
 #   run/manipulation/linspace_one
-#   run/manipulation/put_along_axis_more_values
 #   run/manipulation/reshape_empty_kept_zero
-#   run/manipulation/roll_around
-#   run/math/equal_coarse
-#   run/math/equal_tolerance
-#   run/math/not_equal_coarse
-#   run/math/not_equal_tolerance
 #   run/math/scale_float64
 #   run/nn/batch_norm_training
 #   run/nn/batch_norm_training_one_element
