@@ -13,6 +13,7 @@
 #include "model/runtimes.h"
 #include "transform/releases/patterns.h"
 #include "transform/runtimes/fit.h"
+#include "transform/runtimes/flow/flow.h"
 #include "transform/runtimes/lowerings.h"
 
 namespace pir::conformance {
@@ -75,6 +76,24 @@ TEST(Lowerings, EachKeepsWhatTheValueCasesCompute) {
     applied.emplace(pattern.name);
   for (const transform::Pattern& pattern : transform::Lowerings())
     EXPECT_TRUE(applied.contains(std::string(pattern.name))) << "no case needs " << pattern.name;
+}
+
+TEST(Lowerings, AStraightenedFlowKeepsWhatTheValueCasesCompute) {
+  const transform::Profile without_ops{"bare", "Bare"};
+  std::set<std::string> straightened;
+  const Suite suite = LoadSuite(PIRKIT_SOURCE_DIR "/golden", std::vector<std::string>{"run"});
+  for (const Case& test : suite.cases) {
+    if (!test.HasValues() || test.pinned) continue;
+    SCOPED_TRACE(test.name);
+    Program program = Parse(test.request.Input("program"), {.release = test.request.release});
+    if (transform::StraightenFlow(program, without_ops, SpecTable::Builtin()) &&
+        ExpectSameOutputs(test, model::Encode(program, Format::kJson, {}), /*is_json=*/true))
+      straightened.insert(test.name);
+  }
+  for (const char* const name :
+       {"run/builtin/if_basic", "run/builtin/while_known_count", "run/builtin/while_writes_outer",
+        "run/control_flow/array_read_basic", "run/control_flow/array_write_carried"})
+    EXPECT_TRUE(straightened.contains(name)) << name;
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "transform/runtimes/lowerings/scalars.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "ir/base/strings.h"
 #include "ir/core/structure.h"
@@ -135,6 +136,13 @@ Results WithAxes(Rewriter& e, Results operands) {
   }
   if (!TakesVectorAlike(e) && name != "reshape" && name != "full_with_tensor") return {};
   if (!gives_scalar) return e.Again(operands);
+  // Runtimes differ in what they make of no axes.
+  const std::optional<size_t> axes = e.spec().FindOperand("axis");
+  if (axes && e.spec().operands[*axes].kind == ValueKind::kInts) {
+    Dims all(operands[0].type().dims().size());
+    std::iota(all.begin(), all.end(), 0);
+    operands[*axes] = e.Integers(all);
+  }
   return e.Variant(name, operands, {{"keepdim", true}, {"keepdims", true}, {"keep_dim", true}});
 }
 

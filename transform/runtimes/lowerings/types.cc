@@ -105,17 +105,16 @@ Results ComputeIn(Rewriter& e, DataType from, DataType to) {
     if (RoleOf(spec, spec.operands[i]) == Role::kData && DtypeIn(operands[i].type()) == from)
       operands[i] = Converted(e, operands[i], to);
   }
-  // The places that such an op finds are no data.
-  const bool finds_places = IsOneOf(spec.type_rule.name, "arg_reduce nonzero shape");
-  const bool compares =
-      IsOneOf(spec.short_name(), "equal not_equal less_than less_equal greater_than greater_equal");
+  const bool finds_places = IsOneOf(spec.type_rule.name, "arg_reduce search");
+  const bool has_fixed_dtype =
+      finds_places || (!spec.type_rule.dtypes.empty() && FindDataType(spec.type_rule.dtypes[0]));
   const Attribute wanted = op.attribute("dtype");
   const bool names_dtype = wanted == Attribute::Of(e.context(), from) &&
                            (spec.short_name() != "unique") && (!finds_places || IsInteger(to));
   if (operands == op.operands() && !names_dtype) return {};
   std::vector<Type> types = op.result_types();
   for (size_t i = 0; i < types.size(); ++i) {
-    const bool is_data = i == 0 ? names_dtype || !(finds_places || compares) : IsFloat(from);
+    const bool is_data = i == 0 ? names_dtype || !has_fixed_dtype : IsFloat(from);
     if (is_data && DtypeIn(types[i]) == from) types[i] = Retyped(e.context(), types[i], to);
   }
   // A sum of integers is int64, unless it names another dtype.
@@ -200,8 +199,17 @@ Results PlacesIn(Rewriter& e, DataType from, DataType to) {
   return operands == e.op().operands() ? Results() : e.Again(operands);
 }
 
+// A float32 is zero just where the number is, and holds any half or small integer.
+Results CastThroughFloat32(Rewriter& e) {
+  const Value x = e.Input("x");
+  const DataType to = e.ResultType().dtype();
+  const bool is_exact = ByteSize(Dtype(x)) <= 2 || (to == kBool && IsInteger(Dtype(x)));
+  return is_exact && to != kFloat32 ? Results{e.Cast(e.Cast(x, kFloat32), to)} : Results();
+}
+
 Patterns Substitutes() {
-  return {{"int32-indices", Refused(""), "given its indices as int32",
+  return {{"cast-through-float32", Refused("cast"), "rewritten as two casts", CastThroughFloat32},
+          {"int32-indices", Refused(""), "given its indices as int32",
            [](Rewriter& e) { return PlacesIn(e, kInt64, kInt32); }},
           {"int64-indices", Refused(""), "given its indices as int64",
            [](Rewriter& e) { return PlacesIn(e, kInt32, kInt64); }},
