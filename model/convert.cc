@@ -62,8 +62,9 @@ std::vector<Diagnostic> Convert(const std::filesystem::path& input,
   const bool is_edited =
       IsCut(options) || !options.renamings.empty() || !options.input_shapes.empty();
   const bool is_read_once = options.check && input == "-";
-  // A legacy program that went by way of the default release would be rewritten twice.
-  if (!is_edited && !is_read_once &&
+  // A legacy program that went by way of the default release would be rewritten twice. For a
+  // runtime, saving must see the whole move, as it does for `info`.
+  if (!is_edited && !is_read_once && options.runtime.empty() &&
       FormatOf(model::ResolveOutput(output, {}, load.target)) != Format::kLegacy)
     loading.target = load.target;
   const Model model = LoadEdited(input, loading, options);

@@ -159,7 +159,7 @@ class Derivation {
   static std::vector<Condition> FormsIn(const SeenUse& use) {
     std::vector<Condition> conditions;
     for (const Fact& fact : use.facts) {
-      if (fact.suspicion == Suspicion::kForm) conditions.push_back({fact.text});
+      if (use.is_subject && fact.suspicion == Suspicion::kForm) conditions.push_back({fact.text});
     }
     return conditions;
   }

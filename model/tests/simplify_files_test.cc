@@ -42,10 +42,10 @@ TEST_F(SimplifiedFiles, AreCheckedAndSettledInEachFormat) {
 TEST_F(SimplifiedFiles, StillFitTheWeightsThatTheyCameWithout) {
   const Model original = Load(NormalisedConv());
   Run("net.pir", "bare/m.pdmodel");
-  fs::remove(root / "bare/m.pdiparams");
+  fs::rename(root / "bare/m.pdiparams", root / "kept.pdiparams");
   for (const std::string& name : {"out/m.json"s, "out/m.pdmodel"s}) {
     EXPECT_THAT(Run("bare/m.pdmodel", name, {.simplify = true}), HasSubstr("without the weights"));
-    const Model model = LoadModel(root / name, {.params = root / "net.pdiparams"});
+    const Model model = LoadModel(root / name, {.params = root / "kept.pdiparams"});
     EXPECT_THAT(OpsOf(model.program), testing::MatchesRegex("conv2d batch_norm_? relu"));
     EXPECT_EQ(Check(original, model).agreement, Agreement::kSame);
   }
@@ -98,7 +98,7 @@ TEST_F(SimplifiedFiles, KeepWhatALoopWrites) {
     }
     (%out) = "pd_op.fetch" (%y) {col:0,name:"y"} : (T) -> T
   )"),
-            "less_than while add_ assign multiply assign less_than");
+            "less_than while add_ assign multiply less_than");
 }
 
 TEST_F(SimplifiedFiles, KeepTheResultsOfAProgramWithoutOutputs) {

@@ -100,7 +100,7 @@ TEST_F(Simplifies, SizesThatAreKnown) {
   };
   EXPECT_EQ(Left("2x3x4xf32", build), "reshape");
   EXPECT_EQ(Left("-1x3x4xf32", build), "reshape");
-  EXPECT_EQ(Left("-1x-1x4xf32", build), "shape64 slice slice multiply reshape");
+  EXPECT_EQ(Left("-1x-1x4xf32", build), "shape64 slice slice assign_value multiply reshape");
 }
 
 TEST_F(Simplifies, NoSizeThatIsOnlyDeclared) {

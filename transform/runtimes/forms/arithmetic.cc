@@ -1,6 +1,7 @@
 // Uses of elementwise ops, reductions and products that some runtime gets wrong.
 #include <algorithm>
 
+#include "ir/base/dtypes.h"
 #include "transform/engine/constants.h"
 #include "transform/runtimes/use.h"
 
@@ -59,6 +60,12 @@ Forms ArithmeticForms() {
          const Type result = use.op().num_results() > 0 ? use.op().result(0).type() : Type();
          return result && result.dims().empty();
        }},
+      {"of-integers", "divide floor_divide", "on integers",
+       [](const OpUse& use) {
+         return use.Operand("x").type() && IsInteger(use.Operand("x").type().dtype());
+       }},
+      {"odd-order", "p_norm", "where its order is not 2",
+       [](const OpUse& use) { return use.Numbers("porder") != std::vector<double>{2}; }},
       {"after-arithmetic", "abs", "after add, subtract or multiply", FollowsArithmetic},
   };
 }

@@ -34,7 +34,9 @@ Results Clip(Rewriter& e) {
 // Paddle casts the factor and the bias to the dtype of `x`.
 Results Scale(Rewriter& e) {
   const Term x = Operand(e, "x");
-  const auto cast = [&](double number) { return HoldsFloats(x.value()) ? number : std::trunc(number); };
+  const auto cast = [&](double number) {
+    return HoldsFloats(x.value()) ? number : std::trunc(number);
+  };
   const std::optional<double> factor = e.NumberIn(e.Input("scale"));
   const double bias = cast(NumberOf(e, "bias"));
   const bool is_after = e.Get("bias_after_scale").as_bool();
@@ -134,9 +136,8 @@ Results CompareLikeShapes(Rewriter& e) {
 Results CompareAsNumbers(Rewriter& e) {
   const Value x = e.Input("x");
   const Value y = e.Input("y");
-  if (Dtype(x) != kBool && HoldsFloats(x) == HoldsFloats(y)) return {};
-  const DataType dtype = HoldsFloats(x) ? Dtype(x) : HoldsFloats(y) ? Dtype(y) : kFloat32;
-  return e.Again({e.Cast(x, dtype), e.Cast(y, dtype)});
+  if (Dtype(x) != kBool || Dtype(y) != kBool) return {};
+  return e.Again({e.Cast(x, kFloat32), e.Cast(y, kFloat32)});
 }
 
 Results BitsAsLogic(Rewriter& e) {
@@ -182,7 +183,8 @@ Patterns All() {
       {"ignoring-nan", Refused("fmax fmin"), "rewritten with isnan and where", IgnoringNan},
       {"isclose", Refused("isclose"), "rewritten as a comparison", IsClose},
       {"compare-numbers", Refused(kComparisons), "given floats", CompareAsNumbers},
-      {"compare-like-shapes", Refused(kComparisons), "given operands of one shape", CompareLikeShapes},
+      {"compare-like-shapes", Refused(kComparisons), "given operands of one shape",
+       CompareLikeShapes},
       {"bits-as-logic", Refused("bitwise_and bitwise_or bitwise_xor bitwise_not"),
        "rewritten as a logical op", BitsAsLogic},
       {"logic-as-arithmetic", Refused("logical_and logical_or logical_xor logical_not"),

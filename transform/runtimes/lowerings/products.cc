@@ -26,6 +26,7 @@ Value Matmul(Rewriter& e, Value x, Value y) { return e.Emit("matmul", {x, y}); }
 
 // Matrices on both sides, and no flags.
 Results PlainMatmul(Rewriter& e) {
+  if (Dtype(e.Input("x")) != Dtype(e.Input("y"))) return {};
   const auto matrix = [&](std::string_view name, std::string_view flag, int64_t new_axis) {
     const Value operand = e.Input(name);
     if (Rank(operand) == 0) throw Error("it has rank 0");
@@ -35,7 +36,8 @@ Results PlainMatmul(Rewriter& e) {
     if (e.Get(flag).as_bool()) std::swap(order.back(), order[order.size() - 2]);
     return Permuted(e, operand, order);
   };
-  const Value product = e.Emit("matmul", {matrix("x", "transpose_x", 0), matrix("y", "transpose_y", 1)});
+  const Value product =
+      e.Emit("matmul", {matrix("x", "transpose_x", 0), matrix("y", "transpose_y", 1)});
   Dims added;
   if (Rank(e.Input("x")) == 1) added.push_back(Rank(product) - 2);
   if (Rank(e.Input("y")) == 1) added.push_back(Rank(product) - 1);
@@ -165,7 +167,8 @@ Labelled Contracted(Rewriter& e, const Labelled& x, const Labelled& y, const std
   stacks += rows.substr(0, rows.size() - 1) + columns.substr(0, columns.size() - 1);
   const int64_t first = std::ssize(stacks);
   const int64_t count = std::ssize(inner);
-  const Value left = Merged(e, Arranged(e, x, stacks + rows.back() + inner), first + 1, first + count);
+  const Value left =
+      Merged(e, Arranged(e, x, stacks + rows.back() + inner), first + 1, first + count);
   const Value right =
       Merged(e, Arranged(e, y, stacks + inner + columns.back()), first, first + count - 1);
   Labelled product{Matmul(e, left, right), stacks + rows.back() + columns.back()};
@@ -207,7 +210,8 @@ Patterns All() {
       {"plain-matmul", Refused("matmul"), "rewritten for plain matrices", PlainMatmul},
       {"as-matmul", Refused("bmm mv"), kAsMatmul,
        [](Rewriter& e) { return e.EmitAll("matmul", e.op().operands()); }},
-      {"scaled-matmul", Refused("legacy_matmul"), kAsMatmul, [](Rewriter& e) {
+      {"scaled-matmul", Refused("legacy_matmul"), kAsMatmul,
+       [](Rewriter& e) {
          const Value product = e.Variant("matmul", e.op().operands())[0];
          const double factor = NumberOf(e, "alpha");
          return Results{factor == 1 ? product : Scaled(e, product, factor)};
@@ -216,14 +220,18 @@ Patterns All() {
       {"matrix-chain", Refused("multi_dot"), kAsMatmul, Chain},
       {"flat-matmul", Refused("matmul_with_flatten"), kAsMatmul, FlatMatmul},
       {"einsum", Refused("einsum"), "rewritten as transpose, matmul and sum", Einsum},
-      {"dot", Refused("dot"), "rewritten as multiply and sum", [](Rewriter& e) {
+      {"dot", Refused("dot"), "rewritten as multiply and sum",
+       [](Rewriter& e) {
          const Value products = e.Emit("multiply", e.op().operands());
-         return Results{e.Cast(Reduce(e, "sum", products, {Rank(products) - 1}, false), Dtype(products))};
+         return Results{
+             e.Cast(Reduce(e, "sum", products, {Rank(products) - 1}, false), Dtype(products))};
        }},
       {"cross", Refused("cross"), "rewritten as roll and multiply", Cross},
-      {"trace", Refused("trace"), "rewritten as diagonal and sum", [](Rewriter& e) {
+      {"trace", Refused("trace"), "rewritten as diagonal and sum",
+       [](Rewriter& e) {
          const Value diagonal = e.Variant("diagonal", {e.Input("x")})[0];
-         return Results{e.Cast(Reduce(e, "sum", diagonal, {Rank(diagonal) - 1}, false), Dtype(diagonal))};
+         return Results{
+             e.Cast(Reduce(e, "sum", diagonal, {Rank(diagonal) - 1}, false), Dtype(diagonal))};
        }},
   };
 }

@@ -76,8 +76,11 @@ Results Normalised(Rewriter& e) {
 Results Truth(Rewriter& e) {
   Term x = Operand(e, "x");
   if (Dtype(x.value()) != kBool) x = x.Apply("not_equal", 0);
-  const std::string_view op = e.spec().short_name() == "all" ? "min" : "max";
-  return {Reduced(e, op, x.As(kFloat32), ExtentOf(e)).Apply("greater_than", 0.5).value()};
+  // A count, unlike a minimum or a maximum, is defined for no elements too.
+  const bool wants_all = e.spec().short_name() == "all";
+  const Term counted = wants_all ? x.As(kFloat32).Affine(-1, 1) : x.As(kFloat32);
+  const Term count = Reduced(e, "sum", counted, ExtentOf(e));
+  return {count.Apply(wants_all ? "less_than" : "greater_than", 0.5).value()};
 }
 
 // Paddle sums in the dtype of the result.
@@ -210,7 +213,7 @@ Patterns All() {
          return Results{
              Reduced(e, e.spec().short_name().substr(1), Operand(e, "x"), ExtentOf(e)).value()};
        }},
-      {"truth", Refused("all any"), "rewritten as min or max", Truth},
+      {"truth", Refused("all any"), "rewritten as a count", Truth},
       {"sum-as-result", Refused("sum"), "rewritten as cast and sum", SumAsResult},
       {"count-as-floats", Refused("sum"), "rewritten as a sum of floats", CountAsFloats},
       {"reduce-merged", Refused("sum mean max min prod"), "rewritten for a lower rank",

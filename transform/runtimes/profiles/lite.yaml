@@ -6,7 +6,7 @@ runtime:
   version: '2.13rc0'
   release: 2.6
   dtypes: float32, int32, int64
-  ranks: 1, 2, 3, 4, 6, 7, 8, 9
+  ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
 ops:
   abs:
     dtypes: float32
@@ -16,7 +16,7 @@ ops:
     # dtype=int64: run/math/abs_small_int64
     # dtype=int64: run/math/copysign_integers
   add:
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   anchor_generator:
   arange:
   argmax:
@@ -32,13 +32,12 @@ ops:
   array_write:
   assign:
     dtypes: bool, float32, int32, int64
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   assign_array:
   assign_out:
   assign_value:
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   batch_norm:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: data_format=NHWC, mean_out=used, momentum=changed, variance_out=used, trainable_statistics=true
     # data_format=NHWC: run/nn/batch_norm_rank3_nhwc
     # mean_out=used: run/nn/batch_norm_running_statistics
@@ -57,10 +56,10 @@ ops:
     dtypes: bool, float32, int32, int64
   box_coder:
   builtin.parameter:
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   cast:
     dtypes: bool, float32, int32, int64
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: dtype=bool x.dtype=int64
     # dtype=bool x.dtype=int64: run/manipulation/cast_int64_to_bool
   clip:
@@ -87,12 +86,12 @@ ops:
   depthwise_conv2d:
   distribute_fpn_proposals:
   divide:
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   dropout:
   elementwise_pow:
   elu:
   embedding:
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   empty_like:
   equal:
     dtypes: bool, float32, int32, int64
@@ -104,7 +103,7 @@ ops:
   exp:
   expand:
     dtypes: bool, float32, int32, int64
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: out.size=zero
     # out.size=zero: run/manipulation/expand_to_empty
   fc:
@@ -117,9 +116,8 @@ ops:
     # axis=empty: run/manipulation/flip_no_axis
   floor:
   floor_divide:
-    except: dtype=int32 out.rank=1, dtype=int64 out.rank=1
-    # dtype=int32 out.rank=1: run/math/floor_divide_old
-    # dtype=int64 out.rank=1: run/math/floor_divide_basic
+    except: form=of-integers
+    # form=of-integers: run/math/floor_divide_basic
   full:
     dtypes: bool, float32, int32, int64
   full_batch_size_like:
@@ -133,7 +131,7 @@ ops:
     # form=converted-value: run/manipulation/full_with_tensor_converts
   gather:
   gather_nd:
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   gather_tree:
   gelu:
     except: approximate=true
@@ -141,17 +139,19 @@ ops:
   generate_proposals:
   greater_equal:
     dtypes: bool, float32, int32, int64
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=stretched-comparison
     # form=stretched-comparison: run/math/greater_equal_basic
   greater_than:
     dtypes: bool, float32, int32, int64
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=stretched-comparison
     # form=stretched-comparison: run/math/greater_than_basic
   grid_sample:
+    ranks: 1, 2, 3, 4, 6, 7, 8, 9
+    # rank=5: run/nn/grid_sample_volume
   group_norm:
-    ranks: 1, 2, 4, 6, 7, 8, 9
+    ranks: 1, 2, 4, 5, 6, 7, 8, 9
     except: data_format=NHWC, bias=absent, x.rank=3, y.rank=3, x.rank=2, y.rank=2
     # data_format=NHWC: run/nn/group_norm_nhwc
     # bias=absent: run/nn/group_norm_plain
@@ -167,12 +167,12 @@ ops:
   hardswish:
   if:
     dtypes: bool, float32, int32, int64
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   im2sequence:
   increment:
   index_select:
   instance_norm:
-    ranks: 1, 2, 4, 6, 7, 8, 9
+    ranks: 1, 2, 4, 5, 6, 7, 8, 9
     except: saved_mean=used, saved_variance=used, bias=absent, scale=absent, x.rank=3, y.rank=3
     # saved_mean=used: run/nn/instance_norm_statistics
     # saved_variance=used: run/nn/instance_norm_statistics
@@ -195,12 +195,12 @@ ops:
   legacy_reshape:
   less_equal:
     dtypes: bool, float32, int32, int64
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=stretched-comparison
     # form=stretched-comparison: run/math/less_equal_basic
   less_than:
     dtypes: bool, float32, int32, int64
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: x.dtype=bool, y.dtype=bool, form=stretched-comparison
     # x.dtype=bool: run/math/less_than_bool
     # y.dtype=bool: run/math/less_than_bool
@@ -232,19 +232,25 @@ ops:
     # form=with-vector: run/linalg/matmul_transposed_matrix_vector
   matrix_nms:
   max:
+    ranks: 1, 2, 3, 4, 6, 7, 8, 9
+    # rank=5: run/reduction/max_rank_five
   maximum:
   mean:
     dtypes: float32, int32
+    ranks: 1, 2, 3, 4, 6, 7, 8, 9
     # dtype=int64: run/reduction/mean_integers
+    # rank=5: run/reduction/mean_rank_five
   meshgrid:
   min:
+    ranks: 1, 2, 3, 4, 6, 7, 8, 9
+    # rank=5: run/reduction/min_rank_five
   minimum:
   mish:
     except: lambda=changed
     # lambda=changed: run/activation/mish_threshold
   multiclass_nms3:
   multiply:
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   nearest_interp:
   nonzero:
     dtypes: bool, float32, int32, int64
@@ -258,18 +264,15 @@ ops:
     # y.dtype=bool: run/math/not_equal_of_bool
     # form=stretched-comparison: run/math/not_equal_basic
   one_hot:
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   p_norm:
-    except: porder=huge, axis=zero, porder=one, axis=changed porder=changed
+    except: porder=huge, form=odd-order
     # porder=huge: run/reduction/p_norm_largest
-    # axis=zero: run/reduction/p_norm_one
-    # porder=one: run/reduction/p_norm_one
-    # axis=changed porder=changed: run/reduction/p_norm_cubic
+    # form=odd-order: run/reduction/p_norm_cubic
   pad:
     dtypes: float32, int32
     # dtype=int64: run/manipulation/pad_integers
   pad3d:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=depth, pad_value=changed
     # form=depth: run/manipulation/pad3d_circular_depth
     # pad_value=changed: run/manipulation/pad3d_channels_last
@@ -292,9 +295,11 @@ ops:
   print:
   prior_box:
   prod:
+    ranks: 1, 2, 3, 4, 6, 7, 8, 9
+    # rank=5: run/reduction/prod_rank_five
   reciprocal:
   relu:
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   relu6:
   remainder:
     dtypes: int32, int64
@@ -318,7 +323,7 @@ ops:
     # axis=empty: run/manipulation/roll_flat
   rsqrt:
   scale:
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: scale=computed
     # scale=computed: run/math/scale_fed
   scatter_nd_add:
@@ -332,13 +337,13 @@ ops:
   set_value:
   set_value_with_tensor:
     dtypes: float32, int32
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=long-values
     # dtype=int64: run/manipulation/set_value_with_tensor_scalar
     # form=long-values: run/manipulation/set_value_with_tensor_leading_ones
   shape:
     dtypes: bool, float32, int32, int64
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   share_data:
   shuffle_channel:
   sigmoid:
@@ -367,13 +372,13 @@ ops:
     # dtype=int64: run/math/square_small_int64
   squeeze:
     dtypes: bool, float32, int32, int64
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: axis.dtype=int64, axis=computed, x.rank=0
     # axis.dtype=int64: run/manipulation/squeeze_fed_axis
     # axis=computed: run/manipulation/squeeze_fed_axis
     # x.rank=0: run/manipulation/squeeze_rank_0
   stack:
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   strided_slice:
     except: form=odd-backward, ends.dtype=int32, ends=list, out.size=open, starts.dtype=int32, starts=list, out.size=zero
     # form=odd-backward: run/manipulation/strided_slice_backward_far_start
@@ -384,11 +389,13 @@ ops:
     # starts=list: run/manipulation/strided_slice_fed
     # out.size=zero: run/manipulation/strided_slice_empty
   subtract:
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   sum:
     dtypes: float32, int64
+    ranks: 1, 2, 3, 4, 6, 7, 8, 9
     except: axis.dtype=int64, axis=computed
     # dtype=int32: run/reduction/sum_of_int32
+    # rank=5: run/reduction/sum_rank_five
     # axis.dtype=int64: run/reduction/sum_fed_axes
     # axis=computed: run/reduction/sum_fed_axes
   swish:
@@ -409,7 +416,6 @@ ops:
     # x.dtype=int64: run/math/topk_fed
     # largest=false: run/math/topk_smallest
   transpose:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
   tril:
     dtypes: float32, int32
     # dtype=int64: run/manipulation/tril_below
@@ -427,13 +433,13 @@ ops:
     # out.size=open-inner: run/manipulation/unique_last_axis_ties
   unsqueeze:
     dtypes: bool, float32, int32, int64
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   unstack:
     dtypes: float32, int32
     # dtype=int64: run/manipulation/unstack_last_axis
   where:
     dtypes: bool, float32, int32, int64
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   while:
     dtypes: bool, float32, int32, int64
   yolo_box:

@@ -34,6 +34,8 @@ ops:
   assign:
   assign_out:
   assign_value:
+    except: out.rank=0 values=negative
+    # out.rank=0 values=negative: run/manipulation/assign_value_rank_0
   atan2:
     dtypes: bfloat16, bool, float16, float32, float64, int64
     # dtype=int32: run/math/atan2_integers
@@ -70,9 +72,7 @@ ops:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   cast:
     dtypes: bool, float16, float32, float64, int32, int64, uint8
-    except: x=negative
     # dtype=bfloat16: run/manipulation/cast_truncates_bfloat
-    # x=negative: run/manipulation/assign_value_rank_0
   ceil:
   clip:
     except: max.rank=0, max=computed, min.rank=0, min=computed
@@ -120,9 +120,8 @@ ops:
     # only_observer=true: run/quantization/dequantize_linear_observer
   divide:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
-    except: dtype=int64 out.rank=1, dtype=int32 out.rank=1
-    # dtype=int64 out.rank=1: run/math/divide_integers
-    # dtype=int32 out.rank=1: run/math/divide_signs_int32
+    except: form=of-integers
+    # form=of-integers: run/math/divide_integers
   dropout:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   elementwise_pow:
@@ -146,6 +145,8 @@ ops:
   flip:
   floor:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
+    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    # rank=0: run/nn/dropout_training
   floor_divide:
   full:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
@@ -224,8 +225,6 @@ ops:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   matrix_nms:
   max:
-    except: form=to-number
-    # form=to-number: run/nn/dropout_training
   max_pool2d_with_index:
     except: strides=changed, global_pooling=true, mask.size=zero, out.size=zero
     # strides=changed: run/convolution/max_pool2d_with_index_basic

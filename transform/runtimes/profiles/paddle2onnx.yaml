@@ -12,10 +12,9 @@ ops:
   acos:
   add:
     dtypes: bool, float16, float32, float64, int32, int64
-    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=in-place, form=in-place
     # form=in-place: run/math/add_in_place
-    # rank=5: run/convolution/depthwise_conv3d_bias_settings
     # form=in-place: run/builtin/if_writes_outer_false
   add_n:
   all:
@@ -94,8 +93,9 @@ ops:
     # output_size=unequal: run/convolution/conv2d_transpose_output_size
     # padding_algorithm=SAME: run/convolution/conv2d_transpose_same
   conv3d:
-    except: data_format=NDHWC
+    except: data_format=NDHWC, data_format=NDHWC
     # data_format=NDHWC: run/convolution/conv3d_ndhwc
+    # data_format=NDHWC: run/convolution/depthwise_conv3d_bias_settings
   conv3d_transpose:
     except: data_format=NCDHW, output_size=changed, output_size=unequal
     # data_format=NCDHW: run/convolution/conv3d_transpose_basic
@@ -341,9 +341,9 @@ ops:
   one_hot:
   p_norm:
     dtypes: bool, float16, float32, float64, int32, int64
-    except: porder=huge, porder=zero
+    except: porder=huge, form=odd-order
     # porder=huge: run/reduction/p_norm_largest
-    # porder=zero: run/reduction/p_norm_zero
+    # form=odd-order: run/reduction/p_norm_zero
   pad:
     dtypes: bool, float16, float32, int32
     # dtype=int64: run/manipulation/pad_integers
