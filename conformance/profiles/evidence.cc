@@ -27,11 +27,6 @@ bool HoldsEdgeNumber(const Field& field) {
   });
 }
 
-bool HasSequences(const Case& test) {
-  return std::ranges::any_of(test.request.inputs,
-                             [](const Field& input) { return input.name.ends_with("@lod"); });
-}
-
 // A case may pass though such a result has the shape [1], or is never made.
 bool GivesUnseenScalar(const Operation& op) {
   if (op.num_results() == 0 || op.naming() != Naming::kNone || op.num_regions() > 0) return false;
@@ -52,6 +47,11 @@ Program AsSent(const Case& test, Release release) {
 }
 
 }  // namespace
+
+bool HasSequences(const Case& test) {
+  return std::ranges::any_of(test.request.inputs,
+                             [](const Field& input) { return input.name.ends_with("@lod"); });
+}
 
 bool HasEdgeNumbers(const Case& test) {
   return std::ranges::any_of(test.request.inputs, HoldsEdgeNumber) ||

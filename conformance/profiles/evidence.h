@@ -28,6 +28,9 @@ struct Evidence {
 /// Whether a feed, a weight or an output holds NaN, infinity or an integer past 32 bits.
 bool HasEdgeNumbers(const Case& test);
 
+/// Whether a feed has sequence offsets.
+bool HasSequences(const Case& test);
+
 /// None if the case cannot be put to a runtime of that release, or if its failure may be due to
 /// its numbers.
 std::optional<Evidence> EvidenceOf(const Case& test, const CaseResult& result, Release release);

@@ -3,6 +3,8 @@
 #include <set>
 #include <string>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gtest/gtest.h>
 #include <pirkit/ir/text.h>
 
@@ -40,36 +42,63 @@ bool ExpectSameOutputs(const Case& test, const model::Encoding& encoding, bool i
   return true;
 }
 
+// Adds the patterns that the profile needs for the case, and whose result is right or warned of.
+void Follow(const Case& test, const Program& program, const transform::Profile& profile,
+            std::set<std::string>& applied) {
+  SCOPED_TRACE(test.name + " for " + profile.name);
+  const bool is_json = Describe(profile.release).json_version != 0;
+  model::Encoding encoding;
+  try {
+    // Folding would hide the lowerings of constants.
+    encoding = model::Encode(program, is_json ? Format::kJson : Format::kLegacy,
+                             {.target = profile.release}, &profile);
+  } catch (const Error&) {
+    return;
+  }
+  const auto is_lowering = [](const transform::Log::Entry& entry) {
+    return std::ranges::count(transform::Lowerings(), entry.diagnostic.rule,
+                              &transform::Pattern::name) != 0;
+  };
+  if (!transform::NeededFitting(encoding.log) ||
+      std::ranges::none_of(encoding.log.entries(), is_lowering))
+    return;
+  const bool is_compared = ExpectSameOutputs(test, encoding, is_json);
+  for (const auto& entry : encoding.log.entries()) {
+    if (is_compared || entry.diagnostic.severity == Severity::kWarning)
+      applied.insert(entry.diagnostic.rule);
+  }
+}
+
+// A vendor's runtime may lack an op that all the built-in ones have.
+transform::Profile WithEveryOp(const Suite& suite) {
+  std::set<std::string> ops = {"data", "fetch", "builtin.parameter"};
+  for (const Case& test : suite.cases) {
+    for (const std::string& op : PirOpsOf(test)) {
+      if (op.starts_with("pd_op.") && !FormsOf(SpecTable::Builtin(), op).empty()) ops.insert(op);
+    }
+  }
+  return transform::ReadProfile(
+      fmt::format("runtime: {{name: all, release: 3.3}}\nops:\n  {}:\n", fmt::join(ops, ":\n  ")),
+      "all", SpecTable::Builtin());
+}
+
 TEST(Lowerings, EachKeepsWhatTheValueCasesCompute) {
   std::set<std::string> applied;
   const Suite suite = LoadSuite(PIRKIT_SOURCE_DIR "/golden", std::vector<std::string>{"run"});
+  transform::Profile all = WithEveryOp(suite);
   for (const Case& test : suite.cases) {
-    if (!test.HasValues() || HasEdgeNumbers(test)) continue;
+    // No profile speaks of sequence offsets, and no lowering keeps them.
+    if (!test.HasValues() || HasEdgeNumbers(test) || HasSequences(test) ||
+        test.name.starts_with("run/sequence/lod_"))
+      continue;
     const Program program = Parse(test.request.Input("program"), {.release = test.request.release});
-    for (const transform::Profile& profile : transform::BuiltinProfiles()) {
-      SCOPED_TRACE(test.name + " for " + profile.name);
-      const bool is_json = Describe(profile.release).json_version != 0;
-      model::Encoding encoding;
-      try {
-        // Folding would hide the lowerings of constants.
-        encoding = model::Encode(program, is_json ? Format::kJson : Format::kLegacy,
-                                 {.target = profile.release}, &profile);
-      } catch (const Error&) {
-        continue;
-      }
-      if (!transform::NeededFitting(encoding.log)) continue;
-      std::set<std::string> rules;
-      for (const auto& entry : encoding.log.entries()) rules.insert(entry.diagnostic.rule);
-      const auto is_used = [&](const transform::Pattern& pattern) {
-        return rules.contains(std::string(pattern.name));
-      };
-      if (std::ranges::none_of(transform::Lowerings(), is_used)) continue;
-      const bool is_compared = ExpectSameOutputs(test, encoding, is_json);
-      for (const auto& entry : encoding.log.entries()) {
-        if (is_compared || entry.diagnostic.severity == Severity::kWarning)
-          applied.insert(entry.diagnostic.rule);
-      }
-    }
+    for (const transform::Profile& profile : transform::BuiltinProfiles())
+      Follow(test, program, profile, applied);
+    const std::vector<std::string> subjects = SubjectsOf(test);
+    if (subjects.size() != 1) continue;
+    auto lacked = all.ops.extract(subjects[0].substr(subjects[0].find('.') + 1));
+    Follow(test, program, all, applied);
+    all.ops.insert(std::move(lacked));
   }
   // The decompositions have cases of their own.
   for (const transform::Pattern& pattern : transform::Decompositions())

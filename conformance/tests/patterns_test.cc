@@ -30,9 +30,11 @@ PatternNames PatternsInTheSource() {
   PatternNames names;
   for (const auto& file :
        std::filesystem::recursive_directory_iterator(PIRKIT_SOURCE_DIR "/transform")) {
-    const std::filesystem::path folder = file.path().parent_path().filename();
+    const std::string path = file.path().generic_string();
     // lowerings_test.cc runs the lowerings.
-    if (file.path().extension() != ".cc" || folder == "tests" || folder == "lowerings") continue;
+    if (!path.ends_with(".cc") || path.find("transform/tests/") != std::string::npos ||
+        path.find("runtimes/lowerings/") != std::string::npos)
+      continue;
     const std::string text = ReadFile(file.path());
     for (std::sregex_iterator match(text.begin(), text.end(), definition), end; match != end;
          ++match)

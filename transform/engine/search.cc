@@ -47,6 +47,17 @@ std::vector<Operation*> OpsOf(Block& block) {
   return ops;
 }
 
+// Paddle promotes unlike operands, and an op that stands in for another may not.
+bool KeepsDtypes(const Operation& op, const Results& results) {
+  for (size_t i = 0; i < std::min<size_t>(results.size(), op.num_results()); ++i) {
+    const Type old = op.result(i).type();
+    if (old.is(TypeKind::kTensor) && results[i].type() && !op.result(i).use_empty() &&
+        results[i].type().dtype() != old.dtype())
+      return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 Search::Search(Program& program, const Goal& goal, const Patterns& lowerings,
@@ -97,6 +108,7 @@ bool Search::Attempt(const Pattern& pattern, Operation& op) {
   Results results;
   try {
     results = pattern.apply(e);
+    if (!KeepsDtypes(op, results)) results.clear();
     if (!results.empty()) results = e.HandOver(results);
   } catch (const Error&) {
     results.clear();  // The pattern does not fit this use of the op.

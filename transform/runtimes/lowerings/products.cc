@@ -229,6 +229,11 @@ Patterns All() {
       {"cross", Refused("cross"), "rewritten as roll and multiply", Cross},
       {"trace", Refused("trace"), "rewritten as diagonal and sum",
        [](Rewriter& e) {
+         // With its axes the other way round, a release may take the other diagonal.
+         const auto axis = [&](const char* name) {
+           return AxisOf(e.Input("x"), e.Get(name).as_int());
+         };
+         if (e.Get("offset").as_int() != 0 && axis("axis1") > axis("axis2")) return Results();
          const Value diagonal = e.Variant("diagonal", {e.Input("x")})[0];
          return Results{
              e.Cast(Reduce(e, "sum", diagonal, {Rank(diagonal) - 1}, false), Dtype(diagonal))};

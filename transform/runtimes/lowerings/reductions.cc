@@ -47,7 +47,9 @@ Extent ExtentOf(const Rewriter& e) {
 }
 
 Term Reduced(Rewriter& e, std::string_view op, Term x, const Extent& extent) {
-  return extent.axes.empty() ? x : Term(e, Reduce(e, op, x.value(), extent.axes, extent.keeps));
+  if (extent.axes.empty()) return x;
+  // A sum of integers is int64.
+  return Term(e, Reduce(e, op, x.value(), extent.axes, extent.keeps)).As(Dtype(x.value()));
 }
 
 Term Norm(Rewriter& e, Term x, double order, const Extent& extent) {
