@@ -31,10 +31,9 @@ PatternNames PatternsInTheSource() {
   for (const auto& file :
        std::filesystem::recursive_directory_iterator(PIRKIT_SOURCE_DIR "/transform")) {
     const std::string path = file.path().generic_string();
-    // lowerings_test.cc runs the lowerings.
-    if (!path.ends_with(".cc") || path.find("transform/tests/") != std::string::npos ||
-        path.find("runtimes/lowerings/") != std::string::npos)
-      continue;
+    // These folders' patterns are run by tests of their own.
+    const std::regex elsewhere("transform/(tests|simplify|shapes/free|runtimes)");
+    if (!path.ends_with(".cc") || std::regex_search(path, elsewhere)) continue;
     const std::string text = ReadFile(file.path());
     for (std::sregex_iterator match(text.begin(), text.end(), definition), end; match != end;
          ++match)

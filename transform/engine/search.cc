@@ -108,7 +108,8 @@ bool Search::Attempt(const Pattern& pattern, Operation& op) {
   Results results;
   try {
     results = pattern.apply(e);
-    if (!KeepsDtypes(op, results)) results.clear();
+    // An op in the form of another release is no use here.
+    if (e.finished_ != nullptr || !KeepsDtypes(op, results)) results.clear();
     if (!results.empty()) results = e.HandOver(results);
   } catch (const Error&) {
     results.clear();  // The pattern does not fit this use of the op.

@@ -65,7 +65,8 @@ Term Maxout(Rewriter& e, Term x) {
   if (groups <= 0 || shape[axis] < 0) throw Error("its channels are not known");
   shape[axis] /= groups;
   shape.insert(shape.begin() + axis + 1, groups);
-  return {e, Reduce(e, "max", e.Emit("reshape", {x.value(), e.Integers(shape)}), {axis + 1}, false)};
+  return {e,
+          Reduce(e, "max", e.Emit("reshape", {x.value(), e.Integers(shape)}), {axis + 1}, false)};
 }
 
 Term Along(Rewriter& e, std::string_view reduction, Term x) {
@@ -93,67 +94,78 @@ Patterns All() {
   constexpr std::string_view kWithMask = "rewritten as a comparison and a product";
   constexpr std::string_view kWithMaximum = "rewritten with maximum and minimum";
   return {
-      Formula("celu", Refused("celu"), kWithExp, [](Rewriter& e, Term x) {
-        return ExponentialUnit(x, NumberOf(e, "alpha"), NumberOf(e, "alpha"));
-      }),
-      Formula("selu", Refused("selu"), kWithExp, [](Rewriter& e, Term x) {
-        return ExponentialUnit(x, NumberOf(e, "alpha"), 1) * NumberOf(e, "scale");
-      }),
+      Formula("celu", Refused("celu"), kWithExp,
+              [](Rewriter& e, Term x) {
+                return ExponentialUnit(x, NumberOf(e, "alpha"), NumberOf(e, "alpha"));
+              }),
+      Formula("selu", Refused("selu"), kWithExp,
+              [](Rewriter& e, Term x) {
+                return ExponentialUnit(x, NumberOf(e, "alpha"), 1) * NumberOf(e, "scale");
+              }),
       Formula("gelu", Refused("gelu"), "rewritten as its formula", Gelu),
-      Formula("hardshrink", Refused("hardshrink"), kWithMask, [](Rewriter& e, Term x) {
-        return x * x.Apply("abs").Mask("greater_than", NumberOf(e, "threshold"));
-      }),
-      Formula("hardsigmoid", Refused("hardsigmoid"), kWithClip, [](Rewriter& e, Term x) {
-        return x.Affine(NumberOf(e, "slope"), NumberOf(e, "offset")).Clip(0, 1);
-      }),
+      Formula("hardshrink", Refused("hardshrink"), kWithMask,
+              [](Rewriter& e, Term x) {
+                return x * x.Apply("abs").Mask("greater_equal", NumberOf(e, "threshold"));
+              }),
+      Formula("hardsigmoid", Refused("hardsigmoid"), kWithClip,
+              [](Rewriter& e, Term x) {
+                return x.Affine(NumberOf(e, "slope"), NumberOf(e, "offset")).Clip(0, 1);
+              }),
       Formula("hardswish", Refused("hardswish"), kWithClip,
               [](Rewriter&, Term x) { return x * x.Affine(1.0 / 6, 0.5).Clip(0, 1); }),
-      Formula("hardtanh", Refused("hardtanh"), kWithClip, [](Rewriter& e, Term x) {
-        return x.Clip(NumberOf(e, "t_min"), NumberOf(e, "t_max"));
-      }),
+      Formula(
+          "hardtanh", Refused("hardtanh"), kWithClip,
+          [](Rewriter& e, Term x) { return x.Clip(NumberOf(e, "t_min"), NumberOf(e, "t_max")); }),
       Formula("leaky-relu", Refused("leaky_relu"), kWithMaximum,
               [](Rewriter& e, Term x) { return Leaky(x, NumberOf(e, "negative_slope")); }),
       Formula("log-softmax", Refused("log_softmax"), kWithLog, LogSoftmax),
       Formula("logsigmoid", Refused("logsigmoid"), kWithLog,
               [](Rewriter&, Term x) { return -SoftMaximum(-x); }),
       Formula("maxout", Refused("maxout"), "rewritten as reshape and max", Maxout),
-      Formula("mish", Refused("mish"), "rewritten with tanh, exp and log", [](Rewriter& e, Term x) {
-        return x * Softplus(x, 1, NumberOf(e, "lambda")).Apply("tanh");
-      }),
+      Formula("mish", Refused("mish"), "rewritten with tanh, exp and log",
+              [](Rewriter& e, Term x) {
+                return x * Softplus(x, 1, NumberOf(e, "lambda")).Apply("tanh");
+              }),
       Formula("prelu", Refused("prelu"), kWithMaximum, Prelu),
       Formula("relu", Refused("relu"), "rewritten as maximum",
               [](Rewriter&, Term x) { return x.Apply("maximum", 0); }),
-      Formula("rrelu", Refused("rrelu"), kWithMaximum, [](Rewriter& e, Term x) {
-        if (!e.Get("is_test").as_bool()) throw Error("it is random");
-        return Leaky(x, (NumberOf(e, "lower") + NumberOf(e, "upper")) / 2);
-      }),
+      Formula("rrelu", Refused("rrelu"), kWithMaximum,
+              [](Rewriter& e, Term x) {
+                if (!e.Get("is_test").as_bool()) throw Error("it is random");
+                return Leaky(x, (NumberOf(e, "lower") + NumberOf(e, "upper")) / 2);
+              }),
       Formula("silu", Refused("silu swish"), "rewritten as sigmoid and multiply",
               [](Rewriter&, Term x) { return x * x.Apply("sigmoid"); }),
-      Formula("soft-relu", Refused("soft_relu"), kWithLog, [](Rewriter& e, Term x) {
-        return SoftMaximum(x.Clip(-NumberOf(e, "threshold"), NumberOf(e, "threshold")));
-      }),
+      Formula("soft-relu", Refused("soft_relu"), kWithLog,
+              [](Rewriter& e, Term x) {
+                return SoftMaximum(x.Clip(-NumberOf(e, "threshold"), NumberOf(e, "threshold")));
+              }),
       Formula("softmax", Refused("softmax"), kWithExp, Softmax),
-      Formula("softplus", Refused("softplus"), kWithLog, [](Rewriter& e, Term x) {
-        return Softplus(x, NumberOf(e, "beta"), NumberOf(e, "threshold"));
-      }),
-      Formula("softshrink", Refused("softshrink"), kWithClip, [](Rewriter& e, Term x) {
-        return x - x.Clip(-NumberOf(e, "threshold"), NumberOf(e, "threshold"));
-      }),
+      Formula("softplus", Refused("softplus"), kWithLog,
+              [](Rewriter& e, Term x) {
+                return Softplus(x, NumberOf(e, "beta"), NumberOf(e, "threshold"));
+              }),
+      Formula("softshrink", Refused("softshrink"), kWithClip,
+              [](Rewriter& e, Term x) {
+                return x - x.Clip(-NumberOf(e, "threshold"), NumberOf(e, "threshold"));
+              }),
       Formula("softsign", Refused("softsign"), "rewritten as abs and divide",
               [](Rewriter&, Term x) { return x / (x.Apply("abs") + 1); }),
-      Formula("stanh", Refused("stanh"), "rewritten as tanh and scale", [](Rewriter& e, Term x) {
-        return (x * NumberOf(e, "scale_a")).Apply("tanh") * NumberOf(e, "scale_b");
-      }),
+      Formula("stanh", Refused("stanh"), "rewritten as tanh and scale",
+              [](Rewriter& e, Term x) {
+                return (x * NumberOf(e, "scale_a")).Apply("tanh") * NumberOf(e, "scale_b");
+              }),
       Formula("tanh", Refused("tanh"), "rewritten as sigmoid and scale",
               [](Rewriter&, Term x) { return (x * 2).Apply("sigmoid").Affine(2, -1); }),
       Formula("tanh-shrink", Refused("tanh_shrink"), "rewritten as tanh and subtract",
               [](Rewriter&, Term x) { return x - x.Apply("tanh"); }),
-      Formula("thresholded-relu", Refused("thresholded_relu"), kWithMask, [](Rewriter& e, Term x) {
-        const Term is_kept = x.Mask("greater_than", NumberOf(e, "threshold"));
-        const Term kept = x * is_kept;
-        const double other = e.op().attribute("value") ? NumberOf(e, "value") : 0;
-        return other == 0 ? kept : kept + is_kept.Affine(-other, other);
-      }),
+      Formula("thresholded-relu", Refused("thresholded_relu"), kWithMask,
+              [](Rewriter& e, Term x) {
+                const Term is_kept = x.Mask("greater_than", NumberOf(e, "threshold"));
+                const Term kept = x * is_kept;
+                const double other = e.op().attribute("value") ? NumberOf(e, "value") : 0;
+                return other == 0 ? kept : kept + is_kept.Affine(-other, other);
+              }),
   };
 }
 

@@ -114,7 +114,7 @@ Results Sign(Rewriter& e) {
 
 Results Abs(Rewriter& e) {
   const Term x = Operand(e, "x");
-  if (IsComplex(Dtype(x.value())) || Dtype(x.value()) == DataType::kUInt8) return {};
+  if (Dtype(x.value()) == DataType::kUInt8) return {};
   return {x.Apply("maximum", -x).value()};
 }
 
@@ -125,7 +125,8 @@ Results Whole(Rewriter& e) {
 
 Results IsFinite(Rewriter& e, std::string_view comparison) {
   if (Dtype(e.Input("x")) != DataType::kFloat32) return {};
-  return {Operand(e, "x").Apply("abs").Apply(comparison, std::numeric_limits<float>::max()).value()};
+  return {
+      Operand(e, "x").Apply("abs").Apply(comparison, std::numeric_limits<float>::max()).value()};
 }
 
 // NaN alone fails both comparisons.
@@ -154,15 +155,15 @@ Patterns All() {
       {"isnan", Refused("isnan"), kAsComparisons, IsNan},
       Formula("ceil", Refused("ceil"), kWithFloor,
               [](Rewriter&, Term x) { return -(-x).Apply("floor"); }),
-      {"trunc", Refused("trunc"), kWithFloor, [](Rewriter& e) {
+      {"trunc", Refused("trunc"), kWithFloor,
+       [](Rewriter& e) {
          const Term x(e, e.op().operand(0));
          if (!HoldsFloats(x.value())) return Results();
          const Term size = x.Apply("abs").Apply("floor");
          return Results{(size * x.Apply("sign")).value()};
        }},
-      Formula("reciprocal", Refused("reciprocal"), "rewritten as divide", [](Rewriter& e, Term x) {
-        return Term(e, e.Number(1, Dtype(x.value()))) / x;
-      }),
+      Formula("reciprocal", Refused("reciprocal"), "rewritten as divide",
+              [](Rewriter& e, Term x) { return Term(e, e.Number(1, Dtype(x.value()))) / x; }),
       Formula("log1p", Refused("log1p"), kWithLog, LogOfNext),
       Formula("log2", Refused("log2"), kWithLog,
               [](Rewriter&, Term x) { return x.Apply("log") * std::numbers::log2e; }),
@@ -176,14 +177,14 @@ Patterns All() {
       Formula("acosh", Refused("acosh"), kWithLog,
               [](Rewriter&, Term x) { return (x + (x * x - 1).Apply("sqrt")).Apply("log"); }),
       Formula("atanh", Refused("atanh"), kWithLog, Atanh),
-      Formula("tan", Refused("tan"), "rewritten as sin and cos", [](Rewriter&, Term x) {
-        const Term sine = x.Apply("sin");
-        return sine / x.Apply("cos");
-      }),
+      Formula("tan", Refused("tan"), "rewritten as sin and cos",
+              [](Rewriter&, Term x) {
+                const Term sine = x.Apply("sin");
+                return sine / x.Apply("cos");
+              }),
       Formula("atan", Refused("atan"), "rewritten as a series", AtanBySeries),
-      Formula("atan2", Refused("atan2"), kWithAtan, [](Rewriter& e, Term x) {
-        return Angle(x, Operand(e, "y").As(Dtype(x.value())));
-      }),
+      Formula("atan2", Refused("atan2"), kWithAtan,
+              [](Rewriter& e, Term x) { return Angle(x, Operand(e, "y").As(Dtype(x.value()))); }),
       Formula("asin", Refused("asin"), kWithAtan,
               [](Rewriter&, Term x) { return Angle(x, Cosine(x)); }),
       Formula("acos", Refused("acos"), kWithAtan,

@@ -48,7 +48,6 @@ Results Scale(Rewriter& e) {
 Results Pow(Rewriter& e) {
   constexpr double kMostFactors = 8;
   const Term x = Operand(e, "x");
-  if (IsComplex(Dtype(x.value()))) return {};
   const double exponent = HoldsFloats(x.value()) ? NumberOf(e, "y") : std::trunc(NumberOf(e, "y"));
   if (exponent < 1 || exponent > kMostFactors || exponent != std::trunc(exponent))
     return {x.Apply("elementwise_pow", exponent).value()};

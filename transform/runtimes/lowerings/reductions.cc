@@ -93,13 +93,6 @@ Results SumAsResult(Rewriter& e) {
   return {Reduced(e, "sum", x.As(dtype), ExtentOf(e)).value()};
 }
 
-// A count of flags is exact in float32 up to 2^24.
-Results CountAsFloats(Rewriter& e) {
-  const Term x = Operand(e, "x");
-  if (Dtype(x.value()) != kBool) return {};
-  return {Reduced(e, "sum", x.As(kFloat32), ExtentOf(e)).As(e.ResultType().dtype()).value()};
-}
-
 // One axis at a time, and the sizes of 1 go at the end.
 Results ReduceStepwise(Rewriter& e) {
   const Extent extent = ExtentOf(e);
@@ -155,14 +148,18 @@ Results PlainArgmax(Rewriter& e) {
   return {e.Cast(index, e.ResultType().dtype())};
 }
 
-Results ArgmaxAsTopk(Rewriter& e) {
+// The place of the first extreme is the number of elements before any has been met.
+Results ArgmaxByCounting(Rewriter& e) {
   const Extent extent = ExtentOf(e);
   if (extent.axes.size() != 1) return {};
-  Value index =
-      e.EmitAll("topk", {e.Input("x"), e.Scalar(1, kInt32)},
-                {{"axis", extent.axes[0]}, {"largest", e.spec().short_name() == "argmax"}})[1];
-  if (!extent.keeps) index = e.Emit("squeeze", {index, e.Integers(extent.axes)});
-  return {e.Cast(index, e.ResultType().dtype())};
+  const Term x = Operand(e, "x");
+  const Term extreme = Reduced(e, e.spec().short_name().substr(3), x, {extent.axes, true});
+  const Term is_extreme =
+      x.Apply(e.spec().short_name() == "argmax" ? "greater_equal" : "less_equal", extreme)
+          .As(kFloat32);
+  const auto axis = static_cast<double>(extent.axes[0]);
+  const Term met(e, e.Emit("cumsum", {is_extreme.value(), e.Scalar(axis, kInt32)}));
+  return {Reduced(e, "sum", met.Mask("less_than", 0.5), extent).As(e.ResultType().dtype()).value()};
 }
 
 Results ArgminAsArgmax(Rewriter& e) {
@@ -217,7 +214,6 @@ Patterns All() {
        }},
       {"truth", Refused("all any"), "rewritten as a count", Truth},
       {"sum-as-result", Refused("sum"), "rewritten as cast and sum", SumAsResult},
-      {"count-as-floats", Refused("sum"), "rewritten as a sum of floats", CountAsFloats},
       {"reduce-merged", Refused("sum mean max min prod"), "rewritten for a lower rank",
        ReduceMerged},
       {"reduce-stepwise", Refused("sum mean max min prod"), "rewritten axis by axis",
@@ -238,7 +234,7 @@ Patterns All() {
       {"normalised", Refused("norm"), kAsSum, Normalised},
       {"plain-argmax", Refused("argmax argmin"), "rewritten for one axis", PlainArgmax},
       {"argmin", Refused("argmin"), "rewritten as argmax", ArgminAsArgmax},
-      {"argmax-as-topk", Refused("argmax argmin"), "rewritten as topk", ArgmaxAsTopk},
+      {"argmax-by-counting", Refused("argmax argmin"), "rewritten as a count", ArgmaxByCounting},
       {"plain-cumsum", Refused("cumsum"), "rewritten without its options", PlainCumsum},
       {"cumprod", Refused("cumprod"), "rewritten as slices and products", CumprodByDoubling},
   };

@@ -48,7 +48,8 @@ class Term {
   Value value_;
 };
 
-inline Term Operand(Rewriter& e, std::string_view name) { return {e, e.Input(name)}; }
+/// Throws for complex numbers, on which no formula here holds.
+Term Operand(Rewriter& e, std::string_view name);
 inline double NumberOf(const Rewriter& e, std::string_view attribute) {
   return e.Get(attribute).as_double();
 }
