@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <pirkit/ir/diagnostic.h>
 
+#include "ir/base/system/gamma.h"
 #include "semantics/family.h"
 #include "semantics/kernels/elementwise.h"
 #include "semantics/kernels/special.h"
@@ -122,12 +123,6 @@ void PolygammaOp(Call& op) {
   MapReals(op, [&](double x) { return Polygamma(order, x); });
 }
 
-// std::lgamma writes a global, and threads share the loop.
-double LogGamma(double x) {
-  int sign = 0;
-  return lgamma_r(x, &sign);
-}
-
 constexpr TypeFunction kTypeRules[] = {
     {"rounding", Rounding},
 };
@@ -162,7 +157,7 @@ constexpr Kernel kKernels[] = {
     {"acosh", [](Call& op) { MapNumbers(op, [](auto x) { return std::acosh(x); }); }},
     {"atanh", [](Call& op) { MapNumbers(op, [](auto x) { return std::atanh(x); }); }},
     {"erfinv", [](Call& op) { MapReals(op, InverseErf); }},
-    {"lgamma gammaln", [](Call& op) { MapReals(op, LogGamma); }},
+    {"lgamma gammaln", [](Call& op) { MapReals(op, os::LogGamma); }},
     {"digamma", DigammaOp},
     {"polygamma", PolygammaOp},
     {"gammaincc", [](Call& op) { ZipReals(op, UpperGamma); }},
