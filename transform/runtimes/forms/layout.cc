@@ -54,6 +54,7 @@ bool SlicesAny(const OpUse& use, bool (*holds)(const SlicedAxis& axis)) {
 bool RunsBackToFirst(const SlicedAxis& axis) {
   return axis.step < 0 && (axis.end < 0 || std::isnan(axis.end));
 }
+bool RunsBack(const SlicedAxis& axis) { return axis.step < 0; }
 bool RunsBackOddly(const SlicedAxis& axis) {
   const bool is_plain = axis.step == -1 && axis.start >= 0 && axis.start < axis.size &&
                         axis.end >= -1 && axis.end < axis.start;
@@ -87,6 +88,17 @@ bool Differ(Value a, Value b, double but) {
   return false;
 }
 
+bool HasIntricateMask(const OpUse& use) {
+  const Type list = use.Operand("indices").type();
+  if (!list.is(TypeKind::kVector)) return false;
+  const auto is_mask = [](Type index) {
+    return index.is(TypeKind::kTensor) && index.dtype() == DataType::kBool;
+  };
+  if (std::ranges::none_of(list.elements(), is_mask)) return false;
+  return list.elements()[0].dims().size() != DataDims(use).size() ||
+         std::ranges::any_of(DimsOf(use.Operand("value")), [](int64_t size) { return size != 1; });
+}
+
 bool InsertsOutOfOrder(const OpUse& use) {
   const Numbers axes = NumbersOf(use, "axis");
   return axes.size() > 1 &&
@@ -99,7 +111,8 @@ bool NamesLargerAxis(const OpUse& use) {
 }
 
 bool HasMoreCounts(const OpUse& use) {
-  return use.op().num_results() > 0 && DimsOf(use.op().result(0)).size() > DataDims(use).size();
+  return !DataDims(use).empty() && use.op().num_results() > 0 &&
+         DimsOf(use.op().result(0)).size() > DataDims(use).size();
 }
 
 bool RollsPastAxis(const OpUse& use) {
@@ -141,8 +154,10 @@ Forms LayoutForms() {
        "where it runs backward to an end that counts from the last element",
        [](const OpUse& use) { return SlicesAny(use, RunsBackToFirst); }},
       {"odd-backward", kSlices,
-       "where it runs backward, other than one by one between known positions",
-       [](const OpUse& use) { return SlicesAny(use, RunsBackOddly); }},
+       "where it runs backward, other than one by one between known positions of a vector",
+       [](const OpUse& use) {
+         return SlicesAny(use, DataDims(use).size() > 1 ? RunsBack : RunsBackOddly);
+       }},
       {"from-open-end", kSlices, "where a bound counts from the end of an axis of open size",
        [](const OpUse& use) { return SlicesAny(use, CountsFromOpenEnd); }},
       {"end-past-axis", kStores, "where its end lies past the axis",
@@ -160,6 +175,8 @@ Forms LayoutForms() {
        [](const OpUse& use) {
          return Differ(use.Operand("indices"), use.Operand("values"), std::nan(""));
        }},
+      {"intricate-mask", "index_put", "where a mask lacks some axes, or takes several values",
+       HasIntricateMask},
       {"unordered-axes", "unsqueeze", "where its axes do not ascend from the front",
        InsertsOutOfOrder},
       {"larger-axis", "squeeze", "where it names an axis of more than one element",

@@ -18,18 +18,6 @@ Results GatherByList(Rewriter& e) {
   return {Rank(index) > 0 ? taken : m.Reshape(taken, Part(sizes, 0, axis) + Part(sizes, axis + 1))};
 }
 
-Results GatherByTuples(Rewriter& e) {
-  Mover m(e);
-  const Value x = e.Input("x");
-  const Value index = e.Input("index");
-  const Sizes sizes = m.SizesOf(x);
-  const Results coordinates = m.Coordinates(index);
-  const Sizes inner = Part(sizes, coordinates.size());
-  const Value rows = m.Reshape(x, Sizes{m.Product(Part(sizes, 0, coordinates.size()))} + inner);
-  const Value taken = m.Take(rows, 0, m.FlatPositions(coordinates, sizes));
-  return {m.Reshape(taken, Part(m.SizesOf(index), 0, AxisOf(index, -1)) + inner)};
-}
-
 Results GatherAlongAxis(Rewriter& e) {
   Mover m(e);
   const Value x = e.op().operand(0);
@@ -131,7 +119,6 @@ Patterns Gathers() {
   constexpr std::string_view kAsGather = "rewritten as a gather by a list of positions";
   return {
       {"gather-by-list", Refused("gather index_select"), kAsGather, GatherByList},
-      {"gather-nd", Refused("gather_nd"), kAsGather, GatherByTuples},
       {"take-along-axis", Refused("take_along_axis index_sample"), kAsGather, GatherAlongAxis},
       {"masked-select", Refused("masked_select"), "rewritten as nonzero and gather", GatherByMask},
       {"multiplex", Refused("multiplex"), kAsGather, Multiplex},

@@ -219,8 +219,11 @@ Value Mover::Take(Value x, size_t axis, Value positions) {
   const auto around = [&](Value middle) {
     return Part(sizes, 0, axis) + SizesOf(middle) + Part(sizes, axis + 1);
   };
-  const Value taken = e_.Emit("gather", {x, list, e_.Scalar(static_cast<double>(axis), kPosition)});
-  return Reshape(Sized(taken, around(list)), around(positions));
+  // Paddle 2 has no gather for bool.
+  const Value source = Dtype(x) == DataType::kBool ? e_.Cast(x, kPosition) : x;
+  const Value taken =
+      e_.Emit("gather", {source, list, e_.Scalar(static_cast<double>(axis), kPosition)});
+  return Reshape(Sized(e_.Cast(taken, Dtype(x)), around(list)), around(positions));
 }
 
 Value Mover::Select(Value mask, Value then, Value otherwise, const Sizes& sizes) {
@@ -296,11 +299,11 @@ Value Mover::PositionsAlong(Value x, Value index, size_t axis) {
 }
 
 // With its place as a last digit, no key equals another.
-Value Mover::StableOrder(Value keys, size_t axis, Value places) {
+Value Mover::StableOrder(Value keys, size_t axis) {
   const Sizes sizes = SizesOf(keys);
   const auto wide = [&](Value x) { return e_.Cast(x, DataType::kInt64); };
   const Value base = wide(Vector({sizes[axis]}));
-  const Value digits = wide(places ? places : Along(Range(sizes[axis]), axis, sizes.size()));
+  const Value digits = wide(Along(Range(sizes[axis]), axis, sizes.size()));
   const Value distinct = Apply("add", Apply("multiply", wide(keys), base), digits);
   const Value sorted = e_.Emit("argsort", {distinct}, {{"axis", static_cast<int64_t>(axis)}});
   return Apply("remainder", Sized(sorted, sizes), base);

@@ -76,8 +76,7 @@ class Mover : public Integers {
   /// same place but for `axis`, where the index says.
   Value PositionsAlong(Value x, Value index, size_t axis);
   /// The places along the axis, as int64, in the order of their integer `keys` and then their own.
-  /// `places` says which place each key is for, if not for the one where it stands.
-  Value StableOrder(Value keys, size_t axis, Value places = {});
+  Value StableOrder(Value keys, size_t axis);
   /// `x` with the parts of `values` at `positions` along the axis. Where several name one position,
   /// `counts` is 1 for the one that counts, and 0 for the others.
   Value Overwrite(Value x, size_t axis, Value positions, Value values, Value counts = {});

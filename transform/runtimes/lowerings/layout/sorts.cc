@@ -15,19 +15,6 @@ Value Changes(Rewriter& e, Mover& m, Value x, size_t axis) {
   return e.Cast(m.Apply("not_equal", x, m.Take(x, axis, positions)), kInt32);
 }
 
-// Any sort finds the runs of equal elements. A second one orders each run by its indices.
-Results SortTwice(Rewriter& e) {
-  Mover m(e);
-  const Value x = e.Input("x");
-  if (!e.Get("stable").as_bool()) return {};
-  const Results sorted = e.Again({x}, {{"stable", false}});
-  if (e.op().result(1).use_empty()) return sorted;
-  const size_t axis = AxisOf(x, e.Get("axis").as_int());
-  const Value runs = e.Emit(
-      "cumsum", {Changes(e, m, sorted[0], axis), e.Scalar(static_cast<double>(axis), kInt32)});
-  return {sorted[0], m.StableOrder(runs, axis, sorted[1])};
-}
-
 Results SortByTopk(Rewriter& e) {
   Mover m(e);
   const Value x = e.Input("x");
@@ -116,8 +103,6 @@ Results UniqueRuns(Rewriter& e) {
 Patterns Sorts() {
   constexpr std::string_view kAsSort = "rewritten as argsort and slice";
   return {
-      {"stable-sort", Refused("argsort"), "rewritten with sorts that need not be stable",
-       SortTwice},
       {"sort-by-topk", Refused("argsort"), "rewritten as topk", SortByTopk},
       {"smallest", Refused("topk"), "rewritten as the largest of the negated elements",
        SmallestByNegating},
