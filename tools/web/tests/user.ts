@@ -146,7 +146,7 @@ export class User {
   }
 
   async expectAgreement(): Promise<void> {
-    await expect(this.page.getByText("The outputs agree")).toBeVisible();
+    await this.page.getByText("The outputs agree").waitFor();
   }
 }
 
