@@ -40,13 +40,22 @@ bool ChoosesBetweenShapes(const OpUse& use) {
          !std::ranges::equal(first->operands(), second->operands(), std::not_fn(HaveUnlikeShapes));
 }
 
+bool ReadsFirstValue(const OpUse& use) {
+  const Operation& loop = use.op();
+  return std::ranges::any_of(SharedFirstValues(loop), [&](size_t i) {
+    const auto uses = loop.operand(i).uses();
+    return std::any_of(uses.begin(), uses.end(),
+                       [&](const Use& other) { return loop.Holds(*other.owner()->parent()); });
+  });
+}
+
 // Whether the body yields an argument at its own place, or else at another.
 bool YieldsArgument(const OpUse& use, bool at_own_place) {
   const Block& body = use.op().region(0).block();
   return std::ranges::any_of(BorrowedYields(body), [&](size_t i) {
     const bool is_own =
         i > 0 && i <= body.args().size() && body.last()->operand(i) == body.args()[i - 1];
-    return is_own == at_own_place;
+    return body.last()->operand(i).is_argument() && is_own == at_own_place;
   });
 }
 
@@ -113,8 +122,8 @@ Forms StructureForms() {
       {"unlike-sides", "if select_input", "where its sides differ in shape", ChoosesBetweenShapes},
       {"weight-inside", "if", "where a side reads a weight",
        [](const OpUse& use) { return !WeightReadings(use.op()).empty(); }},
-      {"shared-start", "while", "where it reads the first value of a variable in two ways",
-       [](const OpUse& use) { return !SharedFirstValues(use.op()).empty(); }},
+      {"shared-start", "while", "where its body reads the first value of a variable",
+       ReadsFirstValue},
       {"idle-variable", "while", "where a variable stays as it is",
        [](const OpUse& use) { return YieldsArgument(use, true); }},
       {"handed-variable", "while", "where a variable takes the value of another",

@@ -150,7 +150,8 @@ Results ComputeFirstIn(Rewriter& e, std::initializer_list<DataType> dtypes, Data
 Results InInt32(Rewriter& e) {
   if (e.op().num_results() == 0 || HasLargeConstant(e, kInt64, INT32_MAX)) return {};
   Results results = ComputeFirstIn(e, {kInt64, kInt16, kInt8, kUInt8}, kInt32);
-  return results.empty() && OnlyPicksElements(e.spec()) ? ComputeFirstIn(e, {kBool}, kInt32)
+  const bool takes_bits = OnlyPicksElements(e.spec()) || IsOneOf(e.spec().short_name(), "add multiply");
+  return results.empty() && takes_bits ? ComputeFirstIn(e, {kBool}, kInt32)
                                                         : results;
 }
 
