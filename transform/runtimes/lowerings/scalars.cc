@@ -84,7 +84,7 @@ bool TakesVectorAlike(const Rewriter& e) {
   return !IsScalar(index.type()) &&
          IsAmong(e.spec().type_rule.name,
                  "same copy scale rounding broadcast arithmetic add_n along expand tile arange "
-                 "batch_size_like fixed reduce sum arg_reduce topk");
+                 "interpolate batch_size_like fixed reduce sum arg_reduce topk");
 }
 
 bool IsWritten(const Rewriter& e, Value value) {
