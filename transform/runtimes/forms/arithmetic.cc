@@ -1,5 +1,6 @@
 // Uses of elementwise ops, reductions and products that some runtime gets wrong.
 #include <algorithm>
+#include <cmath>
 
 #include "ir/base/dtypes.h"
 #include "transform/engine/constants.h"
@@ -34,6 +35,17 @@ bool FollowsArithmetic(const OpUse& use) {
   return name == "add" || name == "subtract" || name == "multiply";
 }
 
+// Vector instructions take eight numbers at once, and may go by their logarithms.
+bool RaisesManyToWholePower(const OpUse& use) {
+  constexpr double kLanes = 8;
+  const auto exponent = use.Numbers("y");
+  double count = 1;
+  for (const int64_t size : DimsOfOperand(use, "x"))
+    count *= size == kDynamic ? kLanes : static_cast<double>(size);
+  return count >= kLanes && exponent && exponent->size() == 1 &&
+         exponent->front() == std::trunc(exponent->front());
+}
+
 }  // namespace
 
 Forms ArithmeticForms() {
@@ -48,6 +60,7 @@ Forms ArithmeticForms() {
        [](const OpUse& use) {
          return DimsOfOperand(use, "x").size() == 1 || DimsOfOperand(use, "y").size() == 1;
        }},
+      {"whole-power", "pow", "on negative numbers", RaisesManyToWholePower},
       {"steep", "leaky_relu", "where its slope is above 1",
        [](const OpUse& use) {
          const auto slope = use.Numbers("negative_slope");

@@ -49,13 +49,22 @@ bool ReadsFirstValue(const OpUse& use) {
   });
 }
 
+// To OpenVINO a copy is the tensor itself.
+Value BeforeCopies(Value value) {
+  while (value.defining_op() != nullptr && value.defining_op()->name() == structure::kCopy &&
+         value.defining_op()->num_operands() == 1)
+    value = value.defining_op()->operand(0);
+  return value;
+}
+
 // Whether the body yields an argument at its own place, or else at another.
 bool YieldsArgument(const OpUse& use, bool at_own_place) {
   const Block& body = use.op().region(0).block();
   return std::ranges::any_of(BorrowedYields(body), [&](size_t i) {
-    const bool is_own =
-        i > 0 && i <= body.args().size() && body.last()->operand(i) == body.args()[i - 1];
-    return body.last()->operand(i).is_argument() && is_own == at_own_place;
+    const Value source = BeforeCopies(body.last()->operand(i));
+    const bool is_own = i > 0 && i <= body.args().size() && source == body.args()[i - 1];
+    return at_own_place ? is_own && source == body.last()->operand(i)
+                        : source.is_argument() && !is_own;
   });
 }
 
@@ -91,7 +100,8 @@ std::vector<size_t> SharedFirstValues(const Operation& loop) {
 
 std::vector<size_t> BorrowedYields(const Block& body) {
   const Operation* const yield = structure::YieldOf(body);
-  const std::vector<Value> values = yield != nullptr ? yield->operands() : std::vector<Value>();
+  std::vector<Value> values = yield != nullptr ? yield->operands() : std::vector<Value>();
+  for (Value& value : values) value = BeforeCopies(value);
   std::vector<size_t> borrowed;
   for (size_t i = 0; i < values.size(); ++i) {
     if (values[i].type().is(TypeKind::kTensor) &&

@@ -287,8 +287,10 @@ ops:
     # out.size=zero: run/convolution/pool2d_no_place
   pow:
     dtypes: float32
+    except: form=whole-power
     # dtype=int32: run/math/pow_integers
     # dtype=int64: run/math/pow_small_int64
+    # form=whole-power: run/math/pow_many_negatives
   prelu:
     except: mode=element
     # mode=element: run/activation/prelu_element

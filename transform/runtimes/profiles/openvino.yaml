@@ -82,10 +82,9 @@ ops:
     # min=computed: run/math/clip_computed_bounds
   concat:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64, uint8
-    except: axis.dtype=int32, axis=computed, out.size=open-inner
+    except: axis.dtype=int32, axis=computed
     # axis.dtype=int32: run/manipulation/concat_fed_axis
     # axis=computed: run/manipulation/concat_fed_axis
-    # out.size=open-inner: run/manipulation/concat_fed_axis
   conv2d:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
     except: data_format=AnyLayout, dilations=changed padding_algorithm=SAME
@@ -421,14 +420,13 @@ ops:
   where:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   while:
-    except: inputs=one
-    # inputs=one: run/builtin/while_fibonacci
+    except: form=handed-variable
+    # form=handed-variable: run/builtin/while_fibonacci
   yolo_box:
     except: iou_aware=true
     # iou_aware=true: run/detection/yolo_box_iou_aware
 
 # No fact tells these failures from the passed cases:
-#   run/builtin/while_swaps
 #   run/control_flow/array_write_in_place
 #   run/control_flow/create_array_basic
 #   run/convolution/bilinear_interp_one_size_same

@@ -78,10 +78,9 @@ ops:
     dtypes: bool, float16, float32, float64, int32, int64
   concat:
     dtypes: bool, float16, float32, float64, int32, int64, uint8
-    except: axis.dtype=int32, axis=computed, out.size=open-inner
+    except: axis.dtype=int32, axis=computed
     # axis.dtype=int32: run/manipulation/concat_fed_axis
     # axis=computed: run/manipulation/concat_fed_axis
-    # out.size=open-inner: run/manipulation/concat_fed_axis
   conv2d:
     except: data_format=NHWC, dilations=changed padding_algorithm=SAME
     # data_format=NHWC: run/convolution/conv2d_nhwc
