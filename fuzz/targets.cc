@@ -12,6 +12,7 @@
 #include <sstream>
 #include <string>
 #include <string_view>
+#include <tuple>
 
 #include <fmt/format.h>
 #include <pirkit/analysis/compare.h>
@@ -183,7 +184,7 @@ void FuzzWeights(std::string_view bytes) {
   struct ScratchFile {
     std::filesystem::path path =
         std::filesystem::temp_directory_path() / fmt::format("pirkit-fuzz-{}", os::ProcessId());
-    ~ScratchFile() { os::Remove(path); }
+    ~ScratchFile() { std::ignore = os::Remove(path); }
   };
   const ScratchFile file;
   const Weights weights{file.path, model::ExpectedWeights(TakeProgram(bytes))};

@@ -1,6 +1,7 @@
 #include "model/new_folders.h"
 
 #include <system_error>
+#include <tuple>
 
 #include "ir/base/system/files.h"
 
@@ -24,7 +25,7 @@ NewFolders::NewFolders(const fs::path& file) {
 }
 
 NewFolders::~NewFolders() {
-  for (const fs::path& folder : made_) os::RemoveEmptyFolder(folder);
+  for (const fs::path& folder : made_) std::ignore = os::RemoveEmptyFolder(folder);
 }
 
 }  // namespace pir::model

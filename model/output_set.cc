@@ -4,6 +4,7 @@
 #include <ranges>
 #include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include <fmt/format.h>
@@ -127,7 +128,7 @@ class Transaction {
     for (const Replacement& step : steps_) folders.insert(FolderOf(step.fresh));
     for (const fs::path& folder : folders) {
       for (const fs::path& entry : EntriesOf(folder)) {
-        if (entry.filename().string().starts_with(prefix)) os::Remove(entry);
+        if (entry.filename().string().starts_with(prefix)) std::ignore = os::Remove(entry);
       }
     }
   }

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <thread>
+#include <tuple>
 
 #include <gtest/gtest.h>
 
@@ -41,7 +42,7 @@ class ScratchTest : public testing::Test {
       std::this_thread::sleep_for(std::chrono::milliseconds(5));
     }
     const int status = std::stoi(Get(".status"));
-    os::Remove(folder / ".status");
+    std::ignore = os::Remove(folder / ".status");
     output = Get("output");
     return status;
   }

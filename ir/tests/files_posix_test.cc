@@ -16,6 +16,7 @@ TEST(PosixFiles, APipeIsReadAndWrittenInPlace) {
   const std::string bytes(300'000, 'x');
   const auto writer = std::async(std::launch::async, [&] { WriteFile(pipe, bytes); });
   EXPECT_EQ(ReadFile(pipe), bytes);
+  writer.wait();
   EXPECT_TRUE(std::filesystem::is_fifo(pipe));
   std::filesystem::remove_all(pipe.parent_path());
 }

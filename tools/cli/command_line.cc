@@ -4,6 +4,7 @@
 #include <new>
 #include <sstream>
 #include <system_error>
+#include <tuple>
 #include <utility>
 
 #include <fmt/format.h>
@@ -156,7 +157,7 @@ void WriteOut(std::string_view text) {
   }
 }
 
-void WriteErr(std::string_view text) { os::Print(os::Stream::kErrors, text); }
+void WriteErr(std::string_view text) { std::ignore = os::Print(os::Stream::kErrors, text); }
 
 void Report(std::span<const Diagnostic> diagnostics) {
   for (const Diagnostic& diagnostic : diagnostics) WriteErr(diagnostic.ToString() + '\n');

@@ -251,7 +251,8 @@ Results TakeBranch(Rewriter& e, Sweep& sweep) {
 void TakeInput(Rewriter& e, Sweep& sweep) {
   const Operation& op = e.op();
   const std::optional<double> choice = ChoiceOf(sweep, op);
-  if (!choice || !(*choice >= 0 && *choice + 1 < op.num_operands())) return;
+  const bool is_valid = choice && *choice >= 0 && *choice + 1 < op.num_operands();
+  if (!is_valid) return;
   const Value source = op.operand(1 + static_cast<size_t>(*choice));
   if (MayCopy(sweep, op.result(0), source)) sweep.Replace(e, {CopyAs(e, op.result(0), source)});
 }

@@ -1,5 +1,6 @@
 // What needs no call of its own on any system.
 #include <random>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -14,8 +15,8 @@ std::filesystem::path PassingName(const std::filesystem::path& beside) {
 }
 
 Draft::~Draft() {
-  file_.Close();
-  if (!temporary_.empty()) Remove(temporary_);
+  std::ignore = file_.Close();
+  if (!temporary_.empty()) std::ignore = Remove(temporary_);
 }
 
 std::string Exit::ToString() const {

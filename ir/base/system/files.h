@@ -10,6 +10,7 @@
 #include <span>
 #include <string_view>
 #include <system_error>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -47,7 +48,7 @@ class File {
     std::swap(handle_, other.handle_);
     return *this;
   }
-  ~File() { Close(); }
+  ~File() { std::ignore = Close(); }
 
   Handle handle() const { return handle_; }
   bool is_open() const { return handle_ != kNoHandle; }

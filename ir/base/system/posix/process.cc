@@ -10,6 +10,7 @@
 #include <cctype>
 #include <csignal>
 #include <mutex>
+#include <tuple>
 
 #include "ir/base/system/posix/calls.h"
 
@@ -34,7 +35,7 @@ struct Pipe {
     char buffer[1 << 16];
     const ssize_t count =
         Retry([&] { return read(DescriptorOf(read_end), buffer, sizeof buffer); });
-    if (count <= 0) read_end.Close();
+    if (count <= 0) std::ignore = read_end.Close();
     if (count > 0) text.append(buffer, static_cast<size_t>(count));
     return count > 0;
   }
@@ -104,8 +105,8 @@ Process::Process(const std::vector<std::string>& arguments) : state_(std::make_u
                         {DescriptorOf(state.input.read_end), DescriptorOf(state.output.write_end),
                          DescriptorOf(state.errors.write_end)});
   // Our copy of the input's read end stays open, so that writing never raises SIGPIPE.
-  state.output.write_end.Close();
-  state.errors.write_end.Close();
+  std::ignore = state.output.write_end.Close();
+  std::ignore = state.errors.write_end.Close();
   fcntl(DescriptorOf(state.input.write_end), F_SETFL, O_NONBLOCK);
 }
 
@@ -125,7 +126,7 @@ bool Process::Pump(std::string_view& input, std::string& output, std::string& er
   return watched[1].revents != 0 && state_->output.ReadSome(output);
 }
 
-void Process::CloseInput() { state_->input.write_end.Close(); }
+void Process::CloseInput() { std::ignore = state_->input.write_end.Close(); }
 
 bool Process::has_closed_output() const { return !state_->output.read_end.is_open(); }
 
