@@ -31,7 +31,7 @@ def verdict_of(answer: Answer, problem: str, forecast: dict[str, Any]) -> tuple[
     """`forecast` is the runtime's entry in `info`. The text says what is amiss with the notice."""
     status, said = answer
     is_warned, is_ruled_out = "warning:" in said, forecast["runs"] == "no"
-    is_foretold = is_ruled_out or bool(forecast["warnings"])
+    is_foretold = is_ruled_out or bool(forecast.get("warnings"))
     if status not in (0, 1):
         return Verdict.BROKEN, f"convert ended with status {status}"
     if status == 1:
@@ -91,7 +91,7 @@ class Fitter(Judge):
         if done.returncode == 0:
             problem = self.problem(output, model, runtime, folder / "run.log")
         verdict, amiss = verdict_of((done.returncode, said), problem, forecast)
-        is_called_fit = forecast["runs"] == "as-is" and not forecast["warnings"]
+        is_called_fit = forecast["runs"] == "as-is" and not forecast.get("warnings")
         if is_called_fit and (found := self.problem(model, model, runtime, folder / "as-is.log")):
             verdict, amiss = Verdict.BROKEN, f"info says that it runs as it is, but: {found}"
         detail = "\n".join(filter(None, [problem, amiss, said, f"see {folder}"]))
