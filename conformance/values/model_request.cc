@@ -51,6 +51,8 @@ model::Encoding EncodeFaithfully(const Program& program, Release release, std::s
   model::Encoding encoding =
       format == "json" ? AsJson(program, release) : model::Encode(program, Format::kLegacy, {});
   for (const Diagnostic& note : encoding.notes) {
+    // These two warn only of Paddle's predictor with oneDNN. The file itself is faithful.
+    if (note.rule == "resize-sampling" || note.rule == "pool-windows") continue;
     if (note.severity != Severity::kNote) throw Error(note.message);
   }
   return encoding;
