@@ -17,6 +17,8 @@ ops:
     # dtype=int64: run/math/copysign_integers
   add:
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
+    except: form=row-after-conv
+    # form=row-after-conv: run/patterns/chain_conv_add_row
   anchor_generator:
   arange:
   argmax:
@@ -38,15 +40,13 @@ ops:
   assign_value:
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   batch_norm:
-    except: data_format=NHWC, mean_out=used, momentum=changed, variance_out=used, trainable_statistics=true
+    except: form=batch-statistics, data_format=NHWC
+    # form=batch-statistics: run/nn/batch_norm_running_statistics
     # data_format=NHWC: run/nn/batch_norm_rank3_nhwc
-    # mean_out=used: run/nn/batch_norm_running_statistics
-    # momentum=changed: run/nn/batch_norm_running_statistics
-    # variance_out=used: run/nn/batch_norm_running_statistics
-    # trainable_statistics=true: run/nn/batch_norm_trainable_statistics
   bilinear_interp:
-    except: scale=unequal, interp_method=nearest, scale_tensor=given, out_size.dtype=int32 scale=changed
-    # scale=unequal: run/convolution/bilinear_interp_one_size_same
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
+    except: form=uneven-scale, interp_method=nearest, scale_tensor=given, out_size.dtype=int32 scale=changed
+    # form=uneven-scale: run/convolution/bilinear_interp_halved_open_size
     # interp_method=nearest: run/convolution/bilinear_interp_as_nearest
     # scale_tensor=given: run/convolution/bilinear_interp_scale_tensor
     # out_size.dtype=int32 scale=changed: run/convolution/bilinear_interp_scale_and_out_size
@@ -81,7 +81,7 @@ ops:
     # shape=unequal: run/manipulation/crop_open_size
   cumsum:
   data:
-    dtypes: bool, float32, int32, int64
+    dtypes: bool, float32, int32, int64, uint8
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   depthwise_conv2d:
   distribute_fpn_proposals:
@@ -112,7 +112,9 @@ ops:
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   flatten:
   flip:
+    dtypes: float32, int64
     except: axis=empty
+    # dtype=int32: run/manipulation/flip_int32_rows
     # axis=empty: run/manipulation/flip_no_axis
   floor:
   floor_divide:
@@ -127,10 +129,12 @@ ops:
     except: value=computed
     # value=computed: run/manipulation/full_like_fed_value
   full_with_tensor:
+    dtypes: bool, float32, int32, int64
     except: form=converted-value
     # form=converted-value: run/manipulation/full_with_tensor_converts
   gather:
   gather_nd:
+    dtypes: bool, float32, int32, int64
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   gather_tree:
   gelu:
@@ -149,12 +153,14 @@ ops:
     # form=stretched-comparison: run/math/greater_than_basic
   grid_sample:
     ranks: 1, 2, 3, 4, 6, 7, 8, 9
+    except: form=single-line
+    # form=single-line: run/nn/grid_sample_one_row
     # rank=5: run/nn/grid_sample_volume
   group_norm:
-    ranks: 1, 2, 4, 5, 6, 7, 8, 9
-    except: data_format=NHWC, bias=absent, x.rank=3, y.rank=3, x.rank=2, y.rank=2
+    ranks: 1, 2, 4, 6, 7, 8, 9
+    except: data_format=NHWC, x.rank=3, y.rank=3, x.rank=2, y.rank=2
+    # rank=5: run/nn/group_norm_rank5
     # data_format=NHWC: run/nn/group_norm_nhwc
-    # bias=absent: run/nn/group_norm_plain
     # rank=3: run/nn/group_norm_plain
     # x.rank=3: run/nn/group_norm_plain
     # y.rank=3: run/nn/group_norm_plain
@@ -173,12 +179,10 @@ ops:
   index_select:
   instance_norm:
     ranks: 1, 2, 4, 5, 6, 7, 8, 9
-    except: saved_mean=used, saved_variance=used, bias=absent, scale=absent, x.rank=3, y.rank=3
+    except: saved_mean=used, saved_variance=used, x.rank=3, y.rank=3
     # saved_mean=used: run/nn/instance_norm_statistics
     # saved_variance=used: run/nn/instance_norm_statistics
-    # bias=absent: run/nn/instance_norm_plain
     # rank=3: run/nn/instance_norm_plain
-    # scale=absent: run/nn/instance_norm_plain
     # x.rank=3: run/nn/instance_norm_plain
     # y.rank=3: run/nn/instance_norm_plain
   inverse:
@@ -234,6 +238,11 @@ ops:
   max:
     ranks: 1, 2, 3, 4, 6, 7, 8, 9
     # rank=5: run/reduction/max_rank_five
+  max_pool2d_with_index:
+    dtypes: float32, int64
+    except: form=sliding-indices
+    # form=sliding-indices: run/convolution/max_pool2d_with_index_basic
+    # dtype=int32: run/convolution/max_pool2d_with_index_adaptive
   maximum:
   mean:
     dtypes: float32, int32
@@ -252,6 +261,8 @@ ops:
   multiply:
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   nearest_interp:
+    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    # rank=5: run/convolution/nearest_interp_volume
   nonzero:
     dtypes: bool, float32, int32, int64
   norm:
@@ -273,17 +284,18 @@ ops:
     dtypes: float32, int32
     # dtype=int64: run/manipulation/pad_integers
   pad3d:
-    except: form=depth, pad_value=changed
-    # form=depth: run/manipulation/pad3d_circular_depth
+    dtypes: float32
+    except: pad_value=changed
+    # dtype=int32: run/manipulation/pad3d_circular_depth
+    # dtype=int64: run/manipulation/pad3d_int64_rows
     # pad_value=changed: run/manipulation/pad3d_channels_last
   pixel_shuffle:
     except: data_format=NHWC
     # data_format=NHWC: run/nn/pixel_shuffle_channels_last
   pool2d:
-    except: kernel_size.dtype=int64, kernel_size=computed, out.size=open-inner, out.size=zero
+    except: kernel_size.dtype=int64, kernel_size=computed, out.size=zero
     # kernel_size.dtype=int64: run/convolution/pool2d_fed_kernel
     # kernel_size=computed: run/convolution/pool2d_fed_kernel
-    # out.size=open-inner: run/convolution/pool2d_fed_kernel
     # out.size=zero: run/convolution/pool2d_no_place
   pow:
     dtypes: float32
@@ -317,11 +329,21 @@ ops:
     # out.rank=0: run/manipulation/reshape_to_rank_0
     # shape=empty: run/manipulation/reshape_to_rank_0
   reverse:
+  rnn:
+    dtypes: float32, uint8
+    except: form=states-of-layers, state=used, mode=RNN_RELU, mode=RNN_TANH
+    # form=states-of-layers: run/nn/rnn_bidirectional_layers
+    # dtype=int32: run/nn/rnn_empty_sequence
+    # dtype=int64: run/nn/rnn_lstm_lengths_outputs
+    # state=used: run/nn/rnn_basic
+    # mode=RNN_RELU: run/nn/rnn_relu_outputs
+    # mode=RNN_TANH: run/nn/rnn_open_length
   roi_align:
   roll:
-    dtypes: float32, int32
+    dtypes: float32
     except: axis=empty
     # dtype=int64: run/manipulation/roll_backward
+    # dtype=int32: run/manipulation/roll_int32_rows
     # axis=empty: run/manipulation/roll_flat
   rsqrt:
   scale:
@@ -329,20 +351,18 @@ ops:
     except: scale=computed
     # scale=computed: run/math/scale_fed
   scatter_nd_add:
-    except: out.dtype=int64, updates.dtype=int64, x.dtype=int64
-    # out.dtype=int64: run/manipulation/scatter_nd_add_batched
-    # updates.dtype=int64: run/manipulation/scatter_nd_add_batched
-    # x.dtype=int64: run/manipulation/scatter_nd_add_batched
+    except: out.rank=1, x.rank=1
+    # out.rank=1: run/manipulation/scatter_nd_add_batched
+    # x.rank=1: run/manipulation/scatter_nd_add_batched
   select_input:
   sequence_mask:
   sequence_pool:
   set_value:
   set_value_with_tensor:
-    dtypes: float32, int32
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
-    except: form=long-values
-    # dtype=int64: run/manipulation/set_value_with_tensor_scalar
+    except: form=long-values, decrease_axes=empty rank=0
     # form=long-values: run/manipulation/set_value_with_tensor_leading_ones
+    # decrease_axes=empty rank=0: run/manipulation/set_value_with_tensor_one_number
   shape:
     dtypes: bool, float32, int32, int64
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
@@ -365,8 +385,9 @@ ops:
     # sections.dtype=int64: run/manipulation/split_fed_sections
     # sections=computed: run/manipulation/split_fed_sections
   split_with_num:
-    dtypes: float32, int64
-    # dtype=int32: run/manipulation/split_with_num_fed_axis
+    except: axis.dtype=int32, axis=computed
+    # axis.dtype=int32: run/manipulation/split_with_num_fed_axis
+    # axis=computed: run/manipulation/split_with_num_fed_axis
   sqrt:
   square:
     dtypes: float32
@@ -382,11 +403,10 @@ ops:
   stack:
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   strided_slice:
-    except: form=odd-backward, ends.dtype=int32, ends=list, out.size=open, starts.dtype=int32, starts=list, out.size=zero
+    except: form=odd-backward, ends.dtype=int32, ends=list, starts.dtype=int32, starts=list, out.size=zero
     # form=odd-backward: run/manipulation/strided_slice_backward_far_start
     # ends.dtype=int32: run/manipulation/strided_slice_fed
     # ends=list: run/manipulation/strided_slice_fed
-    # out.size=open: run/manipulation/strided_slice_fed
     # starts.dtype=int32: run/manipulation/strided_slice_fed
     # starts=list: run/manipulation/strided_slice_fed
     # out.size=zero: run/manipulation/strided_slice_empty
@@ -409,22 +429,24 @@ ops:
   tile:
     dtypes: bool, float32, int32, int64
   topk:
-    except: indices.size=open, k.dtype=int32, k=computed, out.dtype=int64, out.size=open, x.dtype=int64, largest=false
-    # indices.size=open: run/math/topk_fed
-    # k.dtype=int32: run/math/topk_fed
-    # k=computed: run/math/topk_fed
-    # out.dtype=int64: run/math/topk_fed
-    # out.size=open: run/math/topk_fed
-    # x.dtype=int64: run/math/topk_fed
+    dtypes: float32, int64
+    except: out.dtype=int64, x.dtype=int64, largest=false
+    # dtype=int32: run/manipulation/topk_int32_rows
+    # out.dtype=int64: run/manipulation/topk_int64_rows
+    # x.dtype=int64: run/manipulation/topk_int64_rows
     # largest=false: run/math/topk_smallest
   transpose:
   tril:
-    dtypes: float32, int32
+    dtypes: float32
     # dtype=int64: run/manipulation/tril_below
+    # dtype=int32: run/manipulation/tril_int32_rows
   triu:
-    dtypes: float32, int32
+    dtypes: float32
+    # dtype=int32: run/manipulation/triu_int32_rows
     # dtype=int64: run/manipulation/triu_below
   unbind:
+    dtypes: float32, int64
+    # dtype=int32: run/manipulation/unbind_int32_rows
   unfold:
   unique:
     dtypes: float32, int64
@@ -445,9 +467,9 @@ ops:
   while:
     dtypes: bool, float32, int32, int64
   yolo_box:
-    except: iou_aware=true, class_num=changed
+    except: form=oblong-grid, iou_aware=true
+    # form=oblong-grid: run/detection/yolo_box_anchors_and_classes
     # iou_aware=true: run/detection/yolo_box_iou_aware
-    # class_num=changed: run/detection/yolo_box_anchors_and_classes
 
 # No fact tells these failures from the passed cases:
 #   run/control_flow/array_length_of_branch_result
@@ -458,7 +480,3 @@ ops:
 #   run/manipulation/reshape_empty_kept_zero
 #   run/manipulation/reshape_empty_open_size
 #   run/math/floor_divide_float_signs
-#   run/nn/batch_norm_training
-#   run/nn/batch_norm_training_one_element
-#   run/nn/grid_sample_one_row
-#   run/patterns/chain_conv_add_row

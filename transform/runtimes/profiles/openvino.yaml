@@ -41,25 +41,22 @@ ops:
     # dtype=int32: run/math/atan2_integers
   batch_norm:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
-    except: data_format=NHWC, mean_out=used, momentum=changed, variance_out=used, trainable_statistics=true
+    except: form=batch-statistics, data_format=NHWC
+    # form=batch-statistics: run/nn/batch_norm_running_statistics
     # data_format=NHWC: run/nn/batch_norm_rank3_nhwc
-    # mean_out=used: run/nn/batch_norm_running_statistics
-    # momentum=changed: run/nn/batch_norm_running_statistics
-    # variance_out=used: run/nn/batch_norm_running_statistics
-    # trainable_statistics=true: run/nn/batch_norm_trainable_statistics
   bicubic_interp:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
-    except: data_format=NHWC, scale_tensor=given, out_h=one, out_w=one
+    except: form=one-pixel, data_format=NHWC, scale_tensor=given
+    # form=one-pixel: run/convolution/bicubic_interp_one_pixel
     # data_format=NHWC: run/convolution/bicubic_interp_nhwc
     # scale_tensor=given: run/convolution/bicubic_interp_scale_tensor
-    # out_h=one: run/convolution/bicubic_interp_one_pixel
-    # out_w=one: run/convolution/bicubic_interp_one_pixel
   bilinear_interp:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
-    except: interp_method=nearest, scale_tensor=given, out_w=one, out_size.dtype=int32 scale=changed
+    except: form=one-pixel, form=idle-scale, interp_method=nearest, scale_tensor=given, out_size.dtype=int32 scale=changed
+    # form=one-pixel: run/convolution/bilinear_interp_one_pixel
+    # form=idle-scale: run/convolution/bilinear_interp_one_size_same
     # interp_method=nearest: run/convolution/bilinear_interp_as_nearest
     # scale_tensor=given: run/convolution/bilinear_interp_scale_tensor
-    # out_w=one: run/convolution/bilinear_interp_one_pixel
     # out_size.dtype=int32 scale=changed: run/convolution/bilinear_interp_scale_and_out_size
   bmm:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
@@ -87,15 +84,14 @@ ops:
     # axis=computed: run/manipulation/concat_fed_axis
   conv2d:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
-    except: data_format=AnyLayout, dilations=changed padding_algorithm=SAME
+    except: form=dilated-same, data_format=AnyLayout
+    # form=dilated-same: run/convolution/conv2d_same_dilated
     # data_format=AnyLayout: run/convolution/conv2d_any_layout
-    # dilations=changed padding_algorithm=SAME: run/convolution/conv2d_same_dilated
   conv2d_transpose:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
-    except: output_padding=changed, output_padding=unequal, output_size=unequal, padding_algorithm=SAME
-    # output_padding=changed: run/convolution/conv2d_transpose_output_padding
-    # output_padding=unequal: run/convolution/conv2d_transpose_output_padding
-    # output_size=unequal: run/convolution/conv2d_transpose_output_size
+    except: form=output-padding, form=output-size, padding_algorithm=SAME
+    # form=output-padding: run/convolution/conv2d_transpose_open_size
+    # form=output-size: run/convolution/conv2d_transpose_output_size
     # padding_algorithm=SAME: run/convolution/conv2d_transpose_same
   cos:
   create_array:
@@ -107,8 +103,9 @@ ops:
   depthwise_conv2d:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   depthwise_conv2d_transpose:
-    except: strides=changed, data_format=NHWC, padding_algorithm=SAME
-    # strides=changed: run/convolution/depthwise_conv2d_transpose_output_size
+    except: form=output-padding, form=output-size, data_format=NHWC, padding_algorithm=SAME
+    # form=output-padding: run/convolution/depthwise_conv2d_transpose_strides
+    # form=output-size: run/convolution/depthwise_conv2d_transpose_output_size
     # data_format=NHWC: run/convolution/depthwise_conv2d_transpose_nhwc_same
     # padding_algorithm=SAME: run/convolution/depthwise_conv2d_transpose_nhwc_same
   dequantize_linear:
@@ -225,11 +222,9 @@ ops:
   matrix_nms:
   max:
   max_pool2d_with_index:
-    except: strides=changed, global_pooling=true, mask.size=zero, out.size=zero
-    # strides=changed: run/convolution/max_pool2d_with_index_basic
-    # global_pooling=true: run/convolution/max_pool2d_with_index_global
-    # mask.size=zero: run/convolution/max_pool2d_with_index_no_place
-    # out.size=zero: run/convolution/max_pool2d_with_index_no_place
+    except: form=sliding-indices, form=one-line
+    # form=sliding-indices: run/convolution/max_pool2d_with_index_basic
+    # form=one-line: run/convolution/max_pool2d_with_index_adaptive_row
   max_pool3d_with_index:
     except: global_pooling=true
     # global_pooling=true: run/convolution/max_pool3d_with_index_global
@@ -250,6 +245,12 @@ ops:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   nearest_interp:
     dtypes: bfloat16, bool, float16, float32, int32, int64, uint8
+    ranks: 0, 1, 2, 3, 4, 6, 7, 8, 9
+    except: form=rounded-pixel, form=shrinks, scale_tensor=given
+    # form=rounded-pixel: run/convolution/nearest_interp_int64_sizes
+    # form=shrinks: run/convolution/nearest_interp_down
+    # rank=5: run/convolution/nearest_interp_volume
+    # scale_tensor=given: run/convolution/nearest_interp_one_scale_tensor
   nonzero:
   not_equal:
   one_hot:
@@ -257,27 +258,31 @@ ops:
     except: asvector=true
     # asvector=true: run/reduction/p_norm_asvector
   pad3d:
-    except: mode=circular, out.size=open, out.size=open-inner, paddings.dtype=int32, paddings=computed
+    dtypes: bfloat16, bool, float16, float32, int32
+    except: mode=circular, paddings.dtype=int32, paddings=computed, dtype=int32 data_format=NCDHW
+    # dtype=int64: run/manipulation/pad3d_int64_rows
     # mode=circular: run/manipulation/pad3d_circular
-    # out.size=open: run/manipulation/pad3d_fed_widths
-    # out.size=open-inner: run/manipulation/pad3d_fed_widths
     # paddings.dtype=int32: run/manipulation/pad3d_fed_widths
     # paddings=computed: run/manipulation/pad3d_fed_widths
+    # dtype=int32 data_format=NCDHW: run/manipulation/pad3d_int32_rows
   partial_concat:
   partial_sum:
     except: length=negative
     # length=negative: run/math/partial_sum_to_end
   pool2d:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
-    except: out.size=open, out.size=zero, x.size=zero, adaptive=true pooling_type=max, exclusive=false paddings=unequal
-    # out.size=open: run/convolution/pool2d_adaptive_to_one_row
+    except: form=one-line, form=uneven-padding, form=overhang, kernel_size.dtype=int64, kernel_size=computed, out.size=zero, x.size=zero, adaptive=true pooling_type=max
+    # form=one-line: run/convolution/pool2d_adaptive_even_row
+    # form=uneven-padding: run/convolution/pool2d_four_paddings_inclusive
+    # form=overhang: run/convolution/pool2d_ceil_inclusive
+    # kernel_size.dtype=int64: run/convolution/pool2d_fed_kernel
+    # kernel_size=computed: run/convolution/pool2d_fed_kernel
     # out.size=zero: run/convolution/pool2d_no_place
     # x.size=zero: run/convolution/pool2d_empty_old
     # adaptive=true pooling_type=max: run/convolution/pool2d_adaptive_max
-    # exclusive=false paddings=unequal: run/convolution/pool2d_four_paddings_inclusive
   pool3d:
-    except: adaptive=true
-    # adaptive=true: run/convolution/pool3d_adaptive
+    except: form=one-line
+    # form=one-line: run/convolution/pool3d_adaptive
   pow:
   prior_box:
     except: step_w=changed
@@ -299,29 +304,42 @@ ops:
   reverse:
   rnn:
     dtypes: bfloat16, bool, float16, float32, int32, int64, uint8
-    except: mode=GRU, dropout_prob=changed, mode=RNN_RELU, mode=RNN_TANH
+    except: mode=GRU, mode=RNN_RELU, form=states-of-layers, mode=RNN_TANH
     # mode=GRU: run/nn/rnn_gru
-    # dropout_prob=changed: run/nn/rnn_dropout_in_test
     # mode=RNN_RELU: run/nn/rnn_relu
+    # form=states-of-layers: run/nn/rnn_dropout_in_test
     # mode=RNN_TANH: run/nn/rnn_basic
   roi_align:
+    except: form=several-images
+    # form=several-images: run/detection/roi_align_aligned_images
   roll:
   rsqrt:
   scale:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   scatter:
     ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    except: index.size=open, out.size=open, out.size=open-inner, updates.size=open, updates.size=open-inner, x.size=open, x.size=open-inner
     # rank=0: run/manipulation/scatter_scalar_index
+    # index.size=open: run/manipulation/scatter_narrow_index
+    # out.size=open: run/manipulation/scatter_narrow_index
+    # out.size=open-inner: run/manipulation/scatter_narrow_index
+    # updates.size=open: run/manipulation/scatter_narrow_index
+    # updates.size=open-inner: run/manipulation/scatter_narrow_index
+    # x.size=open: run/manipulation/scatter_narrow_index
+    # x.size=open-inner: run/manipulation/scatter_narrow_index
   scatter_nd_add:
   select_input:
     except: form=unlike-sides
     # form=unlike-sides: run/builtin/select_input_other_shapes
   set_value:
     dtypes: bfloat16, float16, float32, int32
-    except: form=back-to-first, axes=empty, ends=empty, starts=empty, steps=empty, ends.dtype=int32, ends=list, starts.dtype=int32, starts=list, steps.dtype=int64, steps=computed, none_axes=changed, ends.dtype=int32, ends=list, starts.dtype=int32, starts=list, steps=negative values=unequal
+    except: form=back-to-first, form=end-past-axis, form=from-open-end, form=short-values, axes=empty, ends=empty, starts=empty, steps=empty, ends.dtype=int32, ends=list, starts.dtype=int32, starts=list, steps.dtype=int64, steps=computed, none_axes=changed, ends.dtype=int32, ends=list, starts.dtype=int32, starts=list, steps=negative values=unequal
     # form=back-to-first: run/manipulation/set_value_end_minus_one_old
+    # form=end-past-axis: run/manipulation/set_value_end_past_axis
+    # form=from-open-end: run/manipulation/set_value_open_from_end
+    # form=short-values: run/manipulation/set_value_last_of_three_axes
+    # dtype=int64: run/manipulation/set_value_int64_rows
     # dtype=bool: run/manipulation/set_value_bool
-    # dtype=int64: run/manipulation/set_value_negative_bounds
     # axes=empty: run/manipulation/set_value_no_axes
     # ends=empty: run/manipulation/set_value_no_axes
     # starts=empty: run/manipulation/set_value_no_axes
@@ -339,13 +357,20 @@ ops:
     # starts=list: run/builtin/while_writes_rows
     # steps=negative values=unequal: run/manipulation/set_value_backward
   set_value_with_tensor:
-    except: form=back-to-first, form=long-values, ends.dtype=int32, ends=list, starts.dtype=int32, starts=list, none_axes=changed
+    except: form=back-to-first, form=long-values, form=end-past-axis, form=from-open-end, form=short-values, ends.dtype=int32, ends=list, starts.dtype=int32, starts=list, axes=empty, ends=empty, starts=empty, steps=empty, none_axes=changed
     # form=back-to-first: run/manipulation/set_value_with_tensor_backward
     # form=long-values: run/manipulation/set_value_with_tensor_leading_ones
+    # form=end-past-axis: run/manipulation/set_value_with_tensor_end_past_axis
+    # form=from-open-end: run/manipulation/set_value_with_tensor_open_last
+    # form=short-values: run/manipulation/set_value_with_tensor_last_of_three_axes
     # ends.dtype=int32: run/manipulation/set_value_with_tensor_last_element
     # ends=list: run/manipulation/set_value_with_tensor_last_element
     # starts.dtype=int32: run/manipulation/set_value_with_tensor_last_element
     # starts=list: run/manipulation/set_value_with_tensor_last_element
+    # axes=empty: run/manipulation/set_value_with_tensor_whole
+    # ends=empty: run/manipulation/set_value_with_tensor_whole
+    # starts=empty: run/manipulation/set_value_with_tensor_whole
+    # steps=empty: run/manipulation/set_value_with_tensor_whole
     # none_axes=changed: run/manipulation/set_value_with_tensor_new_and_dropped_axes
   shape:
   share_data:
@@ -374,7 +399,8 @@ ops:
     # axis=computed: run/manipulation/squeeze_fed_axis
   stack:
   strided_slice:
-    except: form=back-to-first
+    except: starts=huge, form=back-to-first
+    # starts=huge: run/manipulation/strided_slice_reverse_open_size
     # form=back-to-first: run/manipulation/strided_slice_end_minus_one_old
   subtract:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
@@ -412,11 +438,14 @@ ops:
     # rank=3: run/manipulation/unique_last_axis_ties
     # x.rank=3: run/manipulation/unique_last_axis_ties
   unsqueeze:
-    except: form=unordered-axes, axis.dtype=int32, axis=computed
-    # form=unordered-axes: run/manipulation/unsqueeze_in_turn
+    except: axis.dtype=int32, axis=computed, form=unordered-axes
     # axis.dtype=int32: run/manipulation/unsqueeze_fed_axis
     # axis=computed: run/manipulation/unsqueeze_fed_axis
+    # form=unordered-axes: run/manipulation/unsqueeze_in_turn
   unstack:
+    except: x.size=open, x.size=open-inner
+    # x.size=open: run/manipulation/unstack_open
+    # x.size=open-inner: run/manipulation/unstack_open
   where:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   while:
@@ -429,12 +458,6 @@ ops:
 # No fact tells these failures from the passed cases:
 #   run/control_flow/array_write_in_place
 #   run/control_flow/create_array_basic
-#   run/convolution/bilinear_interp_one_size_same
-#   run/convolution/pool2d_nhwc_adaptive
-#   run/detection/generate_proposals_nothing
-#   run/detection/multiclass_nms3_score_threshold
 #   run/io/memcpy_d2h_basic
 #   run/manipulation/slice_last_element
 #   run/math/floor_divide_float_signs
-#   run/nn/batch_norm_training
-#   run/nn/batch_norm_training_one_element

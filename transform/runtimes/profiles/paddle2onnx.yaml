@@ -41,23 +41,23 @@ ops:
   atan:
   batch_norm:
     dtypes: bool, float16, float32, float64, int32, int64
-    except: data_format=NHWC, mean_out=used, momentum=changed, variance_out=used, saved_mean=used, saved_variance=used
+    except: data_format=NHWC, mean_out=used, variance_out=used, saved_mean=used, saved_variance=used, form=batch-statistics
     # data_format=NHWC: run/nn/batch_norm_nhwc
     # mean_out=used: run/nn/batch_norm_running_statistics
-    # momentum=changed: run/nn/batch_norm_running_statistics
     # variance_out=used: run/nn/batch_norm_running_statistics
     # saved_mean=used: run/nn/batch_norm_saved_statistics
     # saved_variance=used: run/nn/batch_norm_saved_statistics
+    # form=batch-statistics: run/nn/batch_norm_training
   bicubic_interp:
-    except: data_format=NHWC, out_h=one, out_w=one
+    except: form=one-pixel, data_format=NHWC
+    # form=one-pixel: run/convolution/bicubic_interp_one_pixel
     # data_format=NHWC: run/convolution/bicubic_interp_nhwc
-    # out_h=one: run/convolution/bicubic_interp_one_pixel
-    # out_w=one: run/convolution/bicubic_interp_one_pixel
   bilinear_interp:
-    except: data_format=NHWC, interp_method=nearest, out_w=one, out_size.dtype=int32 scale=changed
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
+    except: form=one-pixel, data_format=NHWC, interp_method=nearest, out_size.dtype=int32 scale=changed
+    # form=one-pixel: run/convolution/bilinear_interp_one_pixel
     # data_format=NHWC: run/convolution/bilinear_interp_nhwc
     # interp_method=nearest: run/convolution/bilinear_interp_as_nearest
-    # out_w=one: run/convolution/bilinear_interp_one_pixel
     # out_size.dtype=int32 scale=changed: run/convolution/bilinear_interp_scale_and_out_size
   bitwise_and:
   bitwise_not:
@@ -82,24 +82,23 @@ ops:
     # axis.dtype=int32: run/manipulation/concat_fed_axis
     # axis=computed: run/manipulation/concat_fed_axis
   conv2d:
-    except: data_format=NHWC, dilations=changed padding_algorithm=SAME
+    except: form=dilated-same, data_format=NHWC
+    # form=dilated-same: run/convolution/conv2d_same_dilated
     # data_format=NHWC: run/convolution/conv2d_nhwc
-    # dilations=changed padding_algorithm=SAME: run/convolution/conv2d_same_dilated
   conv2d_transpose:
     dtypes: bool, float16, float32, float64, int32, int64
-    except: data_format=NHWC, output_size=unequal, padding_algorithm=SAME
+    except: form=output-size, data_format=NHWC, padding_algorithm=SAME
+    # form=output-size: run/convolution/conv2d_transpose_output_size
     # data_format=NHWC: run/convolution/conv2d_transpose_nhwc
-    # output_size=unequal: run/convolution/conv2d_transpose_output_size
     # padding_algorithm=SAME: run/convolution/conv2d_transpose_same
   conv3d:
     except: data_format=NDHWC, data_format=NDHWC
     # data_format=NDHWC: run/convolution/conv3d_ndhwc
     # data_format=NDHWC: run/convolution/depthwise_conv3d_bias_settings
   conv3d_transpose:
-    except: data_format=NCDHW, output_size=changed, output_size=unequal
+    except: form=output-size, data_format=NCDHW
+    # form=output-size: run/convolution/conv3d_transpose_output_size
     # data_format=NCDHW: run/convolution/conv3d_transpose_basic
-    # output_size=changed: run/convolution/conv3d_transpose_output_size
-    # output_size=unequal: run/convolution/conv3d_transpose_output_size
   cos:
   cosh:
   cross_entropy_with_softmax:
@@ -124,19 +123,18 @@ ops:
     # data_format=NHWC: run/convolution/depthwise_conv2d_nhwc
     # data_format=NHWC: run/convolution/depthwise_conv2d_bias_settings
   depthwise_conv2d_transpose:
-    except: data_format=NHWC, padding_algorithm=SAME, dilations=changed, dilations=unequal, output_size=unequal, strides=unequal
+    except: form=output-size, data_format=NHWC, padding_algorithm=SAME
+    # form=output-size: run/convolution/depthwise_conv2d_transpose_output_size
     # data_format=NHWC: run/convolution/depthwise_conv2d_transpose_nhwc_same
     # padding_algorithm=SAME: run/convolution/depthwise_conv2d_transpose_nhwc_same
-    # dilations=changed: run/convolution/depthwise_conv2d_transpose_output_size
-    # dilations=unequal: run/convolution/depthwise_conv2d_transpose_output_size
-    # output_size=unequal: run/convolution/depthwise_conv2d_transpose_output_size
-    # strides=unequal: run/convolution/depthwise_conv2d_transpose_output_size
   divide:
     dtypes: bool, float16, float32, float64, int32, int64
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: dtype=float64 dtype=float32
     # dtype=float64 dtype=float32: run/math/divide_unlike_floats
   dropout:
+    except: mode=downscale_in_infer
+    # mode=downscale_in_infer: run/nn/dropout_downscale_float32
   einsum:
     dtypes: bool, float16, float32, float64, int32, int64
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
@@ -222,15 +220,19 @@ ops:
   grid_sample:
     dtypes: bool, float16, float32, float64, int32, int64
   group_norm:
-    ranks: 1, 3, 4, 5, 6, 7, 8, 9
-    except: data_format=NHWC, mean=used, variance=used, scale=absent, x.rank=2, y.rank=2
+    ranks: 1, 4, 6, 7, 8, 9
+    except: data_format=NHWC, mean=used, variance=used, x.rank=3, y.rank=3, x.rank=2, y.rank=2, bias=given scale=absent
+    # rank=5: run/nn/group_norm_rank5
     # data_format=NHWC: run/nn/group_norm_nhwc
     # mean=used: run/nn/group_norm_statistics
     # variance=used: run/nn/group_norm_statistics
-    # scale=absent: run/nn/group_norm_bias_only
+    # rank=3: run/nn/group_norm_plain
+    # x.rank=3: run/nn/group_norm_plain
+    # y.rank=3: run/nn/group_norm_plain
     # rank=2: run/nn/group_norm_rank2
     # x.rank=2: run/nn/group_norm_rank2
     # y.rank=2: run/nn/group_norm_rank2
+    # bias=given scale=absent: run/nn/group_norm_bias_only
   hardshrink:
   hardsigmoid:
   hardswish:
@@ -241,16 +243,14 @@ ops:
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   index_put:
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
-    except: form=in-place, out.dtype=bool, value.dtype=bool, x.dtype=bool, out.dtype=int64, value.dtype=int64, x.dtype=int64, indices.rank=2, dtype=bool dtype=int64
+    except: form=intricate-mask, form=in-place, out.dtype=bool, value.dtype=bool, x.dtype=bool, indices.rank=2, value.rank=2
+    # form=intricate-mask: run/manipulation/index_put_mask
     # form=in-place: run/manipulation/index_put_in_place
     # out.dtype=bool: run/manipulation/index_put_in_place
     # value.dtype=bool: run/manipulation/index_put_in_place
     # x.dtype=bool: run/manipulation/index_put_in_place
-    # out.dtype=int64: run/manipulation/index_put_row_mask
-    # value.dtype=int64: run/manipulation/index_put_row_mask
-    # x.dtype=int64: run/manipulation/index_put_row_mask
     # indices.rank=2: run/manipulation/index_put_broadcast_indices
-    # dtype=bool dtype=int64: run/manipulation/index_put_mask_and_list
+    # value.rank=2: run/manipulation/index_put_broadcast_indices
   index_sample:
   index_select:
   instance_norm:
@@ -305,6 +305,18 @@ ops:
     # form=with-vector: run/linalg/matmul_transposed_matrix_vector
     # dtype=float64 dtype=float32: run/linalg/matmul_promotes
   max:
+  max_pool2d_with_index:
+    dtypes: bool, float16, float32, int64
+    except: form=sliding-indices, form=uneven-windows
+    # form=sliding-indices: run/convolution/max_pool2d_with_index_basic
+    # form=uneven-windows: run/convolution/max_pool2d_with_index_open_size
+    # dtype=int32: run/convolution/max_pool2d_with_index_adaptive
+  max_pool3d_with_index:
+    dtypes: bool, float16, float32, int64
+    except: form=sliding-indices, form=uneven-windows
+    # form=sliding-indices: run/convolution/max_pool3d_with_index_basic
+    # form=uneven-windows: run/convolution/max_pool3d_with_index_overlapping
+    # dtype=int32: run/convolution/max_pool3d_with_index_adaptive
   maximum:
     except: dtype=int32 dtype=int64
     # dtype=int32 dtype=int64: run/math/maximum_unlike_integers
@@ -330,7 +342,8 @@ ops:
     dtypes: bool, float16, float32, float64, int32, int64
   nearest_interp:
     dtypes: bool, float16, float32, int32, int64, uint8
-    except: data_format=NHWC, scale=empty scale_tensor=given
+    except: form=rounded-pixel, data_format=NHWC, scale=empty scale_tensor=given
+    # form=rounded-pixel: run/convolution/nearest_interp_rounding
     # data_format=NHWC: run/convolution/nearest_interp_nhwc
     # scale=empty scale_tensor=given: run/convolution/nearest_interp_one_scale_tensor
   nonzero:
@@ -354,15 +367,18 @@ ops:
     # data_format=NHWC: run/nn/pixel_shuffle_channels_last
   pool2d:
     dtypes: bool, float16, float32, float64, int32, int64
-    except: data_format=NHWC, out.size=open, out.size=zero, adaptive=true pooling_type=max, ceil_mode=true strides=unequal, exclusive=false paddings=unequal
+    except: form=uneven-windows, form=uneven-padding, form=window-outside, data_format=NHWC, kernel_size.dtype=int64, kernel_size=computed, out.size=zero, adaptive=true pooling_type=max
+    # form=uneven-windows: run/convolution/pool2d_adaptive_larger
+    # form=uneven-padding: run/convolution/pool2d_four_paddings_inclusive
+    # form=window-outside: run/convolution/pool2d_window_outside
     # data_format=NHWC: run/convolution/pool2d_nhwc_adaptive
-    # out.size=open: run/convolution/pool2d_adaptive_to_one_row
+    # kernel_size.dtype=int64: run/convolution/pool2d_fed_kernel
+    # kernel_size=computed: run/convolution/pool2d_fed_kernel
     # out.size=zero: run/convolution/pool2d_no_place
     # adaptive=true pooling_type=max: run/convolution/pool2d_adaptive_max
-    # ceil_mode=true strides=unequal: run/convolution/pool2d_window_outside
-    # exclusive=false paddings=unequal: run/convolution/pool2d_four_paddings_inclusive
   pool3d:
-    except: data_format=NDHWC
+    except: form=uneven-windows, data_format=NDHWC
+    # form=uneven-windows: run/convolution/pool3d_adaptive_overlapping
     # data_format=NDHWC: run/convolution/pool3d_ndhwc
   pow:
     dtypes: bool, float16, float32
@@ -399,17 +415,16 @@ ops:
     except: form=in-place
     # form=in-place: run/manipulation/reshape_in_place
   rnn:
-    dtypes: bool, float16, float32, int64, uint8
-    except: num_layers=changed, is_bidirec=true, mode=RNN_RELU, mode=RNN_TANH
+    dtypes: bool, float16, float32, uint8
+    except: form=states-of-layers, mode=RNN_RELU, mode=RNN_TANH
+    # form=states-of-layers: run/nn/rnn_bidirectional_layers
     # dtype=int32: run/nn/rnn_empty_sequence
-    # num_layers=changed: run/nn/rnn_bidirectional_layers
-    # is_bidirec=true: run/nn/rnn_bidirectional
+    # dtype=int64: run/nn/rnn_lstm_lengths_outputs
     # mode=RNN_RELU: run/nn/rnn_relu
     # mode=RNN_TANH: run/nn/rnn_basic
   roi_align:
-    except: sampling_ratio=changed, spatial_scale=changed, aligned=false
-    # sampling_ratio=changed: run/detection/roi_align_outside
-    # spatial_scale=changed: run/detection/roi_align_spatial_scale
+    except: form=several-images, aligned=false
+    # form=several-images: run/detection/roi_align_aligned_images
     # aligned=false: run/detection/roi_align_basic
   roll:
     except: form=far-shift, axis=unequal, shifts.dtype=int64, shifts=computed
@@ -512,11 +527,9 @@ ops:
     # threshold=negative: run/activation/thresholded_relu_value
     # value=changed: run/activation/thresholded_relu_value
   tile:
-    dtypes: bool, float16, float32, int32
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=more-counts
-    # dtype=int64: run/manipulation/tile_more_counts
-    # form=more-counts: run/manipulation/tile_once
+    # form=more-counts: run/manipulation/tile_more_counts
   topk:
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   transpose:
@@ -561,11 +574,14 @@ ops:
     # form=shared-start: run/builtin/while_reads_first_value
     # form=variable-as-setting: run/builtin/while_reads_rows
   yolo_box:
-    except: iou_aware=true
+    except: boxes.size=open, img_size.size=open, scores.size=open, x.size=open, iou_aware=true
+    # boxes.size=open: run/detection/yolo_box_open_batch
+    # img_size.size=open: run/detection/yolo_box_open_batch
+    # scores.size=open: run/detection/yolo_box_open_batch
+    # x.size=open: run/detection/yolo_box_open_batch
     # iou_aware=true: run/detection/yolo_box_iou_aware
 
 # No fact tells these failures from the passed cases:
-#   run/convolution/pool2d_adaptive_larger
 #   run/detection/multiclass_nms3_basic
 #   run/detection/multiclass_nms3_score_threshold
 #   run/io/memcpy_basic
@@ -577,5 +593,3 @@ ops:
 #   run/manipulation/linspace_one
 #   run/manipulation/reshape_empty_kept_zero
 #   run/math/scale_float64
-#   run/nn/batch_norm_training
-#   run/nn/batch_norm_training_one_element
