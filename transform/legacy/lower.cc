@@ -60,7 +60,9 @@ void LowerForExport(Program& program, Release meaning, const SpecTable& specs,
   std::ranges::move(Decompositions(), std::back_inserter(lowerings));
   driver.Apply(lowerings);
   KeepMeaning(program, {meaning, kLegacyMeaning, specs}, log);
-  if (workarounds) AvoidFaults(program, kLegacyMeaning, specs, *workarounds, log);
+  Log unheard;
+  AvoidFaults(program, kLegacyMeaning, specs, workarounds.value_or(true),
+              workarounds ? log : unheard);
   driver.Apply({{"protect-input", Ops("data feed"), "", CopyWrittenInput},
                 DropOutputScales(/*keeps_apart=*/false)});
   if (HasSequences(program, driver.specs())) driver.Apply(SequenceKeepers());

@@ -16,7 +16,8 @@ struct LegacyForms {
 };
 
 /// The program is of the default release, and is to compute what it did in `meaning`. An op that
-/// has no replacement stays as it is. Without `workarounds`, Paddle's own faults do not matter.
+/// has no replacement stays as it is. If `workarounds` is not set, the file is for another runtime:
+/// it has the ops that the suite measured there, and the log says nothing of Paddle's own faults.
 void LowerForExport(Program& program, Release meaning, const SpecTable& specs,
                     const LegacyForms& forms, std::optional<bool> workarounds, Log& log);
 

@@ -147,6 +147,8 @@ bool OpUse::IsVisible() const {
   if (full == kCombine || full == kSplit || full == kSlice || full == kYield ||
       op_.naming() == Naming::kShadowOutput || specs_.Has(op_, Effect::kHint))
     return false;
+  // A parameter that is not stored, such as an rnn's dropout state, holds no tensor.
+  if (op_.naming() == Naming::kParameter) return IsStored(op_);
   if (op_.num_results() != 1 || op_.num_operands() != 0 || !NumbersIn(specs_, op_.result(0)))
     return true;
   const auto uses = op_.result(0).uses();

@@ -66,8 +66,11 @@ Forms ArithmeticForms() {
          const auto slope = use.Numbers("negative_slope");
          return slope && !slope->empty() && slope->front() > 1;
        }},
-      {"open-sizes", "argmax argmin", "where several sizes are open",
-       [](const OpUse& use) { return std::ranges::count(DimsOfOperand(use, "x"), kDynamic) > 1; }},
+      {"open-sizes", "argmax argmin", "where a size is open, beside another axis that stays",
+       [](const OpUse& use) {
+         const auto dims = DimsOfOperand(use, "x");
+         return std::ranges::count(dims, kDynamic) > (dims.size() > 2 ? 0 : 1);
+       }},
       {"to-number", "sum mean max min prod p_norm logsumexp all any", "where it gives one number",
        [](const OpUse& use) {
          const Type result = use.op().num_results() > 0 ? use.op().result(0).type() : Type();
@@ -79,6 +82,11 @@ Forms ArithmeticForms() {
        }},
       {"odd-order", "p_norm", "where its order is not 2",
        [](const OpUse& use) { return use.Numbers("porder") != std::vector<double>{2}; }},
+      {"one-of-several", "cumsum", "where it reads one of an op's several results",
+       [](const OpUse& use) {
+         const Operation* const maker = use.Operand("x") ? use.Operand("x").defining_op() : nullptr;
+         return maker != nullptr && maker->num_results() > 1;
+       }},
       {"after-arithmetic", "abs", "after add, subtract or multiply", FollowsArithmetic},
   };
 }

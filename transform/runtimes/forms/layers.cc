@@ -211,6 +211,8 @@ Forms AllLayerForms() {
        }},
       {"several-images", "roi_align", "where the batch may have several images", HasSeveralImages},
       {"oblong-grid", "yolo_box", "where the grid may not be square", MayBeOblong},
+      {"lengths", "rnn", "where its sequences have lengths of their own",
+       [](const OpUse& use) { return IsGiven(use, "sequence_length"); }},
       {"states-of-layers", "rnn", "where the last states of several layers are read",
        GivesStatesOfLayers},
   };

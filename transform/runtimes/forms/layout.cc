@@ -160,6 +160,11 @@ Forms LayoutForms() {
        }},
       {"from-open-end", kSlices, "where a bound counts from the end of an axis of open size",
        [](const OpUse& use) { return SlicesAny(use, CountsFromOpenEnd); }},
+      {"index-from-end", kStores, "where an index counts from the end of its axis",
+       [](const OpUse& use) {
+         return !NumbersOf(use, "decrease_axes").empty() &&
+                SlicesAny(use, [](const SlicedAxis& axis) { return axis.start < 0; });
+       }},
       {"end-past-axis", kStores, "where its end lies past the axis",
        [](const OpUse& use) { return SlicesAny(use, EndsPastAxis); }},
       {"short-values", kStores, "where it drops an axis, and its values lack another",

@@ -4,6 +4,7 @@
 #include <limits>
 #include <numeric>
 
+#include "transform/runtimes/lowerings.h"
 #include "transform/runtimes/lowerings/term.h"
 
 namespace pir::transform {
@@ -183,6 +184,7 @@ Results PlainCumsum(Rewriter& e) {
   if (Rank(x) == 0 && !is_flat) return {};
   const int64_t axis = is_flat ? 0 : ExtentOf(e).axes[0];
   if (is_flat) x = e.Emit("reshape", {x, e.Integers({-1})});
+  if (IsObstacle(e, "form=one-of-several")) x = Scaled(e, x, 1);
   const Value terms = is_reversed ? Flipped(e, x, axis) : x;
   Value sums = e.Emit("cumsum", {terms, e.Scalar(static_cast<double>(axis), kInt32)});
   if (is_reversed) sums = Flipped(e, sums, axis);

@@ -89,6 +89,12 @@ Results ResizeByGathering(Rewriter& e) {
   return {(keeps_sizes ? x.Apply("assign") : y).value()};
 }
 
+// Paddle declares a grid of computed size with rank 5, and so also what is sampled by it.
+Results WithOwnType(Rewriter& e, const Term& result) {
+  if (result.rank() != Rank(e.op().result(0))) e.op().result(0).set_type(result.value().type());
+  return {result.value()};
+}
+
 Results AffineGrid(Rewriter& e) {
   const Term theta = InputOf(e, "input");
   const Lengths image = LengthsIn(e, "output_shape");
@@ -107,7 +113,7 @@ Results AffineGrid(Rewriter& e) {
     const Term place = e.Get("align_corners").as_bool() ? twice / (size - 1) : (twice + 1) / size;
     grid = grid + (column(i) * (place - 1).Along(axes - i, axes + 2));
   }
-  return {grid.value()};
+  return WithOwnType(e, grid);
 }
 
 // Where a grid's coordinates, from -1 to 1, lie along an axis of that size.
@@ -135,6 +141,7 @@ Results SampleByGathering(Rewriter& e) {
   const Term x = Images(e);
   const Term grid = InputOf(e, "grid");
   const int64_t axes = x.rank() - 2;
+  if (grid.rank() != x.rank()) return {};
   const bool is_nearest = e.Get("mode").as_string() == "nearest";
   const Term points = grid.Reshape({0, -1, axes});
   std::vector<Corner> corners = {
@@ -164,7 +171,8 @@ Results SampleByGathering(Rewriter& e) {
   Lengths sizes = grid.Sizes();
   sizes.pop_back();
   sizes.insert(sizes.begin() + 1, x.Size(1));
-  return {sum->Reshape({x.Size(0), -1, x.Size(1)}).Transpose({0, 2, 1}).Reshape(sizes).value()};
+  return WithOwnType(e,
+                     sum->Reshape({x.Size(0), -1, x.Size(1)}).Transpose({0, 2, 1}).Reshape(sizes));
 }
 
 }  // namespace

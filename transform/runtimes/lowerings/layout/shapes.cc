@@ -10,6 +10,8 @@ namespace pir::transform::layout {
 namespace {
 
 Results JoinListedIntegers(Rewriter& e) {
+  // A slice with steps is better taken apart while its constant bounds can still be seen.
+  if (e.Optional("strides") || e.Optional("steps")) return {};
   Mover m(e);
   Results operands = e.op().operands();
   const OpSpec& spec = e.spec();
