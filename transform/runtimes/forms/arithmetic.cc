@@ -66,10 +66,11 @@ Forms ArithmeticForms() {
          const auto slope = use.Numbers("negative_slope");
          return slope && !slope->empty() && slope->front() > 1;
        }},
-      {"open-sizes", "argmax argmin", "where a size is open, beside another axis that stays",
+      {"open-from-end", "argmax argmin", "where a size is open, and its axis counts from the end",
        [](const OpUse& use) {
-         const auto dims = DimsOfOperand(use, "x");
-         return std::ranges::count(dims, kDynamic) > (dims.size() > 2 ? 0 : 1);
+         const auto axis = use.Numbers("axis");
+         return std::ranges::count(DimsOfOperand(use, "x"), kDynamic) > 0 && axis &&
+                !axis->empty() && axis->front() < 0;
        }},
       {"to-number", "sum mean max min prod p_norm logsumexp all any", "where it gives one number",
        [](const OpUse& use) {

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <functional>
 
+#include "ir/base/dtypes.h"
 #include "transform/runtimes/use.h"
 
 namespace pir::transform {
@@ -141,6 +142,13 @@ bool ConvertsValue(const OpUse& use) {
          value.dtype() != use.op().result(0).type().dtype();
 }
 
+bool FillsInexactInteger(const OpUse& use) {
+  const Attribute dtype = use.op().attribute("dtype");
+  const double value = At(NumbersOf(use, "value"), 0);
+  return dtype.is(AttrKind::kDataType) && IsInteger(dtype.as_dtype()) &&
+         std::abs(value) <= 0x1p63 && static_cast<float>(value) != value;
+}
+
 constexpr std::string_view kSlices = "strided_slice set_value set_value_with_tensor";
 constexpr std::string_view kStores = "set_value set_value_with_tensor";
 
@@ -165,6 +173,8 @@ Forms LayoutForms() {
          return !NumbersOf(use, "decrease_axes").empty() &&
                 SlicesAny(use, [](const SlicedAxis& axis) { return axis.start < 0; });
        }},
+      {"computed-bounds", "strided_slice", "where its bounds are computed",
+       [](const OpUse& use) { return !use.Numbers("starts") || !use.Numbers("ends"); }},
       {"end-past-axis", kStores, "where its end lies past the axis",
        [](const OpUse& use) { return SlicesAny(use, EndsPastAxis); }},
       {"short-values", kStores, "where it drops an axis, and its values lack another",
@@ -194,6 +204,7 @@ Forms LayoutForms() {
        InfersEmptyShape},
       {"converted-value", "full_with_tensor", "where its value is computed in another dtype",
        ConvertsValue},
+      {"inexact-integer", "full", "where its integer is no float32", FillsInexactInteger},
       {"depth", "pad3d", "where it pads the first of its three axes", PadsDepth},
   };
 }

@@ -122,6 +122,8 @@ ops:
     # form=of-integers: run/math/floor_divide_basic
   full:
     dtypes: bool, float32, int32, int64
+    except: form=inexact-integer
+    # form=inexact-integer: run/manipulation/full_largest_int32
   full_batch_size_like:
   full_int_array:
   full_like:
@@ -330,11 +332,10 @@ ops:
     # shape=empty: run/manipulation/reshape_to_rank_0
   reverse:
   rnn:
-    dtypes: float32, uint8
-    except: form=states-of-layers, state=used, mode=RNN_RELU, mode=RNN_TANH
+    dtypes: float32, int32, int64, uint8
+    except: form=lengths, form=states-of-layers, state=used, mode=RNN_RELU, mode=RNN_TANH
+    # form=lengths: run/nn/rnn_empty_sequence
     # form=states-of-layers: run/nn/rnn_bidirectional_layers
-    # dtype=int32: run/nn/rnn_empty_sequence
-    # dtype=int64: run/nn/rnn_lstm_lengths_outputs
     # state=used: run/nn/rnn_basic
     # mode=RNN_RELU: run/nn/rnn_relu_outputs
     # mode=RNN_TANH: run/nn/rnn_open_length
@@ -403,12 +404,9 @@ ops:
   stack:
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   strided_slice:
-    except: form=odd-backward, ends.dtype=int32, ends=list, starts.dtype=int32, starts=list, out.size=zero
+    except: form=odd-backward, form=computed-bounds, out.size=zero
     # form=odd-backward: run/manipulation/strided_slice_backward_far_start
-    # ends.dtype=int32: run/manipulation/strided_slice_fed
-    # ends=list: run/manipulation/strided_slice_fed
-    # starts.dtype=int32: run/manipulation/strided_slice_fed
-    # starts=list: run/manipulation/strided_slice_fed
+    # form=computed-bounds: run/manipulation/strided_slice_fed
     # out.size=zero: run/manipulation/strided_slice_empty
   subtract:
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9

@@ -20,12 +20,12 @@ ops:
     # keepdim=true: run/reduction/any_numbers
   arange:
   argmax:
-    except: form=open-sizes, x.rank=0
-    # form=open-sizes: run/reduction/argmax_last_open
+    except: form=open-from-end, x.rank=0
+    # form=open-from-end: run/reduction/argmax_last_of_open_batch
     # x.rank=0: run/reduction/argmax_rank_zero
   argmin:
-    except: form=open-sizes
-    # form=open-sizes: run/reduction/argmin_last_open
+    except: form=open-from-end
+    # form=open-from-end: run/reduction/argmin_last_of_open_batch
   array_length:
   array_write:
     except: i.dtype=int64, i=computed
@@ -96,6 +96,8 @@ ops:
   cos:
   create_array:
   cumsum:
+    except: form=one-of-several
+    # form=one-of-several: run/reduction/cumsum_of_largest
   data:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64, uint8
   deformable_conv:
@@ -146,6 +148,8 @@ ops:
   floor_divide:
   full:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
+    except: form=inexact-integer
+    # form=inexact-integer: run/manipulation/full_largest_int32
   full_batch_size_like:
   full_int_array:
   full_like:
@@ -304,9 +308,11 @@ ops:
   reverse:
   rnn:
     dtypes: bfloat16, bool, float16, float32, int32, int64, uint8
-    except: mode=GRU, mode=RNN_RELU, form=states-of-layers, mode=RNN_TANH
+    except: mode=GRU, mode=RNN_RELU, sequence_length.size=open, form=lengths, form=states-of-layers, mode=RNN_TANH
     # mode=GRU: run/nn/rnn_gru
     # mode=RNN_RELU: run/nn/rnn_relu
+    # sequence_length.size=open: run/nn/rnn_lstm_lengths_both_ways
+    # form=lengths: run/nn/rnn_empty_sequence
     # form=states-of-layers: run/nn/rnn_dropout_in_test
     # mode=RNN_TANH: run/nn/rnn_basic
   roi_align:
@@ -333,11 +339,10 @@ ops:
     # form=unlike-sides: run/builtin/select_input_other_shapes
   set_value:
     dtypes: bfloat16, float16, float32, int32
-    except: form=back-to-first, form=end-past-axis, form=from-open-end, form=short-values, axes=empty, ends=empty, starts=empty, steps=empty, ends.dtype=int32, ends=list, starts.dtype=int32, starts=list, steps.dtype=int64, steps=computed, none_axes=changed, ends.dtype=int32, ends=list, starts.dtype=int32, starts=list, steps=negative values=unequal
+    except: form=back-to-first, form=end-past-axis, form=from-open-end, axes=empty, ends=empty, starts=empty, steps=empty, ends.dtype=int32, ends=list, starts.dtype=int32, starts=list, steps.dtype=int64, steps=computed, none_axes=changed, form=short-values, ends.dtype=int32, ends=list, starts.dtype=int32, starts=list, steps=negative values=unequal
     # form=back-to-first: run/manipulation/set_value_end_minus_one_old
     # form=end-past-axis: run/manipulation/set_value_end_past_axis
     # form=from-open-end: run/manipulation/set_value_open_from_end
-    # form=short-values: run/manipulation/set_value_last_of_three_axes
     # dtype=int64: run/manipulation/set_value_int64_rows
     # dtype=bool: run/manipulation/set_value_bool
     # axes=empty: run/manipulation/set_value_no_axes
@@ -351,13 +356,14 @@ ops:
     # steps.dtype=int64: run/manipulation/set_value_fed_bounds
     # steps=computed: run/manipulation/set_value_fed_bounds
     # none_axes=changed: run/manipulation/set_value_new_axis
+    # form=short-values: run/manipulation/set_value_last_of_three_axes
     # ends.dtype=int32: run/builtin/while_writes_rows
     # ends=list: run/builtin/while_writes_rows
     # starts.dtype=int32: run/builtin/while_writes_rows
     # starts=list: run/builtin/while_writes_rows
     # steps=negative values=unequal: run/manipulation/set_value_backward
   set_value_with_tensor:
-    except: form=back-to-first, form=long-values, form=end-past-axis, form=from-open-end, form=short-values, ends.dtype=int32, ends=list, starts.dtype=int32, starts=list, axes=empty, ends=empty, starts=empty, steps=empty, none_axes=changed
+    except: form=back-to-first, form=long-values, form=end-past-axis, form=from-open-end, form=short-values, ends.dtype=int32, ends=list, starts.dtype=int32, starts=list, axes=empty, ends=empty, starts=empty, steps=empty, none_axes=changed, form=index-from-end
     # form=back-to-first: run/manipulation/set_value_with_tensor_backward
     # form=long-values: run/manipulation/set_value_with_tensor_leading_ones
     # form=end-past-axis: run/manipulation/set_value_with_tensor_end_past_axis
@@ -372,6 +378,7 @@ ops:
     # starts=empty: run/manipulation/set_value_with_tensor_whole
     # steps=empty: run/manipulation/set_value_with_tensor_whole
     # none_axes=changed: run/manipulation/set_value_with_tensor_new_and_dropped_axes
+    # form=index-from-end: run/manipulation/set_value_with_tensor_last_row_of_expanded
   shape:
   share_data:
   sigmoid:
@@ -399,9 +406,10 @@ ops:
     # axis=computed: run/manipulation/squeeze_fed_axis
   stack:
   strided_slice:
-    except: starts=huge, form=back-to-first
+    except: starts=huge, form=back-to-first, form=computed-bounds
     # starts=huge: run/manipulation/strided_slice_reverse_open_size
     # form=back-to-first: run/manipulation/strided_slice_end_minus_one_old
+    # form=computed-bounds: run/manipulation/strided_slice_last_of_open_batch
   subtract:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   sum:

@@ -153,17 +153,15 @@ ops:
     # dtype=int64: run/math/exp_integers
   expand:
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
-    except: out.size=zero, shape.dtype=int64, shape.rank=0, shape=list
+    except: out.size=zero, shape.rank=0, shape=list
     # out.size=zero: run/manipulation/expand_to_empty
-    # shape.dtype=int64: run/manipulation/expand_listed_shape
     # shape.rank=0: run/manipulation/expand_listed_shape
     # shape=list: run/manipulation/expand_listed_shape
   expand_as:
-    except: out.size=open, target_shape=negative, y.size=open, y.size=open-inner
-    # out.size=open: run/manipulation/expand_as_open_sizes
-    # target_shape=negative: run/manipulation/expand_as_open_sizes
-    # y.size=open: run/manipulation/expand_as_open_sizes
-    # y.size=open-inner: run/manipulation/expand_as_open_sizes
+    except: out.size=open, target_shape=negative, y.size=open
+    # out.size=open: run/manipulation/expand_as_open_batch
+    # target_shape=negative: run/manipulation/expand_as_open_batch
+    # y.size=open: run/manipulation/expand_as_open_batch
   eye:
     except: num_columns=negative, out.size=zero
     # num_columns=negative: run/manipulation/eye_basic
@@ -175,12 +173,15 @@ ops:
     # form=port-as-output: run/io/fetch_basic
     # form=repeated-output: run/io/fetch_result_twice
   flatten:
-    dtypes: bool, float16, float32, int64
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
-    # dtype=int32: run/manipulation/flatten_in_place
+    except: form=in-place
+    # form=in-place: run/manipulation/flatten_in_place
   flip:
-    except: axis=empty
+    except: axis=empty, out.size=open-inner, x.size=open-inner, out.size=open axis=zero
     # axis=empty: run/manipulation/flip_no_axis
+    # out.size=open-inner: run/manipulation/flip_open
+    # x.size=open-inner: run/manipulation/flip_open
+    # out.size=open axis=zero: run/manipulation/flip_open_axis
   floor:
     dtypes: bool, float16, float32, float64, int32, int64
   floor_divide:
@@ -194,8 +195,9 @@ ops:
   full_like:
     dtypes: bool, float16, float32, float64, int32, int64
   full_with_tensor:
-    dtypes: bool, float16, float32, int32
-    # dtype=int64: run/manipulation/full_with_tensor_listed_shape
+    except: shape.rank=0, shape=list
+    # shape.rank=0: run/manipulation/full_with_tensor_listed_shape
+    # shape=list: run/manipulation/full_with_tensor_listed_shape
   gather:
     dtypes: bool, float16, float32, float64, int32, int64
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
@@ -243,14 +245,13 @@ ops:
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   index_put:
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
-    except: form=intricate-mask, form=in-place, out.dtype=bool, value.dtype=bool, x.dtype=bool, indices.rank=2, value.rank=2
+    except: form=intricate-mask, form=in-place, out.dtype=bool, value.dtype=bool, x.dtype=bool, dtype=int64 indices.rank=2
     # form=intricate-mask: run/manipulation/index_put_mask
     # form=in-place: run/manipulation/index_put_in_place
     # out.dtype=bool: run/manipulation/index_put_in_place
     # value.dtype=bool: run/manipulation/index_put_in_place
     # x.dtype=bool: run/manipulation/index_put_in_place
-    # indices.rank=2: run/manipulation/index_put_broadcast_indices
-    # value.rank=2: run/manipulation/index_put_broadcast_indices
+    # dtype=int64 indices.rank=2: run/manipulation/index_put_broadcast_indices
   index_sample:
   index_select:
   instance_norm:
@@ -407,19 +408,26 @@ ops:
     dtypes: bool, float16, float32, float64, int32, int64
   remainder:
   repeat_interleave:
-    dtypes: bool, float16, float32, int32
-    # dtype=int64: run/manipulation/repeat_interleave_last_axis
+    except: axis=changed, out.size=open, out.size=open-inner, x.size=open, x.size=open-inner
+    # axis=changed: run/manipulation/repeat_interleave_floats_last_axis
+    # out.size=open: run/manipulation/repeat_interleave_open_rows
+    # out.size=open-inner: run/manipulation/repeat_interleave_open_rows
+    # x.size=open: run/manipulation/repeat_interleave_open_rows
+    # x.size=open-inner: run/manipulation/repeat_interleave_open_rows
   repeat_interleave_with_tensor_index:
+    except: repeats.size=open, x.size=open, x.size=open-inner
+    # repeats.size=open: run/manipulation/repeat_interleave_with_tensor_index_open
+    # x.size=open: run/manipulation/repeat_interleave_with_tensor_index_open
+    # x.size=open-inner: run/manipulation/repeat_interleave_with_tensor_index_open
   reshape:
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=in-place
     # form=in-place: run/manipulation/reshape_in_place
   rnn:
-    dtypes: bool, float16, float32, uint8
-    except: form=states-of-layers, mode=RNN_RELU, mode=RNN_TANH
+    dtypes: bool, float16, float32, int32, int64, uint8
+    except: form=lengths, form=states-of-layers, mode=RNN_RELU, mode=RNN_TANH
+    # form=lengths: run/nn/rnn_empty_sequence
     # form=states-of-layers: run/nn/rnn_bidirectional_layers
-    # dtype=int32: run/nn/rnn_empty_sequence
-    # dtype=int64: run/nn/rnn_lstm_lengths_outputs
     # mode=RNN_RELU: run/nn/rnn_relu
     # mode=RNN_TANH: run/nn/rnn_basic
   roi_align:
@@ -427,9 +435,8 @@ ops:
     # form=several-images: run/detection/roi_align_aligned_images
     # aligned=false: run/detection/roi_align_basic
   roll:
-    except: form=far-shift, axis=unequal, shifts.dtype=int64, shifts=computed
+    except: form=far-shift, shifts.dtype=int64, shifts=computed
     # form=far-shift: run/manipulation/roll_around
-    # axis=unequal: run/manipulation/roll_two_axes
     # shifts.dtype=int64: run/manipulation/roll_two_axes
     # shifts=computed: run/manipulation/roll_two_axes
   rsqrt:
@@ -448,7 +455,7 @@ ops:
   selu:
   set_value:
     dtypes: float16, float32, int32, int64
-    except: axes=empty, ends=empty, starts=empty, steps=empty, form=in-place, none_axes=changed
+    except: axes=empty, ends=empty, starts=empty, steps=empty, form=in-place, none_axes=changed, form=short-values
     # dtype=bool: run/manipulation/set_value_bool
     # axes=empty: run/manipulation/set_value_no_axes
     # ends=empty: run/manipulation/set_value_no_axes
@@ -456,12 +463,14 @@ ops:
     # steps=empty: run/manipulation/set_value_no_axes
     # form=in-place: run/manipulation/set_value_in_place
     # none_axes=changed: run/manipulation/set_value_new_axis
+    # form=short-values: run/manipulation/set_value_last_of_three_axes
   set_value_with_tensor:
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
-    except: form=long-values, form=back-to-first, form=odd-backward, none_axes=changed
+    except: form=long-values, form=back-to-first, form=odd-backward, form=short-values, none_axes=changed
     # form=long-values: run/manipulation/set_value_with_tensor_leading_ones
     # form=back-to-first: run/manipulation/set_value_with_tensor_backward
     # form=odd-backward: run/manipulation/set_value_with_tensor_backward
+    # form=short-values: run/manipulation/set_value_with_tensor_last_of_three_axes
     # none_axes=changed: run/manipulation/set_value_with_tensor_new_and_dropped_axes
   shape:
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
@@ -489,8 +498,11 @@ ops:
     except: out.size=open-inner
     # out.size=open-inner: run/manipulation/split_listed_sections
   split_with_num:
-    dtypes: bool, float16, float32, int64
-    # dtype=int32: run/manipulation/split_with_num_fed_axis
+    except: axis.dtype=int32, axis=computed, x.size=open, x.size=open-inner
+    # axis.dtype=int32: run/manipulation/split_with_num_fed_axis
+    # axis=computed: run/manipulation/split_with_num_fed_axis
+    # x.size=open: run/manipulation/split_with_num_open
+    # x.size=open-inner: run/manipulation/split_with_num_open
   sqrt:
     dtypes: bool, float16, float32, float64, int32, int64
   square:
@@ -556,9 +568,9 @@ ops:
     # is_sorted=false: run/manipulation/unique_unsorted
   unsqueeze:
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
-    except: form=unordered-axes, form=in-place
-    # form=unordered-axes: run/manipulation/unsqueeze_in_turn
+    except: form=in-place, form=unordered-axes
     # form=in-place: run/manipulation/unsqueeze_in_place
+    # form=unordered-axes: run/manipulation/unsqueeze_in_turn
   unstack:
   where:
     dtypes: bool, float16, float32, float64, int32, int64

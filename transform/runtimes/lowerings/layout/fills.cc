@@ -1,6 +1,7 @@
 // Ops that make a tensor from a few numbers.
 #include <pirkit/ir/diagnostic.h>
 
+#include "transform/runtimes/lowerings.h"
 #include "transform/runtimes/lowerings/layout/groups.h"
 #include "transform/runtimes/lowerings/layout/mover.h"
 
@@ -16,6 +17,16 @@ Value FilledWithValue(Rewriter& e, Mover& m, const Sizes& sizes) {
   if (!value) return m.Filled(sizes, 0, dtype);
   if (const auto number = e.NumberIn(value)) return m.Filled(sizes, *number, dtype);
   return m.Own(m.Expand(e.Cast(value, dtype), sizes));
+}
+
+// `assign_value` keeps integers as integers, where a runtime reads that of `full` as a float32.
+Results ListNumber(Rewriter& e) {
+  if (!IsObstacle(e, "form=inexact-integer") || !HasOneElement(e.ResultType())) return {};
+  const Attribute number = e.Get("value");
+  return {e.Emit("assign_value", {},
+                 {{"values", Attribute::Array(e.context(), std::span(&number, 1))},
+                  {"shape", e.GetIntegers("shape")},
+                  {"dtype", e.ResultType().dtype()}})};
 }
 
 Results NameDtype(Rewriter& e) {
@@ -104,6 +115,7 @@ Patterns Fills() {
   constexpr std::string_view kAsFull = "rewritten as full and expand";
   constexpr std::string_view kAsComparison = "rewritten as a comparison with a range";
   return {
+      {"listed-number", Refused("full"), "rewritten as assign_value", ListNumber},
       {"named-dtype", Refused("full_like"), "its dtype is spelled out", NameDtype},
       {"fill-like", Refused("full_like empty_like fill"), kAsFull, FillLike},
       {"fill-shape", Refused("full_with_tensor empty"), kAsFull, FillShape},

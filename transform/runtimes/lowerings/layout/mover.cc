@@ -235,6 +235,9 @@ Value Mover::Select(Value mask, Value then, Value otherwise, const Sizes& sizes)
 Value Mover::Range(Integer count, Integer first, int64_t step) {
   if (count.known == 0) throw Error("some runtimes have no empty range");
   if (count.known == 1) return Vector({first});
+  // Paddle2ONNX gives nothing for a range that falls to a computed end.
+  if (step < 0 && !count.known)
+    return Apply("add", Apply("multiply", Range(count, {0}, 1), Integer{step}), first);
   const Integer length = Multiply(count, {step});
   const Integer end = first.known == 0 ? length : Add(first, length);
   return Sized(
