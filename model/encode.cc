@@ -72,6 +72,7 @@ Encoding Encode(const Program& program, Format format, const SaveOptions& option
     AdaptToLoaders(copy, specs, log);
     if (profile != nullptr) {
       FitRuntime(copy, *profile, specs, log);
+      transform::NarrowNumbers(copy, specs);
     } else if (options.target) {  // Without one, a program is only edited or copied.
       AvoidFaults(copy, release, specs, options.workarounds, log);
     }

@@ -5,35 +5,20 @@
 #include <pirkit/transform/retarget.h>
 
 #include "ir/json/loadable.h"
-#include "ir/spec/op_spec.h"
 #include "model/encode.h"
 #include "model/weights.h"
 #include "model/weights/paddle_files.h"
+#include "transform/loaders/loaders.h"
 
 namespace pir::conformance {
 namespace {
-
-// Text does not tell the width of a `number`. Paddle writes float32, except for a fill value, and
-// its predictor's passes crash on another.
-void NarrowNumbers(Operation& op, Release release) {
-  const OpSpec* const spec = SpecTable::Builtin().Find(op.name(), release);
-  if (spec == nullptr || op.num_results() == 0 || op.result(0).type().dtype() != DataType::kFloat32)
-    return;
-  for (const AttributeSpec& field : spec->attributes) {
-    const Attribute number = op.attribute(field.name);
-    if (field.type != AttrType::kScalar || field.name == "value" || !number.is(AttrKind::kFloat64))
-      continue;
-    op.set_attribute(field.name,
-                     Attribute::Float32(op.context(), static_cast<float>(number.as_double())));
-  }
-}
 
 // Unlike a user's conversion, this steers round no fault of the release: the suite is to show them.
 model::Encoding AsJson(const Program& program, Release release) {
   Program copy = program.Clone();
   model::Encoding encoding{
       .notes = Retarget(copy, Describe(release).json_version != 0 ? release : kDefaultRelease)};
-  copy.block()->Walk([&](Operation& op) { NarrowNumbers(op, copy.release()); });
+  transform::NarrowNumbers(copy, SpecTable::Builtin());
   json::RefuseUnloadable(copy, copy.release());
   encoding.bytes = WriteJson(copy);
   encoding.weights = model::ExpectedWeights(copy);

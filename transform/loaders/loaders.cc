@@ -91,6 +91,22 @@ void AdaptToLoaders(Program& program, const SpecTable& specs, Log& log) {
                "builtin.set_parameter: the loaders take no such op in an inference program")});
 }
 
+void NarrowNumbers(Program& program, const SpecTable& specs) {
+  const ProgramSpecs known(program, specs);
+  program.block()->Walk([&](Operation& op) {
+    const OpSpec* const spec = known.Of(op);
+    if (spec == nullptr || op.num_results() == 0 || !op.result(0).type() ||
+        op.result(0).type().dtype() != DataType::kFloat32)
+      return;
+    for (const AttributeSpec& field : spec->attributes) {
+      const Attribute number = op.attribute(field.name);
+      if (field.type == AttrType::kScalar && field.name != "value" && number.is(AttrKind::kFloat64))
+        op.set_attribute(field.name,
+                         Attribute::Float32(op.context(), static_cast<float>(number.as_double())));
+    }
+  });
+}
+
 void DeclareAsStored(Program& program,
                      const absl::flat_hash_map<std::string_view, DataType>& dtypes) {
   Log log;

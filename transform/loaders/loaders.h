@@ -19,6 +19,10 @@ void AdaptToLoaders(Program& program, const SpecTable& specs, Log& log);
 /// loop starts from copies of the values that others can see.
 void WriteOutOfPlace(Driver& driver);
 
+/// Paddle writes the `number` of an op on float32 as a float32, except for a fill value. Its
+/// predictor's passes crash on another width, and Paddle2ONNX takes it for 0.
+void NarrowNumbers(Program& program, const SpecTable& specs);
+
 /// Gives each parameter so named that dtype, and casts it to the declared one for its readers.
 void DeclareAsStored(Program& program,
                      const absl::flat_hash_map<std::string_view, DataType>& dtypes);

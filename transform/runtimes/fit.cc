@@ -70,6 +70,7 @@ void FitRuntime(Program& program, const Profile& profile, const SpecTable& specs
                 const std::function<bool(const Operation&)>& format_refuses) {
   // The profile knows better than Paddle's release what becomes of an empty tensor.
   log.Silence("empty-tensor");
+  log.Silence("empty-input");
   const ProgramSpecs program_specs(program, specs);
   const Operation* first = nullptr;
   program.block()->Walk([&](const Operation& op) {

@@ -58,7 +58,7 @@ ops:
   builtin.parameter:
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   cast:
-    dtypes: bool, float32, int32, int64
+    dtypes: bool, float32, int32, int64, uint8
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: dtype=bool x.dtype=int64
     # dtype=bool x.dtype=int64: run/manipulation/cast_int64_to_bool
@@ -69,6 +69,9 @@ ops:
   concat:
   conv2d:
   conv2d_transpose:
+    except: output_size.dtype=int64, output_size=list
+    # output_size.dtype=int64: run/convolution/conv2d_transpose_fed_output_size
+    # output_size=list: run/convolution/conv2d_transpose_fed_output_size
   cos:
   create_array:
   crf_decoding:
@@ -444,7 +447,9 @@ ops:
     # dtype=int64: run/manipulation/triu_below
   unbind:
     dtypes: float32, int64
+    ranks: 1, 2, 3, 4, 6, 7, 8, 9
     # dtype=int32: run/manipulation/unbind_int32_rows
+    # rank=5: run/manipulation/unbind_keys_and_values
   unfold:
   unique:
     dtypes: float32, int64

@@ -91,7 +91,7 @@ ops:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
     except: form=output-padding, form=output-size, padding_algorithm=SAME
     # form=output-padding: run/convolution/conv2d_transpose_open_size
-    # form=output-size: run/convolution/conv2d_transpose_output_size
+    # form=output-size: run/convolution/conv2d_transpose_fed_output_size
     # padding_algorithm=SAME: run/convolution/conv2d_transpose_same
   cos:
   create_array:

@@ -88,7 +88,7 @@ ops:
   conv2d_transpose:
     dtypes: bool, float16, float32, float64, int32, int64
     except: form=output-size, data_format=NHWC, padding_algorithm=SAME
-    # form=output-size: run/convolution/conv2d_transpose_output_size
+    # form=output-size: run/convolution/conv2d_transpose_fed_output_size
     # data_format=NHWC: run/convolution/conv2d_transpose_nhwc
     # padding_algorithm=SAME: run/convolution/conv2d_transpose_same
   conv3d:
