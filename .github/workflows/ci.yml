@@ -12,7 +12,7 @@ jobs:
   ci:
     runs-on: ubuntu-latest
     container: debian:bookworm
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - run: apt-get update -qq && apt-get install -y -qq bzip2 ca-certificates git
       - uses: actions/checkout@v4

@@ -99,6 +99,12 @@ TEST(Lowerings, EachKeepsWhatTheValueCasesCompute) {
     auto lacked = all.ops.extract(subjects[0].substr(subjects[0].find('.') + 1));
     Follow(test, program, all, applied);
     all.ops.insert(std::move(lacked));
+    if (subjects[0] != "pd_op.gather") continue;
+    for (const std::string dtype : {"int32", "int64"}) {
+      all.ops.at("gather").exceptions = {{"index.dtype=" + dtype}};
+      Follow(test, program, all, applied);
+    }
+    all.ops.at("gather").exceptions.clear();
   }
   // The decompositions have cases of their own.
   for (const transform::Pattern& pattern : transform::Decompositions())

@@ -14,7 +14,7 @@ class SimplifiedFiles : public Simplifying {
     const Net::Node x = net.In("x", "-1x3x4x4xf32");
     net.Weight({5});
     const Net::Node y = net.Norm(net.Conv(x, net.Weight({3, 3, 1, 1})), 3);
-    net.Out("y", net.Op("relu", {net.Op("assign", {y})}));
+    net.Out("y", net.Op("relu", {net.Op("assign", {net.Op("assign", {y})})}));
     return net;
   }
 
@@ -31,7 +31,7 @@ TEST_F(SimplifiedFiles, AreCheckedAndSettledInEachFormat) {
   for (const std::string& format : {".json"s, ".pdmodel"s, ".pir"s}) {
     const std::string notes = Run("net.pir", "a/m" + format, {.check = true, .simplify = true});
     EXPECT_THAT(notes, HasSubstr("1 op folded into the weights of the layer before [batch-norm]"));
-    EXPECT_THAT(notes, HasSubstr("12 ops before, 7 after"));
+    EXPECT_THAT(notes, HasSubstr("13 ops before, 7 after"));
     EXPECT_EQ(OpsOf(LoadModel(root / ("a/m" + format)).program), "conv2d add relu");
     EXPECT_THAT(Run("a/m" + format, "b/m" + format, {.simplify = true}),
                 HasSubstr("7 ops before, 7 after"));

@@ -59,6 +59,10 @@ const Patterns& Lowerings() {
   return all;
 }
 
+bool HasQuirk(const Rewriter& e, Quirk quirk) {
+  return e.spec().Has(quirk, e.goal().profile->release);
+}
+
 bool IsObstacle(const Rewriter& e, std::string_view fact) {
   return std::ranges::any_of(
       e.goal().profile->Obstacles({e.op(), e.specs()}),

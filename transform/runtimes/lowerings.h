@@ -19,6 +19,9 @@ Patterns TypeLowerings();
 /// All of them and the decompositions, in the order in which they are tried.
 const Patterns& Lowerings();
 
+/// In the release whose files the runtime reads, which gives the op its meaning.
+bool HasQuirk(const Rewriter& e, Quirk quirk);
+
 /// Whether that fact, such as "dtype=int64", is part of why the runtime does not take the op.
 bool IsObstacle(const Rewriter& e, std::string_view fact);
 

@@ -28,11 +28,30 @@ bool HasStretchedStacks(const OpUse& use) {
          !std::equal(x.begin(), x.end() - 2, y.begin(), y.end() - 2, is_like);
 }
 
-bool FollowsArithmetic(const OpUse& use) {
+std::string_view MakerOfOperand(const OpUse& use) {
   const Value x = use.Operand("x");
   const Operation* const maker = x ? x.defining_op() : nullptr;
-  const std::string_view name = maker != nullptr ? OpUse(*maker, use.specs()).name() : "";
+  return maker != nullptr ? OpUse(*maker, use.specs()).name() : "";
+}
+
+bool FollowsArithmetic(const OpUse& use) {
+  const std::string_view name = MakerOfOperand(use);
   return name == "add" || name == "subtract" || name == "multiply";
+}
+
+bool MeetsWeights(const OpUse& use) {
+  if (use.Flag("keepdim") || use.op().num_results() == 0 ||
+      std::ranges::count(DimsOfOperand(use, "x"), kDynamic) == 0)
+    return false;
+  const auto uses = use.op().result(0).uses();
+  return std::any_of(uses.begin(), uses.end(), [&](const Use& reading) {
+    const OpSpec* const spec = use.specs().Of(*reading.owner());
+    if (spec == nullptr || spec->type_rule.name != "arithmetic" ||
+        reading.owner()->num_operands() != 2)
+      return false;
+    const Type other = reading.owner()->operand(1 - reading.index()).type();
+    return other && !HasOneElement(other) && std::ranges::count(other.dims(), kDynamic) == 0;
+  });
 }
 
 // Vector instructions take eight numbers at once, and may go by their logarithms.
@@ -88,6 +107,15 @@ Forms ArithmeticForms() {
          const Operation* const maker = use.Operand("x") ? use.Operand("x").defining_op() : nullptr;
          return maker != nullptr && maker->num_results() > 1;
        }},
+      {"before-weights", "sum mean", "where its result has an open size, and meets weights",
+       MeetsWeights},
+      {"other-bounds", "hardtanh", "where its bounds are not -1 and 1",
+       [](const OpUse& use) {
+         return use.Numbers("t_min") != std::vector<double>{-1} ||
+                use.Numbers("t_max") != std::vector<double>{1};
+       }},
+      {"after-transposed", "hardswish", "after a transposed convolution",
+       [](const OpUse& use) { return MakerOfOperand(use).ends_with("conv2d_transpose"); }},
       {"after-arithmetic", "abs", "after add, subtract or multiply", FollowsArithmetic},
   };
 }

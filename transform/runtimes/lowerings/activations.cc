@@ -1,6 +1,7 @@
 // Activations, as formulas that cannot overflow.
 #include <numbers>
 
+#include "transform/runtimes/lowerings.h"
 #include "transform/runtimes/lowerings/term.h"
 
 namespace pir::transform {
@@ -105,7 +106,10 @@ Patterns All() {
       Formula("gelu", Refused("gelu"), "rewritten as its formula", Gelu),
       Formula("hardshrink", Refused("hardshrink"), kWithMask,
               [](Rewriter& e, Term x) {
-                return x * x.Apply("abs").Mask("greater_equal", NumberOf(e, "threshold"));
+                return x * x.Apply("abs").Mask(HasQuirk(e, Quirk::kZeroAtThreshold)
+                                                   ? "greater_than"
+                                                   : "greater_equal",
+                                               NumberOf(e, "threshold"));
               }),
       Formula("hardsigmoid", Refused("hardsigmoid"), kWithClip,
               [](Rewriter& e, Term x) {

@@ -49,6 +49,7 @@ bool HasChannelsLast(const Rewriter& e) {
 Term Images(Rewriter& e) {
   const Term x = InputOf(e, e.spec().FindOperand("x") ? "x" : "input");
   if (HasChannelsLast(e) || x.rank() < 2) throw Error("its channels are not the second axis");
+  if (IsDeclaredEmpty(x.value().type())) throw Error("it has no elements");
   return x;
 }
 

@@ -10,6 +10,7 @@ runtime:
 ops:
   abs:
     dtypes: float32
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=after-arithmetic
     # form=after-arithmetic: run/patterns/chain_add_abs
     # dtype=int32: run/math/abs_small_int32
@@ -73,6 +74,7 @@ ops:
     # output_size.dtype=int64: run/convolution/conv2d_transpose_fed_output_size
     # output_size=list: run/convolution/conv2d_transpose_fed_output_size
   cos:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   create_array:
   crf_decoding:
   crop:
@@ -93,6 +95,7 @@ ops:
   dropout:
   elementwise_pow:
   elu:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   embedding:
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   empty_like:
@@ -103,7 +106,9 @@ ops:
     # y.dtype=bool: run/math/equal_bool
     # form=stretched-comparison: run/math/equal_basic
   erf:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   exp:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   expand:
     dtypes: bool, float32, int32, int64
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
@@ -120,6 +125,7 @@ ops:
     # dtype=int32: run/manipulation/flip_int32_rows
     # axis=empty: run/manipulation/flip_no_axis
   floor:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   floor_divide:
     except: form=of-integers
     # form=of-integers: run/math/floor_divide_basic
@@ -143,6 +149,7 @@ ops:
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   gather_tree:
   gelu:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: approximate=true
     # approximate=true: run/activation/gelu_approximate
   generate_proposals:
@@ -175,7 +182,9 @@ ops:
     except: origin_mode=true
     # origin_mode=true: run/nn/gru_unit_origin_mode
   hardsigmoid:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   hardswish:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   if:
     dtypes: bool, float32, int32, int64
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
@@ -198,6 +207,7 @@ ops:
     # bias=absent: run/nn/layer_norm_plain
     # scale=absent: run/nn/layer_norm_plain
   leaky_relu:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=steep
     # form=steep: run/activation/leaky_relu_steep
   legacy_matmul:
@@ -217,6 +227,7 @@ ops:
   linspace:
   lod_reset:
   log:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   log_softmax:
   logical_and:
     dtypes: bool, float32, int32, int64
@@ -260,6 +271,7 @@ ops:
     # rank=5: run/reduction/min_rank_five
   minimum:
   mish:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: lambda=changed
     # lambda=changed: run/activation/mish_threshold
   multiclass_nms3:
@@ -317,9 +329,11 @@ ops:
     ranks: 1, 2, 3, 4, 6, 7, 8, 9
     # rank=5: run/reduction/prod_rank_five
   reciprocal:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   relu:
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   relu6:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   remainder:
     dtypes: int32, int64
     except: out.dtype=float32, x.dtype=float32, y.dtype=float32
@@ -350,6 +364,7 @@ ops:
     # dtype=int32: run/manipulation/roll_int32_rows
     # axis=empty: run/manipulation/roll_flat
   rsqrt:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   scale:
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: scale=computed
@@ -373,8 +388,11 @@ ops:
   share_data:
   shuffle_channel:
   sigmoid:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   silu:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   sin:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   slice:
   slice_array_dense:
     except: starts.dtype=int64, starts=computed
@@ -382,7 +400,9 @@ ops:
     # starts=computed: run/manipulation/slice_array_dense_last
   softmax:
   softplus:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   softsign:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   split:
     except: out.size=zero, sections.dtype=int64, sections=computed
     # out.size=zero: run/manipulation/split_empty_section
@@ -393,8 +413,10 @@ ops:
     # axis.dtype=int32: run/manipulation/split_with_num_fed_axis
     # axis=computed: run/manipulation/split_with_num_fed_axis
   sqrt:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   square:
     dtypes: float32
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     # dtype=int32: run/math/square_small_int32
     # dtype=int64: run/math/square_small_int64
   squeeze:
@@ -422,11 +444,14 @@ ops:
     # axis.dtype=int64: run/reduction/sum_fed_axes
     # axis=computed: run/reduction/sum_fed_axes
   swish:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   tanh:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   temporal_shift:
     except: shift_ratio=changed
     # shift_ratio=changed: run/nn/temporal_shift_ratio
   thresholded_relu:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   tile:
     dtypes: bool, float32, int32, int64
   topk:
@@ -483,3 +508,4 @@ ops:
 #   run/manipulation/reshape_empty_kept_zero
 #   run/manipulation/reshape_empty_open_size
 #   run/math/floor_divide_float_signs
+#   run/patterns/chain_open_upconv_hardswish

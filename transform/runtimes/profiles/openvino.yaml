@@ -143,8 +143,6 @@ ops:
   flip:
   floor:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
-    # rank=0: run/nn/dropout_training
   floor_divide:
   full:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
@@ -225,6 +223,8 @@ ops:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   matrix_nms:
   max:
+    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    # rank=0: run/nn/dropout_training
   max_pool2d_with_index:
     except: form=sliding-indices, form=one-line
     # form=sliding-indices: run/convolution/max_pool2d_with_index_basic
@@ -235,7 +235,9 @@ ops:
   maximum:
   mean:
     dtypes: bfloat16, float16, float32, float64, int32, int64
+    except: out.size=open axis=positive
     # dtype=bool: run/reduction/mean_bool
+    # out.size=open axis=positive: run/patterns/chain_open_mean_add
   meshgrid:
     ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
     # rank=0: run/manipulation/meshgrid_scalar
@@ -469,3 +471,5 @@ ops:
 #   run/io/memcpy_d2h_basic
 #   run/manipulation/slice_last_element
 #   run/math/floor_divide_float_signs
+#   run/patterns/chain_open_sum_add
+#   run/patterns/chain_open_sum_multiply

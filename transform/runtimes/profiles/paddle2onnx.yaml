@@ -6,13 +6,12 @@ runtime:
   version: '2.1.0'
   release: 3.0
   dtypes: bool, float16, float32, int32, int64
-  ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+  ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
 ops:
   abs:
   acos:
   add:
     dtypes: bool, float16, float32, float64, int32, int64
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=in-place, form=in-place
     # form=in-place: run/math/add_in_place
     # form=in-place: run/builtin/if_writes_outer_false
@@ -24,19 +23,17 @@ ops:
     except: dtype=int64 end.dtype=float32
     # dtype=int64 end.dtype=float32: run/manipulation/arange_converts_bounds
   argmax:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: x.rank=0
     # x.rank=0: run/reduction/argmax_rank_zero
   argmin:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   argsort:
+    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    # rank=0: run/math/argsort_rank_zero
   asin:
   assign:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   assign_out:
   assign_value:
     dtypes: float16, float32, float64, int32, int64
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     # dtype=bool: run/manipulation/assign_value_bool
   atan:
   batch_norm:
@@ -53,7 +50,6 @@ ops:
     # form=one-pixel: run/convolution/bicubic_interp_one_pixel
     # data_format=NHWC: run/convolution/bicubic_interp_nhwc
   bilinear_interp:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=one-pixel, data_format=NHWC, interp_method=nearest, out_size.dtype=int32 scale=changed
     # form=one-pixel: run/convolution/bilinear_interp_one_pixel
     # data_format=NHWC: run/convolution/bilinear_interp_nhwc
@@ -68,10 +64,8 @@ ops:
     dtypes: bool, float16, float32, float64, int32, int64
   builtin.parameter:
     dtypes: bool, float16, float32, float64, int32, int64
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   cast:
     dtypes: bfloat16, bool, float16, float32, int32, int64, uint8
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   ceil:
     dtypes: bool, float16, float32, float64, int32, int64
   clip:
@@ -106,13 +100,11 @@ ops:
     # use_softmax=false: run/loss/cross_entropy_with_softmax_impossible
     # numeric_stable_mode=false: run/loss/cross_entropy_with_softmax_far
   cumsum:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: exclusive=true, reverse=true
     # exclusive=true: run/reduction/cumsum_exclusive
     # reverse=true: run/reduction/cumsum_reverse
   data:
     dtypes: bool, float16, float32, float64, int32, int64, uint8
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   deformable_conv:
     dtypes: bool, float16, float32, float64, int32, int64
     except: deformable_groups=changed, mask=absent
@@ -129,7 +121,6 @@ ops:
     # padding_algorithm=SAME: run/convolution/depthwise_conv2d_transpose_nhwc_same
   divide:
     dtypes: bool, float16, float32, float64, int32, int64
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: dtype=float64 dtype=float32
     # dtype=float64 dtype=float32: run/math/divide_unlike_floats
   dropout:
@@ -137,12 +128,10 @@ ops:
     # mode=downscale_in_infer: run/nn/dropout_downscale_float32
   einsum:
     dtypes: bool, float16, float32, float64, int32, int64
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   elementwise_pow:
   elu:
   embedding:
     dtypes: bool, float16, float32, float64, int32, int64
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   empty:
     dtypes: bool, float16, float32, float64, int32, int64
   equal:
@@ -152,7 +141,6 @@ ops:
     dtypes: bool, float16, float32, float64, int32
     # dtype=int64: run/math/exp_integers
   expand:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: out.size=zero, shape.rank=0, shape=list
     # out.size=zero: run/manipulation/expand_to_empty
     # shape.rank=0: run/manipulation/expand_listed_shape
@@ -168,12 +156,10 @@ ops:
     # out.size=zero: run/manipulation/eye_empty
   fetch:
     dtypes: bool, float16, float32, float64, int32, int64, uint8
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=port-as-output, form=repeated-output
     # form=port-as-output: run/io/fetch_basic
     # form=repeated-output: run/io/fetch_result_twice
   flatten:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=in-place
     # form=in-place: run/manipulation/flatten_in_place
   flip:
@@ -187,7 +173,6 @@ ops:
   floor_divide:
   full:
     dtypes: bool, float32, float64, int32, int64
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=in-place
     # dtype=float16: run/manipulation/full_float16
     # form=in-place: run/manipulation/full_in_place
@@ -200,13 +185,11 @@ ops:
     # shape=list: run/manipulation/full_with_tensor_listed_shape
   gather:
     dtypes: bool, float16, float32, float64, int32, int64
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: axis.dtype=int64, axis=computed, index.rank=2
     # axis.dtype=int64: run/manipulation/gather_fed_axis
     # axis=computed: run/manipulation/gather_fed_axis
     # index.rank=2: run/manipulation/gather_column_index
   gather_nd:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   gaussian:
     dtypes: bool, float16, float32, float64, int32, int64
   gelu:
@@ -215,14 +198,12 @@ ops:
     # approximate=true: run/activation/gelu_approximate
   greater_equal:
     dtypes: bool, float16, float32, float64, int32, int64
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   greater_than:
     dtypes: bool, float16, float32, float64, int32, int64
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   grid_sample:
     dtypes: bool, float16, float32, float64, int32, int64
   group_norm:
-    ranks: 1, 4, 6, 7, 8, 9
+    ranks: 0, 1, 4, 6, 7, 8, 9
     except: data_format=NHWC, mean=used, variance=used, x.rank=3, y.rank=3, x.rank=2, y.rank=2, bias=given scale=absent
     # rank=5: run/nn/group_norm_rank5
     # data_format=NHWC: run/nn/group_norm_nhwc
@@ -239,12 +220,16 @@ ops:
   hardsigmoid:
   hardswish:
   hardtanh:
-    except: t_max=positive
+    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    except: out.size=open, out.size=open-inner, x.size=open, x.size=open-inner, t_max=positive
+    # rank=0: run/activation/hardtanh_of_number
+    # out.size=open: run/activation/hardtanh_of_open_image
+    # out.size=open-inner: run/activation/hardtanh_of_open_image
+    # x.size=open: run/activation/hardtanh_of_open_image
+    # x.size=open-inner: run/activation/hardtanh_of_open_image
     # t_max=positive: run/activation/hardtanh_basic
   if:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   index_put:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=intricate-mask, form=in-place, out.dtype=bool, value.dtype=bool, x.dtype=bool, dtype=int64 indices.rank=2
     # form=intricate-mask: run/manipulation/index_put_mask
     # form=in-place: run/manipulation/index_put_in_place
@@ -267,9 +252,7 @@ ops:
     # variance=used: run/nn/layer_norm_statistics
   leaky_relu:
   less_equal:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   less_than:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: x.dtype=bool, y.dtype=bool, dtype=int64 dtype=float32
     # x.dtype=bool: run/math/less_than_bool
     # y.dtype=bool: run/math/less_than_bool
@@ -289,23 +272,23 @@ ops:
   log1p:
   log2:
   log_softmax:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   logical_and:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   logical_not:
   logical_or:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   logical_xor:
   logsigmoid:
   logsumexp:
   masked_select:
+    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    # rank=0: run/manipulation/masked_select_rank_0
   matmul:
     dtypes: bool, float16, float32, float64, int32, int64
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=with-vector, dtype=float64 dtype=float32
     # form=with-vector: run/linalg/matmul_transposed_matrix_vector
     # dtype=float64 dtype=float32: run/linalg/matmul_promotes
   max:
+    except: form=to-number
+    # form=to-number: run/reduction/max_to_scalar
   max_pool2d_with_index:
     dtypes: bool, float16, float32, int64
     except: form=sliding-indices, form=uneven-windows
@@ -323,9 +306,15 @@ ops:
     # dtype=int32 dtype=int64: run/math/maximum_unlike_integers
   mean:
     dtypes: float16, float32, float64, int32, int64
+    except: form=to-number
+    # form=to-number: run/math/clip_computed_bounds
     # dtype=bool: run/reduction/mean_bool
   meshgrid:
+    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    # rank=0: run/manipulation/meshgrid_scalar
   min:
+    except: form=to-number
+    # form=to-number: run/reduction/min_to_scalar
   minimum:
   mish:
     except: lambda=changed
@@ -338,23 +327,24 @@ ops:
     # nms_top_k=positive: run/detection/multiclass_nms3_nms_top_k
   multiply:
     dtypes: bool, float16, float32, float64, int32, int64
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   mv:
     dtypes: bool, float16, float32, float64, int32, int64
   nearest_interp:
     dtypes: bool, float16, float32, int32, int64, uint8
     except: form=rounded-pixel, data_format=NHWC, scale=empty scale_tensor=given
-    # form=rounded-pixel: run/convolution/nearest_interp_rounding
+    # form=rounded-pixel: run/convolution/nearest_interp_int64_sizes
     # data_format=NHWC: run/convolution/nearest_interp_nhwc
     # scale=empty scale_tensor=given: run/convolution/nearest_interp_one_scale_tensor
   nonzero:
   not_equal:
   numel:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   one_hot:
+    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    # rank=0: run/nn/one_hot_rank_0
   p_norm:
     dtypes: bool, float16, float32, float64, int32, int64
-    except: porder=huge, form=odd-order
+    except: form=to-number, porder=huge, form=odd-order
+    # form=to-number: run/reduction/p_norm_asvector
     # porder=huge: run/reduction/p_norm_largest
     # form=odd-order: run/reduction/p_norm_zero
   pad:
@@ -386,11 +376,12 @@ ops:
     # dtype=int32: run/math/pow_integers
     # dtype=int64: run/math/pow_small_int64
   prelu:
+    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: data_format=NHWC
+    # rank=0: run/activation/prelu_rank_zero
     # data_format=NHWC: run/activation/prelu_channels_last
   print:
   prod:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=to-number
     # form=to-number: run/reduction/prod_vector
   put_along_axis:
@@ -403,7 +394,6 @@ ops:
   reciprocal:
   relu:
     dtypes: bool, float16, float32, float64, int32, int64
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   relu6:
     dtypes: bool, float16, float32, float64, int32, int64
   remainder:
@@ -420,7 +410,6 @@ ops:
     # x.size=open: run/manipulation/repeat_interleave_with_tensor_index_open
     # x.size=open-inner: run/manipulation/repeat_interleave_with_tensor_index_open
   reshape:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=in-place
     # form=in-place: run/manipulation/reshape_in_place
   rnn:
@@ -442,10 +431,11 @@ ops:
   rsqrt:
   scale:
     dtypes: bool, float16, float32, float64
+    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
     # dtype=int64: run/math/scale_integers
     # dtype=int32: run/math/scale_of_int32
+    # rank=0: run/math/scale_of_scalar
   scatter:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=in-place
     # form=in-place: run/manipulation/scatter_in_place
   scatter_nd_add:
@@ -465,7 +455,6 @@ ops:
     # none_axes=changed: run/manipulation/set_value_new_axis
     # form=short-values: run/manipulation/set_value_last_of_three_axes
   set_value_with_tensor:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=long-values, form=back-to-first, form=odd-backward, form=short-values, none_axes=changed
     # form=long-values: run/manipulation/set_value_with_tensor_leading_ones
     # form=back-to-first: run/manipulation/set_value_with_tensor_backward
@@ -473,7 +462,6 @@ ops:
     # form=short-values: run/manipulation/set_value_with_tensor_last_of_three_axes
     # none_axes=changed: run/manipulation/set_value_with_tensor_new_and_dropped_axes
   shape:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   shape64:
   share_data:
   sigmoid:
@@ -483,12 +471,10 @@ ops:
   sin:
   sinh:
   slice:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: decrease_axis=changed ends.dtype=int64
     # decrease_axis=changed ends.dtype=int64: run/manipulation/slice_last_element
   softmax:
     dtypes: bool, float16, float32, float64, int32, int64
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   softplus:
     except: beta=changed
     # beta=changed: run/activation/softplus_beta
@@ -507,21 +493,19 @@ ops:
     dtypes: bool, float16, float32, float64, int32, int64
   square:
   squeeze:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=larger-axis, form=in-place
     # form=larger-axis: run/manipulation/squeeze_larger_axis
     # form=in-place: run/manipulation/squeeze_in_place
   stack:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   strided_slice:
     except: form=back-to-first
     # form=back-to-first: run/manipulation/strided_slice_far_start
   subtract:
     dtypes: bool, float16, float32, float64, int32, int64
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   sum:
     dtypes: bool, float16, float32, float64, int32, int64
-    except: axis.dtype=int64, axis=computed
+    except: form=to-number, axis.dtype=int64, axis=computed
+    # form=to-number: run/reduction/nansum_int32
     # axis.dtype=int64: run/reduction/sum_fed_axes
     # axis=computed: run/reduction/sum_fed_axes
   swish:
@@ -539,14 +523,11 @@ ops:
     # threshold=negative: run/activation/thresholded_relu_value
     # value=changed: run/activation/thresholded_relu_value
   tile:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=more-counts
     # form=more-counts: run/manipulation/tile_more_counts
   topk:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   transpose:
     dtypes: bool, float16, float32, float64, int32, int64
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: perm=negative
     # perm=negative: run/manipulation/transpose_negative_axes
   tril:
@@ -567,20 +548,17 @@ ops:
     # out.size=open-inner: run/manipulation/unique_last_axis_ties
     # is_sorted=false: run/manipulation/unique_unsorted
   unsqueeze:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=in-place, form=unordered-axes
     # form=in-place: run/manipulation/unsqueeze_in_place
     # form=unordered-axes: run/manipulation/unsqueeze_in_turn
   unstack:
   where:
     dtypes: bool, float16, float32, float64, int32, int64
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: out.dtype=bool, x.dtype=bool, y.dtype=bool
     # out.dtype=bool: run/manipulation/where_of_bool
     # x.dtype=bool: run/manipulation/where_of_bool
     # y.dtype=bool: run/manipulation/where_of_bool
   while:
-    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=idle-variable, form=shared-start, form=variable-as-setting
     # form=idle-variable: run/builtin/while_passes_through
     # form=shared-start: run/builtin/while_reads_first_value

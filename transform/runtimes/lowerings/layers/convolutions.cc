@@ -201,6 +201,7 @@ Term AddPatches(const Term& x, const Dims& window, const Dims& strides, const Di
 }
 
 Results Fold(Rewriter& e) {
+  if (!HoldsFloats(e.Input("x"))) return {};
   const Term x = InputOf(e, "x");
   const Dims size = {IntegerAt(e, "output_sizes", 0), IntegerAt(e, "output_sizes", 1)};
   const Dims window = {IntegerAt(e, "kernel_sizes", 0), IntegerAt(e, "kernel_sizes", 1)};
@@ -213,6 +214,7 @@ Results Fold(Rewriter& e) {
 }
 
 Results OverlapAdd(Rewriter& e) {
+  if (!HoldsFloats(e.Input("x"))) return {};
   Term x = InputOf(e, "x");
   Lengths sizes = x.Sizes();
   if (x.rank() < 2) return {};

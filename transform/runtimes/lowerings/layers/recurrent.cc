@@ -61,6 +61,8 @@ Results Layer(Rewriter& e, const Term& x, const Pass& pass, Value lengths) {
   dims.back() = e.Get("hidden_size").as_int() * directions;
   types[0] = Type::Tensor(e.context(), x.dtype(), dims);
   types[kStates] = first.type();
+  // A .pdmodel has one variable for the dropout state, and a reader makes it with this type.
+  if (IsGiven(e, "dropout_state_in")) types[1] = e.Optional("dropout_state_in").type();
   return e.Variant(
       "rnn", {x.value(), first, ListOf(e, pass.weights), lengths, e.Optional("dropout_state_in")},
       {{"num_layers", int64_t{1}},

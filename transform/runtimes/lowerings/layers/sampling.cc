@@ -2,7 +2,9 @@
 #include <algorithm>
 #include <optional>
 
+#include "transform/runtimes/lowerings.h"
 #include "transform/runtimes/lowerings/layers/topics.h"
+#include "transform/runtimes/profile.h"
 
 namespace pir::transform::layers {
 namespace {
@@ -76,6 +78,13 @@ Term ResizedAlong(Rewriter& e, const Term& x, int64_t axis, const Stretch& stret
          tap(2, FarWeight(2 - past));
 }
 
+// The kernels that do so came with a scale of float64.
+bool MaySampleOnePixelAtCentre(const Rewriter& e, const Stretch& stretch) {
+  const OpSpec* const spec = e.goal().specs.Find(e.op().name(), e.goal().profile->release);
+  const AttributeSpec* const scale = spec != nullptr ? spec->FindAttribute("scale") : nullptr;
+  return scale != nullptr && scale->type == AttrType::kF64s && stretch.to.Is(1);
+}
+
 Results ResizeByGathering(Rewriter& e) {
   const Term x = Images(e);
   Term y = x;
@@ -83,6 +92,7 @@ Results ResizeByGathering(Rewriter& e) {
   for (int64_t axis = x.rank() - 1; axis >= 2; --axis) {
     const Stretch stretch = StretchOf(e, x, axis - 2);
     const bool keeps_size = stretch.to.is_known() && stretch.from.Is(stretch.to.known());
+    if (!keeps_size && MaySampleOnePixelAtCentre(e, stretch)) return {};
     keeps_sizes = keeps_sizes && keeps_size;
     if (!keeps_size || stretch.scale) y = ResizedAlong(e, y, axis, stretch);
   }
@@ -143,6 +153,7 @@ Results SampleByGathering(Rewriter& e) {
   const int64_t axes = x.rank() - 2;
   if (grid.rank() != x.rank()) return {};
   const bool is_nearest = e.Get("mode").as_string() == "nearest";
+  const auto round = HasQuirk(e, Quirk::kNearestHalvesAway) ? RoundHalfAway : RoundHalfToEven;
   const Term points = grid.Reshape({0, -1, axes});
   std::vector<Corner> corners = {
       {Counting(e, x.Size(0)).As(DataType::kInt32).Along(0, 3), x.Like(1.0)}};
@@ -150,7 +161,7 @@ Results SampleByGathering(Rewriter& e) {
     const Length size = x.Size(axis + 2);
     // The grid names the last axis first.
     const Term place = Located(e, points.Slice(2, axes - 1 - axis, axes - axis), size);
-    const Term below = is_nearest ? Term(e, RoundHalfAway(e, place.value())) : place.Floor();
+    const Term below = is_nearest ? Term(e, round(e, place.value())) : place.Floor();
     std::vector<Corner> finer;
     for (int tap = 0; tap < (is_nearest ? 1 : 2); ++tap) {
       const Term pixel = below + tap;

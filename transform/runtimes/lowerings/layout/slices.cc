@@ -4,9 +4,9 @@
 
 #include <pirkit/ir/diagnostic.h>
 
+#include "transform/runtimes/lowerings.h"
 #include "transform/runtimes/lowerings/layout/groups.h"
 #include "transform/runtimes/lowerings/layout/mover.h"
-#include "transform/runtimes/profile.h"
 
 namespace pir::transform::layout {
 namespace {
@@ -33,8 +33,7 @@ Integer Clamped(Mover& m, Integer bound, Integer size, int64_t least) {
 // transform/releases/remedies/slices.cc says how Paddle 2 reads the bounds.
 std::vector<Stretch> StretchesOf(Rewriter& e, Mover& m, Value x) {
   const bool writes = static_cast<bool>(e.Optional("steps"));
-  const bool is_old = e.spec().Has(writes ? Quirk::kOldStoreBounds : Quirk::kOldSliceBounds,
-                                   e.goal().profile->release);
+  const bool is_old = HasQuirk(e, writes ? Quirk::kOldStoreBounds : Quirk::kOldSliceBounds);
   const Dims axes = e.GetIntegers("axes");
   Dims dropped;
   if (!e.Optional("strides")) dropped = e.GetIntegers(writes ? "decrease_axes" : "decrease_axis");
