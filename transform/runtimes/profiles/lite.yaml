@@ -185,6 +185,8 @@ ops:
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   hardswish:
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
+    except: form=after-transposed
+    # form=after-transposed: run/patterns/chain_open_upconv_hardswish
   if:
     dtypes: bool, float32, int32, int64
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
@@ -508,4 +510,3 @@ ops:
 #   run/manipulation/reshape_empty_kept_zero
 #   run/manipulation/reshape_empty_open_size
 #   run/math/floor_divide_float_signs
-#   run/patterns/chain_open_upconv_hardswish

@@ -235,9 +235,9 @@ ops:
   maximum:
   mean:
     dtypes: bfloat16, float16, float32, float64, int32, int64
-    except: out.size=open axis=positive
+    except: form=before-weights
+    # form=before-weights: run/patterns/chain_open_mean_add
     # dtype=bool: run/reduction/mean_bool
-    # out.size=open axis=positive: run/patterns/chain_open_mean_add
   meshgrid:
     ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
     # rank=0: run/manipulation/meshgrid_scalar
@@ -415,7 +415,8 @@ ops:
   subtract:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   sum:
-    except: axis.dtype=int64, axis=computed
+    except: form=before-weights, axis.dtype=int64, axis=computed
+    # form=before-weights: run/patterns/chain_open_sum_add
     # axis.dtype=int64: run/reduction/sum_fed_axes
     # axis=computed: run/reduction/sum_fed_axes
   swish:
@@ -471,5 +472,3 @@ ops:
 #   run/io/memcpy_d2h_basic
 #   run/manipulation/slice_last_element
 #   run/math/floor_divide_float_signs
-#   run/patterns/chain_open_sum_add
-#   run/patterns/chain_open_sum_multiply

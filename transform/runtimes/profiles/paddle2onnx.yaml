@@ -220,14 +220,8 @@ ops:
   hardsigmoid:
   hardswish:
   hardtanh:
-    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
-    except: out.size=open, out.size=open-inner, x.size=open, x.size=open-inner, t_max=positive
-    # rank=0: run/activation/hardtanh_of_number
-    # out.size=open: run/activation/hardtanh_of_open_image
-    # out.size=open-inner: run/activation/hardtanh_of_open_image
-    # x.size=open: run/activation/hardtanh_of_open_image
-    # x.size=open-inner: run/activation/hardtanh_of_open_image
-    # t_max=positive: run/activation/hardtanh_basic
+    except: form=other-bounds
+    # form=other-bounds: run/activation/hardtanh_basic
   if:
   index_put:
     except: form=intricate-mask, form=in-place, out.dtype=bool, value.dtype=bool, x.dtype=bool, dtype=int64 indices.rank=2
