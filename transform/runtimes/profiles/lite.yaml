@@ -55,6 +55,7 @@ ops:
     dtypes: bool, float32, int32, int64
   bitwise_not:
     dtypes: bool, float32, int32, int64
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   box_coder:
   builtin.parameter:
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
@@ -65,6 +66,7 @@ ops:
     # dtype=bool x.dtype=int64: run/manipulation/cast_int64_to_bool
   clip:
     dtypes: float32
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     # dtype=int32: run/math/clip_integers
     # dtype=int64: run/math/clip_whole_bounds_int64
   concat:
@@ -94,6 +96,7 @@ ops:
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   dropout:
   elementwise_pow:
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   elu:
     ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   embedding:
@@ -233,16 +236,20 @@ ops:
   log_softmax:
   logical_and:
     dtypes: bool, float32, int32, int64
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=stretched-comparison
     # form=stretched-comparison: run/math/logical_and_basic
   logical_not:
     dtypes: bool, float32, int32, int64
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
   logical_or:
     dtypes: bool, float32, int32, int64
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=stretched-comparison
     # form=stretched-comparison: run/math/logical_or_basic
   logical_xor:
     dtypes: bool, float32, int32, int64
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=stretched-comparison
     # form=stretched-comparison: run/math/logical_xor_basic
   matmul:
@@ -318,6 +325,7 @@ ops:
     # out.size=zero: run/convolution/pool2d_no_place
   pow:
     dtypes: float32
+    ranks: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: form=whole-power
     # dtype=int32: run/math/pow_integers
     # dtype=int64: run/math/pow_small_int64

@@ -290,6 +290,8 @@ ops:
     except: form=one-line
     # form=one-line: run/convolution/pool3d_adaptive
   pow:
+    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    # rank=0: run/math/pow_of_number
   prior_box:
     except: step_w=changed
     # step_w=changed: run/detection/prior_box_one_step

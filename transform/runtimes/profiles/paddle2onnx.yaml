@@ -296,7 +296,9 @@ ops:
     # form=uneven-windows: run/convolution/max_pool3d_with_index_overlapping
     # dtype=int32: run/convolution/max_pool3d_with_index_adaptive
   maximum:
+    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
     except: dtype=int32 dtype=int64
+    # rank=0: run/math/maximum_of_two_numbers
     # dtype=int32 dtype=int64: run/math/maximum_unlike_integers
   mean:
     dtypes: float16, float32, float64, int32, int64
@@ -310,6 +312,8 @@ ops:
     except: form=to-number
     # form=to-number: run/reduction/min_to_scalar
   minimum:
+    ranks: 1, 2, 3, 4, 5, 6, 7, 8, 9
+    # rank=0: run/math/minimum_of_two_numbers
   mish:
     except: lambda=changed
     # lambda=changed: run/activation/mish_threshold
