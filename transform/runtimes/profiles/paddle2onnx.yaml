@@ -17,7 +17,11 @@ ops:
     # form=in-place: run/builtin/if_writes_outer_false
   add_n:
   all:
+    except: form=to-number
+    # form=to-number: run/reduction/all_of_open_vector
   any:
+    except: form=to-number
+    # form=to-number: run/reduction/any_of_open_vector
   arange:
     dtypes: bool, float16, float32, float64, int32, int64
     except: dtype=int64 end.dtype=float32
