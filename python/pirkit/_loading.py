@@ -155,8 +155,10 @@ def convert(
     paths = os.fsdecode(source), os.fsdecode(output)
     names = rename or {}
     edits = inputs, outputs, names
-    steps = check, simplify, os.fsdecode(runtime)
-    return _core.convert(*paths, options, shapes, force, workarounds, *edits, *steps)
+    profile = os.fsdecode(runtime)
+    return _core.convert(
+        *paths, options, shapes, force, workarounds, *edits, check, simplify, profile
+    )
 
 
 def simplify(source: Path, output: Path, **options: Any) -> list[Diagnostic]:

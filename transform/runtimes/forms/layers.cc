@@ -77,7 +77,8 @@ bool ShrinksUnevenly(const OpUse& use) {
 // Paddle multiplies a pixel's index by a ratio, where others divide it by the inverse.
 bool DependsOnRounding(const OpUse& use) {
   constexpr int64_t kLongestChecked = 1 << 16;
-  return !use.Flag("align_corners") && AnyAxis(use, [](const ImageAxis& axis) {
+  if (use.Flag("align_corners")) return false;
+  return AnyAxis(use, [](const ImageAxis& axis) {
     if (axis.scale > 0 && (IsWhole(axis.scale) || IsWhole(std::log2(axis.scale)))) return false;
     if (axis.from < 1 || axis.to > kLongestChecked) return true;
     const auto from = static_cast<float>(axis.from);

@@ -150,9 +150,9 @@ Results ComputeFirstIn(Rewriter& e, std::initializer_list<DataType> dtypes, Data
 Results InInt32(Rewriter& e) {
   if (e.op().num_results() == 0 || HasLargeConstant(e, kInt64, INT32_MAX)) return {};
   Results results = ComputeFirstIn(e, {kInt64, kInt16, kInt8, kUInt8}, kInt32);
-  const bool takes_bits = OnlyPicksElements(e.spec()) || IsOneOf(e.spec().short_name(), "add multiply");
-  return results.empty() && takes_bits ? ComputeFirstIn(e, {kBool}, kInt32)
-                                                        : results;
+  const bool takes_bits =
+      OnlyPicksElements(e.spec()) || IsOneOf(e.spec().short_name(), "add multiply");
+  return results.empty() && takes_bits ? ComputeFirstIn(e, {kBool}, kInt32) : results;
 }
 
 Results InInt64(Rewriter& e) { return ComputeFirstIn(e, {kInt32}, kInt64); }

@@ -39,7 +39,8 @@ Results ShiftInTime(Rewriter& e) {
   const int64_t channels = x.Size(1).known();
   const auto share =
       static_cast<float>(channels) * static_cast<float>(e.Get("shift_ratio").as_double());
-  if (frames < 1 || !(share >= 0 && 2 * share <= static_cast<float>(channels))) return {};
+  const bool is_share = share >= 0 && 2 * share <= static_cast<float>(channels);
+  if (frames < 1 || !is_share) return {};
   const Dims edges = {0, static_cast<int64_t>(share), static_cast<int64_t>(2 * share), channels};
   const Dims starts = {0, 2, 1};
   const Term clips = x.Reshape({-1, frames, channels, x.Size(2) * x.Size(3)}).Pad(1, 1, 1);
