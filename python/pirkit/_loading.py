@@ -154,10 +154,18 @@ def convert(
     shapes = input_shapes or {}
     paths = os.fsdecode(source), os.fsdecode(output)
     names = rename or {}
-    edits = inputs, outputs, names
-    profile = os.fsdecode(runtime)
     return _core.convert(
-        *paths, options, shapes, force, workarounds, *edits, check, simplify, profile
+        *paths,
+        options,
+        shapes,
+        force,
+        workarounds,
+        inputs,
+        outputs,
+        names,
+        check,
+        simplify,
+        os.fsdecode(runtime),
     )
 
 
