@@ -49,7 +49,11 @@ def require_this_checkout(build: Path, lines: dict[Path, dict[str, int]]) -> Non
 
 def is_covered(library: str, lines: dict[Path, dict[str, int]]) -> bool:
     folder = ROOT / library
-    files = [file for file in folder.rglob("*") if not file.is_relative_to(folder / "tests")]
+    left_out = [
+        folder / "tests",
+        ROOT / "ir/base/system/windows",
+    ]  # Only Windows builds the second.
+    files = [file for file in folder.rglob("*") if not any(map(file.is_relative_to, left_out))]
     # The linker drops a source that nothing refers to, which would flatter the figure.
     unlinked = [file for file in files if file.suffix == ".cc" and file not in lines]
     for file in unlinked:
