@@ -266,7 +266,8 @@ Lengths LengthsIn(Rewriter& e, std::string_view name) {
 
 std::vector<double> RealsOf(const Rewriter& e, std::string_view attribute) {
   std::vector<double> numbers;
-  for (const Attribute item : e.Get(attribute).as_array()) numbers.push_back(item.as_double());
+  const Attribute list = e.Get(attribute);
+  for (const Attribute item : list.as_array()) numbers.push_back(item.as_double());
   return numbers;
 }
 
