@@ -1,4 +1,4 @@
-"""Measures pirkit beside an installed Paddle, for the tables and plot of docs/performance.md."""
+"""Measures pirkit beside an installed Paddle, for the tables and plot of docs/results.md."""
 
 import argparse
 import itertools
@@ -147,7 +147,7 @@ def table(heading: Row, rows: list[Row]) -> str:
 
 
 def replace_table(name: str, text: str) -> None:
-    page = HERE.parent / "docs/performance.md"
+    page = HERE.parent / "docs/results.md"
     before, _, after = re.split(rf"(?s)(<!-- {name} -->.*<!-- /{name} -->)", page.read_text())
     page.write_text(f"{before}<!-- {name} -->\n{text}<!-- /{name} -->{after}")
 
@@ -160,7 +160,7 @@ def main() -> None:
     parser.add_argument("--process", default="resnet50", help="the model to run as a process")
     parser.add_argument("--repetitions", type=int, default=3)
     parser.add_argument("--only", choices=("paddle", "scaling"), help="measure one table")
-    parser.add_argument("--write", action="store_true", help="update docs/performance.md")
+    parser.add_argument("--write", action="store_true", help="update docs/results.md")
     args = parser.parse_args()
 
     docs = HERE.parent / "docs"

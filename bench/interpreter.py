@@ -1,4 +1,4 @@
-"""Times the interpreter beside Paddle's predictor, for the table of docs/performance.md."""
+"""Times the interpreter beside Paddle's predictor, for the table of docs/results.md."""
 
 import argparse
 import json
@@ -67,7 +67,7 @@ def main() -> None:
     parser.add_argument("--bin", type=Path, required=True, help="has pirkit and pirkit-bench")
     parser.add_argument("--paddle", required=True, metavar="PYTHON", help="has Paddle 3.3")
     parser.add_argument("--threads", type=int, default=1, help="for both sides")
-    parser.add_argument("--write", action="store_true", help="update docs/performance.md")
+    parser.add_argument("--write", action="store_true", help="update docs/results.md")
     parser.add_argument("folders", type=Path, nargs="+", help="each with a model and feeds.npz")
     args = parser.parse_args()
 

@@ -2,7 +2,7 @@
 
 Those are the origins of the cases, conformance/known_failures/, conformance/results/ with the
 profiles made from it, docs/ops/support.tsv with the pages made from it, and the tables in
-docs/conformance.md. The scoreboard and each implementation's report go to the folder of --reports.
+docs/results.md. The scoreboard and each implementation's report go to the folder of --reports.
 A runtime is installed when it is first needed.
 """
 
@@ -160,7 +160,7 @@ class Grader:
         print(f"The scoreboard is {self.folder / 'scoreboard.html'}")
         if entrants != ENTRANTS or self.options.filter or self.options.check:
             return
-        manual = ROOT / "docs/conformance.md"
+        manual = ROOT / "docs/results.md"
         replace_table(manual, "matrix", self.merge([own, *reports[: len(PADDLES)]]))
         replace_table(manual, "scoreboard", summary_table(reports))
         (ROOT / "docs/ops/support.tsv").write_text(support_table(reports))
