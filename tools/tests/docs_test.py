@@ -1,9 +1,10 @@
 """Runs the manual's examples and follows its links. Usage: docs_test.py BIN_FOLDER
 
 In a `console` block, a line that starts with `$ ` is a command, and the lines after it are what it
-prints on both streams, where `...` stands for any lines. A page's commands run in order, in a new
-folder with a copy of examples/. A block that follows "`NAME`:" is the file of that name: one below
-examples/ must equal the project's, and one without a folder is written for the commands to use.
+prints on both streams, where `...` stands for any lines, and a duration such as `(0.1 s)` for any
+other. A page's commands run in order, in a new folder with a copy of examples/. A block that
+follows "`NAME`:" is the file of that name: one below examples/ must equal the project's, and one
+without a folder is written for the commands to use.
 """
 
 import os
@@ -18,10 +19,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BLOCK = re.compile(r"(?:`([\w./]+\.\w+)`:\n\n)?^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+DURATION = re.compile(r"\(\d+\.\d s\)$", re.MULTILINE)
 
 
 def matches(expected: str, printed: str) -> bool:
     """Spaces at the end of a line are not compared, since editors strip them."""
+    expected, printed = (DURATION.sub("(some time)", text) for text in (expected, printed))
     lines = (line.rstrip() for line in expected.splitlines())
     pattern = "".join(
         r"(?:.*\n)*" if line == "..." else re.escape(line) + r" *\n" for line in lines
@@ -73,11 +76,11 @@ def link_faults(page: Path) -> Iterator[str]:
 
 def main() -> int:
     os.environ["PATH"] = f"{Path(sys.argv[1]).resolve()}{os.pathsep}{os.environ['PATH']}"
-    readme = ROOT / "README.md"
+    readmes = [ROOT / "README.md", ROOT / "README.zh-CN.md"]
     pages = sorted(ROOT.glob("docs/*.md"))
-    listed = {ROOT / link for link in links(readme)}
+    listed = {ROOT / link for link in links(readmes[0])}
     faults = [f"README.md: no link to docs/{page.name}" for page in pages if page not in listed]
-    for page in [readme, *pages]:
+    for page in [*readmes, *pages]:
         with tempfile.TemporaryDirectory() as folder:
             shutil.copytree(ROOT / "examples", Path(folder) / "examples")
             found = [*example_faults(page, Path(folder)), *link_faults(page)]
@@ -86,7 +89,7 @@ def main() -> int:
         faults += [f"{page.relative_to(ROOT)}: {fault}" for fault in link_faults(page)]
         if f"ops/{page.name}" not in links(ROOT / "docs/ops.md"):
             faults.append(f"docs/ops.md: no link to ops/{page.name}")
-    print(*faults, f"{len(pages) + 1} pages, {len(faults)} faults", sep="\n")
+    print(*faults, f"{len(readmes) + len(pages)} pages, {len(faults)} faults", sep="\n")
     return int(bool(faults))
 
 
