@@ -24,7 +24,8 @@ if(WIN32)
     RunnerProgram.KnownFailuresAreStrict RunnerProgram.AConfirmedCaseCannotBeAKnownFailure
     RunnerProgram.UpdateMendsTheList RunnerProgram.ReportsKeepTextAsTextAndMerge
     RunnerProgram.TheManualsAdapterGetsAScore RunnerProgram.NoChildOutlivesTheRun
-    grading released.0.1.commands released.0.1.files released.0.1.protocol)
+    grading released.0.1.commands released.0.1.files released.0.1.protocol
+    released.0.2.protocol)
   pirkit_leave_out("they need a dot for Windows"
     GraphCommand.KeepsTheOldPictureIfDotIsMissingOrFails GraphCommand.NamesStayTextInTheSvg)
   pirkit_leave_out("they need the signals, named pipes and closed streams of POSIX"
