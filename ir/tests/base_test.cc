@@ -167,8 +167,9 @@ TEST_F(Files, FailuresNameTheFileAndTheCause) {
   EXPECT_THAT([&] { ReadFile(folder / "none"); },
               ThrowsMessage<Error>(HasSubstr("none: error: cannot open: No such file")));
   EXPECT_THAT([&] { ReadFile(folder); }, ThrowsMessage<Error>(HasSubstr("Is a directory")));
-  EXPECT_THAT([&] { WriteFile(folder / "none" / "f", ""); },
-              ThrowsMessage<Error>(HasSubstr("none/f: error: cannot write")));
+  EXPECT_THAT(
+      [&] { WriteFile(folder / "none" / "f", ""); },
+      ThrowsMessage<Error>(HasSubstr((folder / "none" / "f").string() + ": error: cannot write")));
   WriteFile(folder / "sparse", "");
   fs::resize_file(folder / "sparse", kMaxFileBytes + 1);
   EXPECT_THAT([&] { ReadFile(folder / "sparse"); }, ThrowsMessage<Error>(HasSubstr("2 GiB")));

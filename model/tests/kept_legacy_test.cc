@@ -238,7 +238,9 @@ TEST_F(KeptLegacy, OtherChangesAreExportedWithAWarning) {
   model.program.block()->OpsNamed("x")[0]->set_given_name("direct");
   EXPECT_THAT(Saved(model), HasSubstr("direct"));
   EXPECT_THAT(notes, AllOf(HasSubstr("warning: "), HasSubstr("its calibration")));
-  fs::remove(root / "m.pdiparams");
+}
+
+TEST_F(KeptLegacy, ACutAtNoVariableIsExportedWithAWarning) {
   Saved(Cut(Open(kTwoMarkers), {}, {"%2"}));  // The constant of a `scale`.
   EXPECT_THAT(notes, HasSubstr("'value_2' is no variable of its own"));
 }

@@ -114,9 +114,12 @@ TEST_F(Running, TellsOfAbsentOrChangedWeights) {
   const Model model = Load(Product());
   Runner runner(model, {.outputs = {"w"}});
   const Feeds weight = runner.Run();
-  std::ofstream(root / "net.pdiparams", std::ios::trunc) << "shorter";
+  if (std::ofstream(root / "net.pdiparams", std::ios::trunc) << "shorter") {
+    EXPECT_THAT(ErrorOf([&] { runner.Run(); }), HasSubstr("net.pdiparams"));
+  } else {  // Windows lets nobody shorten a mapped file.
+    EXPECT_THAT(runner.Run()[0].tensor.ToDoubles(), ElementsAre(2, -3));
+  }
   EXPECT_THAT(weight[0].tensor.ToDoubles(), ElementsAre(2, -3));
-  EXPECT_THAT(ErrorOf([&] { runner.Run(); }), HasSubstr("net.pdiparams"));
   EXPECT_THAT(ErrorOf([&] { pir::Run(LoadModelFromBytes(Product().text())); }),
               HasSubstr("--random-weights"));
 }

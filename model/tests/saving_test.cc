@@ -46,6 +46,7 @@ TEST_F(Saving, RefusesToChangeAnotherProgramsWeights) {
   for (const std::string first : {"m.pdmodel", "m.JSON", "m.pir"}) {
     fs::remove_all(root / "out");
     ASSERT_EQ(Run("in", "out/" + first), "");
+    if (fs::exists(root / "out/m.json")) continue;  // Where case is ignored, the two are one file.
     const auto before = Files("out");
     EXPECT_THAT(Run("other", "out/m.json"), AllOf(HasSubstr(first), HasSubstr("--force")));
     EXPECT_EQ(Files("out"), before);
