@@ -7,6 +7,8 @@
 #include <pirkit/ir/diagnostic.h>
 
 #include "ir/base/strings.h"
+#include "ir/spec/packed_table.h"
+#include "ir/spec/spec_members.h"
 
 namespace pir {
 namespace {
@@ -203,18 +205,19 @@ bool HasType(Attribute attribute, AttrType type) {
 }
 
 const OpSpec* SpecTable::Find(std::string_view name, Release release) const {
-  const OpSpec* const end = specs_ + size_;
-  const OpSpec* spec =
-      std::partition_point(specs_, end, [&](const OpSpec& s) { return s.name < name; });
-  if (spec == end || spec->name != name)
-    return base_ != nullptr ? base_->Find(name, release) : nullptr;
-  for (; spec != end && spec->name == name; ++spec) {
-    if (spec->releases.contains(release)) return spec;
+  const std::span<const OpSpec> forms =
+      packed_ != nullptr
+          ? packed_->Find(name)
+          : std::span(std::ranges::equal_range(specs_, specs_ + size_, name, {}, &OpSpec::name));
+  if (forms.empty() && base_ != nullptr) return base_->Find(name, release);
+  for (const OpSpec& form : forms) {
+    if (form.releases.contains(release)) return &form;
   }
   return nullptr;
 }
 
 std::vector<std::string_view> SpecTable::Names() const {
+  if (packed_ != nullptr) return packed_->Names();
   std::vector<std::string_view> names =
       base_ != nullptr ? base_->Names() : std::vector<std::string_view>();
   for (const OpSpec& spec : std::span(specs_, size_)) names.push_back(spec.name);

@@ -1,5 +1,5 @@
-// The model of an op's definition. The loader fills it from YAML, and the spec compiler writes it
-// out as constant tables, so it holds only views. docs/ops-format.md gives the YAML form.
+// The model of an op's definition. The loader fills it from YAML, and the spec compiler packs it
+// into the program, so it holds only views. docs/ops-format.md gives the YAML form.
 #pragma once
 
 #include <cstdint>

@@ -4,6 +4,8 @@
 #include <cctype>
 
 #include "ir/base/strings.h"
+#include "ir/spec/packed_table.h"
+#include "translate/spec/rule_members.h"
 
 namespace pir {
 namespace {
@@ -75,6 +77,7 @@ std::string Rule::Slot(std::string_view field) const {
 }
 
 std::span<const Rule> RuleTable::Find(std::string_view type) const {
+  if (packed_ != nullptr) return packed_->Find(type);
   const auto first = std::partition_point(rules_.begin(), rules_.end(),
                                           [&](const Rule& r) { return r.type < type; });
   const auto last =
@@ -84,6 +87,13 @@ std::span<const Rule> RuleTable::Find(std::string_view type) const {
 }
 
 std::vector<const Rule*> RuleTable::All() const {
+  if (packed_ != nullptr) {
+    std::vector<const Rule*> all;
+    for (const std::string_view type : packed_->Names()) {
+      for (const Rule& rule : packed_->Find(type)) all.push_back(&rule);
+    }
+    return all;
+  }
   std::vector<const Rule*> all = base_ != nullptr ? base_->All() : std::vector<const Rule*>();
   std::erase_if(
       all, [&](const Rule* rule) { return !RuleTable(rules_, nullptr).Find(rule->type).empty(); });

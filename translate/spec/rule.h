@@ -158,8 +158,11 @@ class RuleTable {
   std::vector<const Rule*> All() const;
 
  private:
+  explicit RuleTable(const detail::PackedTable<Rule>& packed) : packed_(&packed) {}
+
   std::span<const Rule> rules_;
-  const RuleTable* base_;
+  const RuleTable* base_ = nullptr;
+  const detail::PackedTable<Rule>* packed_ = nullptr;  // In place of those two.
 };
 
 }  // namespace pir

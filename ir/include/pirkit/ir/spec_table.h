@@ -9,6 +9,10 @@
 namespace pir {
 
 struct OpSpec;
+namespace detail {
+template <typename Entry>
+class PackedTable;
+}
 
 /// The op definitions of every release. A view: `Definitions` owns one with a user's ops added.
 class SpecTable {
@@ -26,9 +30,12 @@ class SpecTable {
   std::vector<std::string_view> Names() const;
 
  private:
-  const OpSpec* specs_;
-  size_t size_;
-  const SpecTable* base_;
+  explicit SpecTable(const detail::PackedTable<OpSpec>& packed) : packed_(&packed) {}
+
+  const OpSpec* specs_ = nullptr;
+  size_t size_ = 0;
+  const SpecTable* base_ = nullptr;
+  const detail::PackedTable<OpSpec>* packed_ = nullptr;  // In place of those three.
 };
 
 }  // namespace pir
