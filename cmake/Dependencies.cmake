@@ -10,6 +10,7 @@ macro(pirkit_require)
 endmacro()
 
 pirkit_require(Threads)
+pirkit_require(ZLIB)
 pirkit_require(absl CONFIG)
 pirkit_require(fmt CONFIG)
 pirkit_require(simdjson CONFIG)
@@ -24,19 +25,4 @@ endif()
 find_package(Protobuf CONFIG QUIET)
 if(NOT Protobuf_FOUND)
   pirkit_require(Protobuf MODULE)
-endif()
-
-# Debian's package for libzip names programs that it does not install, so it cannot be loaded.
-if(NOT TARGET pirkit::zip)
-  find_path(PIRKIT_ZIP_INCLUDE_DIR zip.h)
-  find_library(PIRKIT_ZIP_LIBRARY zip)
-  if(PIRKIT_ZIP_INCLUDE_DIR AND PIRKIT_ZIP_LIBRARY)
-    add_library(pirkit::zip UNKNOWN IMPORTED)
-    set_target_properties(pirkit::zip PROPERTIES IMPORTED_LOCATION ${PIRKIT_ZIP_LIBRARY}
-      INTERFACE_INCLUDE_DIRECTORIES ${PIRKIT_ZIP_INCLUDE_DIR})
-  else()
-    pirkit_require(libzip CONFIG)  # It says what is missing.
-    add_library(pirkit::zip INTERFACE IMPORTED)
-    target_link_libraries(pirkit::zip INTERFACE libzip::zip)
-  endif()
 endif()

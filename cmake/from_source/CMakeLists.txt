@@ -64,22 +64,9 @@ target_compile_definitions(yaml-cpp PUBLIC YAML_CPP_STATIC_DEFINE)
 target_compile_options(yaml-cpp PRIVATE -include cstdint)
 set_target_properties(yaml-cpp PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
-set(sources adler32 compress crc32 deflate inffast inflate inftrees trees uncompr zutil)
+set(sources adler32 crc32 inffast inflate inftrees zutil)
 list(TRANSFORM sources REPLACE ".+" "${zlib_source}/\\0.c")
-pirkit_plain_library(zlib::z ${zlib_source} ${sources})
-
-# libzip looks for zlib, and is satisfied by these.
-set(ZLIB_INCLUDE_DIR ${zlib_source})
-set(ZLIB_LIBRARY z)
-add_library(ZLIB::ZLIB INTERFACE IMPORTED GLOBAL)
-target_link_libraries(ZLIB::ZLIB INTERFACE z)
-foreach(option ENABLE_COMMONCRYPTO ENABLE_GNUTLS ENABLE_MBEDTLS ENABLE_OPENSSL ENABLE_WINDOWS_CRYPTO
-    ENABLE_BZIP2 ENABLE_LZMA BUILD_TOOLS BUILD_REGRESS BUILD_EXAMPLES BUILD_DOC LIBZIP_DO_INSTALL)
-  set(${option} OFF)
-endforeach()
-add_subdirectory(${libzip_source} libzip)
-pirkit_system_headers(zip)
-add_library(pirkit::zip ALIAS zip)
+pirkit_plain_library(ZLIB::ZLIB ${zlib_source} ${sources})
 
 set(ABSL_PROPAGATE_CXX_STD ON)
 add_subdirectory(${abseil_source} abseil)

@@ -15,8 +15,6 @@ set(pirkit_archives
   84ce1c2d0be3a9863935137969dcec6970125caac032f82474640bfc81463583
   g/googletest/googletest_1.12.1.orig.tar.gz
   81964fe578e9bd7c94dfdb09c8e4d6e6759e19967e397dbea48d1c10e45d0df2
-  libz/libzip/libzip_1.7.3.orig.tar.xz
-  a60473ffdb7b4260c08bfa19c2ccea0438edac11193c3afbbb1f17fbcf6c6132
   p/protobuf/protobuf_3.21.12.orig.tar.gz
   930c2c3b5ecc6c9c12615cf5ad93f1cd6e12d0aba862b572e076259970ac3a53
   s/simdjson/simdjson_3.0.1.orig.tar.gz

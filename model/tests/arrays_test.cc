@@ -96,6 +96,44 @@ TEST(Npz, RefusesDamageAndExcess) {
   EXPECT_THAT(ErrorOf([&] { DecodeNpz(bytes, 1000); }), HasSubstr("'a': it cannot be unpacked"));
 }
 
+// As numpy.savez_compressed writes {"a": float32 [1, 2, 1, 2, …]} of 64 elements.
+std::string Compressed() {
+  using std::string_literals::operator""s;
+  return "\x50\x4b\x03\x04\x2d\x00\x00\x00\x08\x00\x00\x00\x21\x00\x15\x33\x94\xf0\xff\xff\xff\xff"
+         "\xff\xff\xff\xff\x05\x00\x14\x00\x61\x2e\x6e\x70\x79\x01\x00\x10\x00\x80\x01\x00\x00\x00"
+         "\x00\x00\x00\x50\x00\x00\x00\x00\x00\x00\x00\x9b\xec\x17\xea\x1b\x10\xc9\xc8\x50\xc6\x50"
+         "\xad\x9e\x92\x5a\x9c\x5c\xa4\x6e\xa5\xa0\x6e\x93\x66\xa2\xae\xa3\xa0\x9e\x96\x5f\x54\x52"
+         "\x94\x98\x17\x9f\x5f\x94\x92\x0a\x12\x77\x4b\xcc\x29\x4e\x05\x8a\x17\x67\x24\x16\xa4\x02"
+         "\xf9\x1a\x66\x26\x3a\x9a\x3a\x0a\xb5\x0a\xe4\x03\x2e\x06\x86\x06\x7b\x06\x06\x06\x87\x91"
+         "\x4a\x03\x00\x50\x4b\x01\x02\x2d\x03\x2d\x00\x00\x00\x08\x00\x00\x00\x21\x00\x15\x33\x94"
+         "\xf0\x50\x00\x00\x00\x80\x01\x00\x00\x05\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80"
+         "\x01\x00\x00\x00\x00\x61\x2e\x6e\x70\x79\x50\x4b\x05\x06\x00\x00\x00\x00\x01\x00\x01\x00"
+         "\x33\x00\x00\x00\x87\x00\x00\x00\x00\x00"s;
+}
+
+TEST(Npz, ReadsACompressedArchive) {
+  const std::vector<NamedTensor> arrays = DecodeNpz(Compressed(), 1000);
+  ASSERT_EQ(arrays.size(), 1U);
+  EXPECT_EQ(arrays[0].name, "a");
+  const std::vector<double> elements = arrays[0].tensor.ToDoubles();
+  ASSERT_EQ(elements.size(), 64U);
+  for (size_t i = 0; i < elements.size(); ++i) EXPECT_EQ(elements[i], i % 2 == 0 ? 1 : 2);
+}
+
+TEST(Npz, AChangedByteIsRefusedOrChangesNothing) {
+  const std::string compressed = Compressed();
+  const std::string stored = EncodeNpz(DecodeNpz(compressed, 1000));
+  for (const std::string& whole : {compressed, stored}) {
+    for (size_t i = 0; i < whole.size(); ++i) {
+      std::string changed = whole;
+      changed[i] = static_cast<char>(~changed[i]);
+      std::string read = stored;
+      ErrorOf([&] { read = EncodeNpz(DecodeNpz(changed, 1000)); });
+      EXPECT_EQ(read, stored) << "byte " << i;
+    }
+  }
+}
+
 TEST(Summary, ShowsFewElementsOrTheirRange) {
   const NamedTensor tensors[] = {{"few", Floats({2}, {0.5, -3})},
                                  {"many", Floats({7}, {1, 2, 3, 4, 5, 6, std::nan("")})},

@@ -1,135 +1,216 @@
 #include "model/weights/zip_reader.h"
 
 #include <algorithm>
-#include <cstdio>
-#include <cstring>
-#include <exception>
+#include <new>
+#include <span>
+#include <string_view>
 #include <utility>
 
 #include <fmt/format.h>
 #include <pirkit/ir/diagnostic.h>
-#include <zip.h>
+
+#include "model/weights/zip_format.h"
 
 namespace pir::model {
+namespace {
 
-// Answers libzip's requests for the archive's bytes.
-class ZipArchive::Source {
+constexpr uint16_t kStored = 0;
+
+[[noreturn]] void RefuseArchive(std::string_view cause) {
+  throw Error(fmt::format("the .npz archive is truncated or damaged: {}", cause));
+}
+
+[[noreturn]] void RefuseEntry(std::string_view cause) {
+  throw Error(fmt::format("it cannot be unpacked: {}", cause));
+}
+
+// Takes the fields of records from the front of some bytes.
+struct ZipRecords {
+  std::string_view Bytes(uint64_t count) {
+    if (count > rest.size()) RefuseArchive("a record is cut short");
+    const auto size = static_cast<size_t>(count);
+    return std::exchange(rest, rest.substr(size)).substr(0, size);
+  }
+  uint64_t Number(uint64_t width) { return ReadLittleEndian(Bytes(width)); }
+  // Passes a signature, and the `unread` bytes after it.
+  void Start(std::string_view signature, uint64_t unread) {
+    if (Bytes(signature.size()) != signature) RefuseArchive("a record is not in its place");
+    Bytes(unread);
+  }
+
+  std::string_view rest;
+};
+
+struct ZipDirectory {
+  uint64_t count;
+  uint64_t size;
+  uint64_t offset;
+};
+
+// The closing record says where the directory is. Only a comment follows it.
+ZipDirectory FindDirectory(const ZipArchive& archive, uint64_t size) {
+  constexpr uint64_t kEndBytes = 22;
+  constexpr uint64_t kPlaceBytes = 20;
+  constexpr uint64_t kEnd64Bytes = 56;
+  const uint64_t tail_size = std::min(size, kPlaceBytes + kEndBytes + zip::kFull16);
+  const std::string tail = archive.Read(size - tail_size, tail_size);
+  const size_t end = tail.rfind(zip::kEnd, tail.size() - std::min<size_t>(tail.size(), kEndBytes));
+  if (end == std::string::npos) RefuseArchive("it has no directory");
+
+  if (end >= kPlaceBytes && tail.substr(end - kPlaceBytes).starts_with(zip::kPlaceOfEnd64)) {
+    ZipRecords place{std::string_view(tail).substr(end - kPlaceBytes)};
+    place.Start(zip::kPlaceOfEnd64, 4);
+    const std::string record = archive.Read(place.Number(8), kEnd64Bytes);
+    ZipRecords in{record};
+    in.Start(zip::kEnd64, 28);  // Its size, versions and disks.
+    return {in.Number(8), in.Number(8), in.Number(8)};
+  }
+  ZipRecords in{std::string_view(tail).substr(end)};
+  in.Start(zip::kEnd, 6);  // Disks.
+  return {in.Number(2), in.Number(4), in.Number(4)};
+}
+
+void ReadWideNumbers(ZipRecords extras, ZipArchive::Entry& entry) {
+  while (extras.rest.size() >= 4) {
+    const uint64_t kind = extras.Number(2);
+    ZipRecords extra{extras.Bytes(extras.Number(2))};
+    if (kind != zip::kZip64Extra) continue;
+    for (uint64_t* const number : {&entry.size, &entry.packed_size, &entry.header_offset}) {
+      if (*number == zip::kFull32) *number = extra.Number(8);
+    }
+  }
+}
+
+ZipArchive::Entry ReadListedEntry(ZipRecords& in) {
+  ZipArchive::Entry entry;
+  in.Start(zip::kListedHeader, 4);  // Versions.
+  entry.is_encrypted = (in.Number(2) & 1) != 0;
+  entry.method = static_cast<uint16_t>(in.Number(2));
+  in.Bytes(4);  // The time.
+  entry.crc = static_cast<uint32_t>(in.Number(4));
+  entry.packed_size = in.Number(4);
+  entry.size = in.Number(4);
+  const uint64_t name_size = in.Number(2);
+  const uint64_t extras_size = in.Number(2);
+  const uint64_t comment_size = in.Number(2);
+  in.Bytes(8);  // The disk and the mode.
+  entry.header_offset = in.Number(4);
+  entry.name = in.Bytes(name_size);
+  ReadWideNumbers({in.Bytes(extras_size)}, entry);
+  in.Bytes(comment_size);
+  return entry;
+}
+
+// The name is there twice, and no checksum covers it, so the two must agree.
+uint64_t StartOfData(const ZipArchive& archive, const ZipArchive::Entry& entry) {
+  constexpr uint64_t kFixedBytes = 30;
+  const std::string header = archive.Read(entry.header_offset, kFixedBytes + entry.name.size());
+  ZipRecords in{header};
+  in.Start(zip::kLocalHeader, 22);  // What the directory says too.
+  const uint64_t name_size = in.Number(2);
+  const uint64_t extras_size = in.Number(2);
+  if (in.Bytes(name_size) != entry.name) RefuseEntry("its header has another name");
+  return entry.header_offset + kFixedBytes + name_size + extras_size;
+}
+
+}  // namespace
+
+ZipArchive::ZipArchive(uint64_t size, ReadAt read) : size_(size), read_(std::move(read)) {
+  constexpr uint64_t kMostDirectoryBytes = 256 << 20;
+  const ZipDirectory directory = FindDirectory(*this, size);
+  if (directory.size > kMostDirectoryBytes) RefuseArchive("its directory is larger than 256 MiB");
+  const std::string records = Read(directory.offset, directory.size);
+  ZipRecords in{records};
+  for (uint64_t i = 0; i < directory.count; ++i) {
+    Entry entry = ReadListedEntry(in);
+    if (entry.size != 0 || !entry.name.ends_with('/')) entries_.push_back(std::move(entry));
+  }
+  if (!in.rest.empty()) RefuseArchive("its directory has more entries than it says");
+}
+
+std::string ZipArchive::Read(uint64_t offset, uint64_t count) const {
+  const bool is_inside = offset <= size_ && count <= size_ - offset;
+  std::string bytes = is_inside ? read_(offset, static_cast<size_t>(count)) : "";
+  if (bytes.size() != count) RefuseArchive("a part of it lies past its end");
+  return bytes;
+}
+
+class ZipEntryReader::Inflater {
  public:
-  Source(uint64_t size, ReadAt read) : size_(size), read_(std::move(read)) {
-    zip_error_init(&error_);
+  Inflater(const ZipArchive& archive, uint64_t start, uint64_t size)
+      : archive_(archive), next_(start), left_(size) {
+    if (inflateInit2(&stream_, -MAX_WBITS) != Z_OK) throw std::bad_alloc();
   }
-  Source(const Source&) = delete;
-  Source& operator=(const Source&) = delete;
-  ~Source() { zip_error_fini(&error_); }
+  Inflater(const Inflater&) = delete;
+  Inflater& operator=(const Inflater&) = delete;
+  ~Inflater() { inflateEnd(&stream_); }
 
-  zip_t* Open() {
-    zip_source_t* const source = zip_source_function_create(Answer, this, nullptr);
-    if (source == nullptr) throw std::bad_alloc();
-    if (zip_t* const archive = zip_open_from_source(source, ZIP_RDONLY, &error_)) return archive;
-    zip_source_free(source);
-    Rethrow();
-    throw Error(
-        fmt::format("the .npz archive is truncated or damaged: {}", zip_error_strerror(&error_)));
-  }
-
-  // No exception may pass through libzip, so that of a failed read waits here.
-  void Rethrow() const {
-    if (failure_) std::rethrow_exception(failure_);
+  // False if the entry ends before `bytes` is full.
+  bool Fill(std::span<char> bytes) {
+    while (!bytes.empty() && !has_ended_) {
+      if (stream_.avail_in == 0) Feed();
+      const auto room = static_cast<uInt>(std::min<uint64_t>(bytes.size(), kStepBytes));
+      stream_.next_out = reinterpret_cast<Bytef*>(bytes.data());
+      stream_.avail_out = room;
+      const int status = inflate(&stream_, Z_NO_FLUSH);
+      has_ended_ = status == Z_STREAM_END;
+      if (status != Z_OK && !has_ended_) RefuseEntry("its compressed data is damaged");
+      bytes = bytes.subspan(room - stream_.avail_out);
+    }
+    return bytes.empty();
   }
 
  private:
-  static zip_int64_t Answer(void* state, void* data, zip_uint64_t size, zip_source_cmd_t command) {
-    Source& self = *static_cast<Source*>(state);
-    switch (command) {
-      case ZIP_SOURCE_SUPPORTS: return ZIP_SOURCE_SUPPORTS_SEEKABLE;
-      case ZIP_SOURCE_OPEN: self.position_ = 0; return 0;
-      case ZIP_SOURCE_READ: return self.Read(data, size);
-      case ZIP_SOURCE_SEEK: return self.Seek(data, size);
-      case ZIP_SOURCE_TELL: return static_cast<zip_int64_t>(self.position_);
-      case ZIP_SOURCE_STAT: return self.Stat(*static_cast<zip_stat_t*>(data));
-      case ZIP_SOURCE_ERROR: return zip_error_to_data(&self.error_, data, size);
-      default: return 0;
-    }
+  void Feed() {
+    constexpr uint64_t kFeedBytes = 32 << 10;
+    packed_ = archive_.Read(next_, std::min(left_, kFeedBytes));
+    next_ += packed_.size();
+    left_ -= packed_.size();
+    stream_.next_in = reinterpret_cast<Bytef*>(packed_.data());
+    stream_.avail_in = static_cast<uInt>(packed_.size());
   }
 
-  zip_int64_t Read(void* data, uint64_t count) try {
-    const std::string bytes = read_(position_, static_cast<size_t>(count));
-    std::memcpy(data, bytes.data(), bytes.size());
-    position_ += bytes.size();
-    return std::ssize(bytes);
-  } catch (...) {
-    failure_ = std::current_exception();
-    zip_error_set(&error_, ZIP_ER_READ, 0);
-    return -1;
-  }
-
-  zip_int64_t Seek(void* request, uint64_t size) {
-    const zip_int64_t to = zip_source_seek_compute_offset(position_, size_, request, size, &error_);
-    if (to < 0) return -1;
-    position_ = static_cast<uint64_t>(to);
-    return 0;
-  }
-
-  zip_int64_t Stat(zip_stat_t& status) const {
-    zip_stat_init(&status);
-    status.size = size_;
-    status.valid = ZIP_STAT_SIZE;
-    return sizeof(status);
-  }
-
-  uint64_t size_;
-  ReadAt read_;
-  uint64_t position_ = 0;
-  zip_error_t error_ = {};
-  std::exception_ptr failure_;
+  const ZipArchive& archive_;
+  uint64_t next_;
+  uint64_t left_;
+  std::string packed_;
+  z_stream stream_ = {};
+  bool has_ended_ = false;
 };
 
-ZipArchive::ZipArchive(uint64_t size, ReadAt read)
-    : source_(std::make_unique<Source>(size, std::move(read))),
-      archive_(source_->Open(), zip_discard) {
-  const auto count = static_cast<uint64_t>(zip_get_num_entries(archive_.get(), 0));
-  for (uint64_t index = 0; index < count; ++index) {
-    zip_stat_t stated;
-    if (zip_stat_index(archive_.get(), index, ZIP_FL_ENC_RAW, &stated) != 0 ||
-        stated.name == nullptr)
-      throw Error(fmt::format("the .npz archive is damaged: {}", zip_strerror(archive_.get())));
-    if (stated.size == 0 && std::string_view(stated.name).ends_with('/')) continue;
-    entries_.push_back({stated.name, index, stated.size, stated.comp_method != ZIP_CM_STORE});
-  }
-}
-
-ZipArchive::~ZipArchive() = default;
-
 ZipEntryReader::ZipEntryReader(const ZipArchive& archive, ZipArchive::Entry entry)
-    : archive_(archive), entry_(std::move(entry)), file_(nullptr, zip_fclose) {
+    : archive_(archive), entry_(std::move(entry)), start_(StartOfData(archive_, entry_)) {
+  if (entry_.is_encrypted) RefuseEntry("it is encrypted");
+  if (entry_.method != kStored && entry_.method != Z_DEFLATED)
+    RefuseEntry("it is compressed, but not by deflate, as NumPy does it");
+  if (entry_.method == kStored && entry_.packed_size != entry_.size)
+    RefuseEntry("the archive gives it two sizes");
   Restart();
 }
 
+ZipEntryReader::~ZipEntryReader() = default;
+
 std::string ZipEntryReader::Read(uint64_t offset, size_t count) {
-  if (offset != position_ && !entry_.is_compressed) {
-    if (zip_fseek(file_.get(), static_cast<zip_int64_t>(offset), SEEK_SET) != 0)
-      Fail(zip_file_strerror(file_.get()));
-    position_ = offset;
-    has_jumped_ = true;
-  }
+  // A stored entry can be read anywhere. Only near its checked part is it worth reading on.
+  const bool is_near = offset >= position_ && offset - position_ < kStepBytes;
+  if (!inflater_ && !is_near) return archive_.Read(start_ + offset, count);
   if (offset < position_) Restart();
   ReadOnTo(offset);
   return Take(count);
 }
 
-// libzip compares the checksum at the entry's end, if it has seen all bytes in their order.
 void ZipEntryReader::Verify() {
-  if (has_jumped_) Restart();
   ReadOnTo(entry_.size);
-  char surplus = 0;
-  if (TakeSome(&surplus, 1) != 0) Fail("it is longer than the archive says");
+  char surplus[1] = {};
+  if (inflater_ && inflater_->Fill(surplus)) RefuseEntry("it is longer than the archive says");
+  if (crc_ != entry_.crc) RefuseEntry("its checksum is wrong");
 }
 
 void ZipEntryReader::Restart() {
-  file_.reset(zip_fopen_index(archive_.archive_.get(), entry_.index, 0));
-  if (!file_) Fail(zip_strerror(archive_.archive_.get()));
+  if (entry_.method != kStored)
+    inflater_ = std::make_unique<Inflater>(archive_, start_, entry_.packed_size);
   position_ = 0;
-  has_jumped_ = false;
+  crc_ = 0;
 }
 
 void ZipEntryReader::ReadOnTo(uint64_t offset) {
@@ -137,25 +218,12 @@ void ZipEntryReader::ReadOnTo(uint64_t offset) {
 }
 
 std::string ZipEntryReader::Take(size_t count) {
-  std::string bytes(count, '\0');
-  for (size_t done = 0; done < count;) {
-    const size_t got = TakeSome(bytes.data() + done, count - done);
-    if (got == 0) Fail("it is shorter than the archive says");
-    done += got;
-  }
+  std::string bytes =
+      inflater_ ? std::string(count, '\0') : archive_.Read(start_ + position_, count);
+  if (inflater_ && !inflater_->Fill(bytes)) RefuseEntry("it is shorter than the archive says");
   position_ += count;
+  crc_ = zip::ExtendCrc(crc_, bytes);
   return bytes;
-}
-
-size_t ZipEntryReader::TakeSome(char* bytes, size_t count) {
-  const zip_int64_t got = zip_fread(file_.get(), bytes, count);
-  if (got < 0) Fail(zip_file_strerror(file_.get()));
-  return static_cast<size_t>(got);
-}
-
-void ZipEntryReader::Fail(std::string_view cause) const {
-  archive_.source_->Rethrow();
-  throw Error(fmt::format("it cannot be unpacked: {}", cause));
 }
 
 }  // namespace pir::model

@@ -11,8 +11,7 @@
 
 namespace pir::model {
 
-/// libzip goes back in its output, and its bytes depend on its version and on the time zone. These
-/// depend only on the entries.
+/// Its bytes depend only on the entries.
 class ZipWriter {
  public:
   explicit ZipWriter(ByteSink out) : out_(std::move(out)) {}

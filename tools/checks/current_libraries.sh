@@ -7,7 +7,7 @@ if ! command -v micromamba >/dev/null; then
   echo "Skipped, as micromamba is not installed."
   exit
 fi
-packages=(gxx_linux-64=16 libprotobuf=7 libabseil yaml-cpp libzip eigen fmt=12 simdjson=4 cli11=2 gtest=1)
+packages=(gxx_linux-64=16 libprotobuf=7 libabseil yaml-cpp zlib eigen fmt=12 simdjson=4 cli11=2 gtest=1)
 libraries=$CACHE/conda-$(cksum <<<"${packages[*]}" | cut -d' ' -f1)
 if [[ ! -f $libraries/complete ]]; then
   micromamba create --quiet --yes --prefix "$libraries" --channel conda-forge "${packages[@]}"

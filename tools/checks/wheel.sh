@@ -29,7 +29,7 @@ echo "The repaired wheel, without Paddle"
 pip --python "$work/bare/bin/python" install "$work"/repaired/*.whl
 tests "$work/bare/bin" "$work/bare/bin/python"
 "$work/bare/bin/pirkit-adapter" paddle --python "$PADDLE/3.3.1/bin/python" < /dev/null | grep '"run"'
-if ldd "$work"/bare/lib/*/site-packages/pirkit/_core*.so | grep -E 'protobuf|yaml|absl|fmt|simdjson|libzip' |
+if ldd "$work"/bare/lib/*/site-packages/pirkit/_core*.so | grep -E 'protobuf|yaml|absl|fmt|simdjson' |
   grep -v pirkit.libs; then
   echo "the wheel needs these libraries of the system" >&2
   exit 1

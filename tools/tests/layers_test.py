@@ -35,7 +35,7 @@ CONDITION = re.compile(r"^\s*#\s*(?:if|elif)(?:n?def)?\b(.*)", re.MULTILINE)
 PORTABLE_WORD = re.compile(r"defined|__GNUC__|__clang__|PIRKIT_\w+")
 LIBRARY_HEADER = re.compile(
     r"<((absl|benchmark|CLI|Eigen|fmt|fuzzer|gmock|google|gtest|nanobind|sanitizer|unsupported"
-    r"|yaml-cpp)/.+|simdjson\.h|zip\.h)>"
+    r"|yaml-cpp)/.+|simdjson\.h|zlib\.h)>"
 )
 # Each is built for one platform alone: the page, and a library that is loaded into Paddle.
 FOR_ONE_PLATFORM = ("tools/web/", "python/pirkit_adapters/")
