@@ -1,4 +1,5 @@
 pirkit_find(CLI11)
+add_subdirectory(spec_compiler)
 
 pirkit_glob(cli_sources cli/*.cc)
 add_library(pirkit_cli STATIC ${cli_sources})
@@ -13,19 +14,18 @@ foreach(command ${commands})
   string(SUBSTRING ${name} 0 1 initial)
   string(SUBSTRING ${name} 1 -1 rest)
   string(TOUPPER ${initial} initial)
-  string(APPEND command_list "PIRKIT_COMMAND(${initial}${rest})\n")
+  string(APPEND command_list "PIRKIT_COMMAND(${name}, ${initial}${rest})\n")
 endforeach()
 file(CONFIGURE OUTPUT commands.inc CONTENT "${command_list}")
 
 pirkit_glob(pirkit_sources pirkit/*.cc)
 pirkit_executable(pirkit ${pirkit_sources})
-target_link_libraries(pirkit PRIVATE pirkit_cli $<TARGET_NAME_IF_EXISTS:pirkit_conformance>)
+pirkit_link_command(pirkit pirkit_cli $<TARGET_NAME_IF_EXISTS:pirkit_conformance>)
 
 if(EMSCRIPTEN)
   include(web/program.cmake)
 endif()
 
-add_subdirectory(spec_compiler)
 include(conformance/programs.cmake OPTIONAL)
 
 pirkit_tests(cli pirkit_model)
