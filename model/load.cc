@@ -56,9 +56,20 @@ Model ReadPir(std::string_view bytes, Format format, const LoadOptions& options)
   return loaded;
 }
 
+model::SharedBytes Share(std::string bytes) {
+  struct Owner {
+    std::string bytes;
+    std::string_view view;
+  };
+  const auto owner = std::make_shared<Owner>();
+  owner->bytes = std::move(bytes);
+  owner->view = owner->bytes;
+  return {owner, &owner->view};
+}
+
 // `owned` holds `bytes`, or is null if they must be copied to be kept.
-Model ReadModel(std::string_view bytes, std::shared_ptr<const std::string> owned,
-                const LoadOptions& options, std::string_view file) try {
+Model ReadModel(std::string_view bytes, model::SharedBytes owned, const LoadOptions& options,
+                std::string_view file) try {
   const Format format = model::IdentifyProgram(bytes);
   Model loaded =
       format == Format::kLegacy ? ReadLegacy(bytes, options) : ReadPir(bytes, format, options);
@@ -70,7 +81,7 @@ Model ReadModel(std::string_view bytes, std::shared_ptr<const std::string> owned
   origin->options.find_weights = false;
   origin->is_plain_text = format == Format::kText && RecognizeText(bytes) == TextForm::kPlain;
   if (format == Format::kLegacy) {
-    origin->legacy = owned ? std::move(owned) : std::make_shared<const std::string>(bytes);
+    origin->legacy = owned ? std::move(owned) : Share(std::string(bytes));
     origin->note_count = loaded.notes.size();
   }
   loaded.origin = std::move(origin);
@@ -100,7 +111,7 @@ Model LoadFile(const fs::path& file, const LoadOptions& options) {
     const os::FolderLock wait({FolderOf(os::FollowLinks(file))}, os::FolderLock::Use::kReading);
     bytes = ReadFile(file);
   }
-  const auto owned = std::make_shared<const std::string>(std::move(bytes));
+  const model::SharedBytes owned = Share(std::move(bytes));
   Model loaded = ReadModel(*owned, owned, options, DisplayName(file));
   if (!options.find_weights) return loaded;
   const bool is_named = !options.params.empty() || file == "-";
@@ -141,6 +152,12 @@ std::optional<Format> FormatOf(const fs::path& path) {
 Model LoadModelFromBytes(std::string_view bytes, const LoadOptions& options,
                          std::string_view file) {
   Model loaded = ReadModel(bytes, nullptr, options, file);
+  if (options.find_weights) AttachWeights(loaded, options.params);
+  return loaded;
+}
+
+Model model::LoadShared(const SharedBytes& bytes, const LoadOptions& options) {
+  Model loaded = ReadModel(*bytes, bytes, options, {});
   if (options.find_weights) AttachWeights(loaded, options.params);
   return loaded;
 }

@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <pirkit/analysis/rename.h>
@@ -11,6 +12,12 @@
 #include <pirkit/transform/input_shapes.h>
 
 namespace pir::model {
+
+/// Bytes that last, unchanged, for as long as their view has an owner.
+using SharedBytes = std::shared_ptr<const std::string_view>;
+
+/// As `LoadModelFromBytes`, but the model keeps these bytes instead of a copy.
+Model LoadShared(const SharedBytes& bytes, const LoadOptions& options);
 
 /// The names and shapes that a caller sees.
 struct Ports {
@@ -50,7 +57,7 @@ struct Origin {
   LoadOptions options = {};
   bool is_plain_text = false;
   /// The bytes of a legacy program, or null. The members below are for that case.
-  std::shared_ptr<const std::string> legacy = {};
+  model::SharedBytes legacy = {};
   /// How many of the model's notes are those of its translation.
   size_t note_count = 0;
   std::vector<model::Edit> edits = {};

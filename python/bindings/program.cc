@@ -15,6 +15,7 @@
 #include <pirkit/model/weights.h>
 
 #include "model/edit.h"
+#include "model/origin.h"
 #include "python/bindings/handles.h"
 
 namespace pir::python {
@@ -71,16 +72,25 @@ void HeedInterrupt(uint64_t /*done*/, uint64_t /*total*/) {
   if (PyErr_CheckSignals() != 0) nb::raise_python_error();
 }
 
+// Python's bytes never change, so a model can keep them without a copy.
+model::SharedBytes Hold(const nb::bytes& data) {
+  return {new std::string_view(data.c_str(), data.size()),
+          [held = nb::handle(data).inc_ref()](const std::string_view* view) {
+            delete view;
+            const nb::gil_scoped_acquire locked;
+            held.dec_ref();
+          }};
+}
+
 // These three touch no existing program, so other threads may run meanwhile.
 ProgramRef Load(const nb::object& source, LoadOptions options, bool legacy_only) {
   const bool is_path = !nb::isinstance<nb::bytes>(source);
   const std::string path = is_path ? nb::cast<std::string>(source) : "";
-  const auto data = is_path ? nb::bytes("") : nb::borrow<nb::bytes>(source);
-  const std::string_view bytes(data.c_str(), data.size());
+  const model::SharedBytes bytes = is_path ? nullptr : Hold(nb::borrow<nb::bytes>(source));
   // Listing the weights reads a legacy program a second time, and bytes have none beside them.
   options.find_weights = is_path || !options.params.empty();
   const nb::gil_scoped_release unlocked;
-  Model model = is_path ? LoadModel(path, options) : LoadModelFromBytes(bytes, options);
+  Model model = is_path ? LoadModel(path, options) : model::LoadShared(bytes, options);
   if (legacy_only && model.format != Format::kLegacy) {
     throw Error("this is PIR already, not a legacy program; pirkit.load reads it", {}, path);
   }
@@ -107,18 +117,27 @@ nb::list ConvertFile(const std::string& input, const std::string& output,
   return ToPython(notes);
 }
 
-nb::dict ParamMapOf(const ProgramRef& self) {
-  nb::dict map;
-  for (const auto& [name, values] : self.owner->model.param_map.entries()) {
-    const auto list = nb::steal(PyList_New(static_cast<Py_ssize_t>(values.size())));
-    if (!list.is_valid()) nb::raise_python_error();
-    for (size_t i = 0; i < values.size(); ++i) {
-      PyList_SET_ITEM(list.ptr(), i, nb::cast(ValueRef{self.owner, values[i]}).release().ptr());
+// A parameter map as it was at one time. Its names and lists lie in the program.
+struct Variables {
+  explicit Variables(const ProgramRef& program)
+      : owner(program.owner), entries(owner->model.param_map.entries()) {}
+
+  nb::dict First(std::optional<size_t> most) const {
+    nb::dict map;
+    for (const auto& [name, values] : entries) {
+      if (map.size() == most) break;
+      nb::list list;
+      for (const Value value : values) list.append(ValueRef{owner, value});
+      map[nb::cast(name)] = list;
     }
-    map[nb::cast(name)] = list;
+    return map;
   }
-  return map;
-}
+
+  Owner owner;
+  std::vector<ParamMap::Entry> entries;
+};
+
+nb::dict ParamMapOf(const ProgramRef& self) { return Variables(self).First(std::nullopt); }
 
 nb::list Names(const ProgramRef& self, const MaybeString& reference) {
   const nb::object named_value = Record("NamedValue");
@@ -277,6 +296,10 @@ Owner NewDocument(Program program, Definitions definitions) {
 
 void BindProgram(nb::module_& module) {
   DefineProgram(module);
+  nb::class_<Variables>(module, "Variables")
+      .def(nb::init<const ProgramRef&>(), "program"_a)
+      .def("first", &Variables::First, "most"_a.none(),
+           nb::sig("def first(self, most: int | None) -> dict[str, list[Value]]"));
   // pirkit/_loading.py gives these their public form.
   nb::class_<LoadOptions>(module, "LoadOptions")
       .def(nb::new_(&MakeLoadOptions), "target"_a.none(), "keep_unknown"_a, "like_paddle"_a,

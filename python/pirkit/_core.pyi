@@ -217,6 +217,10 @@ class Program:
 
     def __repr__(self) -> str: ...
 
+class Variables:
+    def __init__(self, program: Program) -> None: ...
+    def first(self, most: int | None) -> dict[str, list[Value]]: ...
+
 class LoadOptions:
     def __init__(
         self,

@@ -8,6 +8,7 @@ from typing import Any, Protocol, TypeAlias
 
 from pirkit import _core
 from pirkit._core import Program, Value
+from pirkit._param_map import LateMap
 from pirkit._records import Catalog, Diagnostic, ModelInfo
 
 
@@ -114,7 +115,7 @@ def translate_to_pir_with_param_map(
     program = translate_to_pir(
         source, target=target, keep_unknown=keep_unknown, like_paddle=like_paddle, ops=ops
     )
-    return program, program.param_map()
+    return program, LateMap.of(program)
 
 
 def translate_to_new_ir_with_param_map(

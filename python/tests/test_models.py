@@ -1,5 +1,7 @@
 """Translating, loading, saving, checking and cutting whole programs."""
 
+import copy
+import json
 import pickle
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -46,6 +48,32 @@ def test_the_map_prints_in_the_syntax_of_its_release():
     program, values = pirkit.translate_to_new_ir_with_param_map(legacy_program())
     assert repr(values["y"]) == shown + "pd_op.tensor<2xf32>)]"
     assert program.release == "2.6"
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        len,
+        list,
+        dict,
+        repr,
+        copy.copy,
+        lambda values: isinstance(values, dict) and "y" in values,
+        lambda values: json.dumps(values, default=str),
+        lambda values: {**values},
+        lambda values: {} | values,
+        lambda values: list(reversed(values)),
+        lambda values: list(values.items()),
+        lambda values: (values.get("y"), values.setdefault("y")),
+        lambda values: (values.pop("w"), values),
+        lambda values: (values.clear(), values),
+    ],
+)
+def test_any_first_use_of_the_map_is_that_of_a_plain_dict(use):
+    program, values = pirkit.translate_to_pir_with_param_map(legacy_program())
+    plain = program.param_map()
+    program.rename({"w": "later"})
+    assert use(values) == use(plain)
 
 
 def test_a_name_that_is_not_utf8_survives():
