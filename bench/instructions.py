@@ -16,6 +16,13 @@ TRACKED = {
     "Translate/parameters/10000": "pir::Translate(*",
     "Translate/nests/10000": "pir::Translate(*",
     "Translate/models": "pir::Translate(*",
+    "Convert/json/chain/10000": "pir::SaveModel(*",
+    "Convert/pdmodel/chain/10000": "pir::SaveModel(*",
+    "Convert/openvino/chain/1000": "pir::SaveModel(*",
+    "Simplify/chain/10000": "pir::Simplify(*",
+    "Simplify/biases/1000": "pir::Simplify(*",
+    "RunExample/convnet": "pir::Runner::Run(*",
+    "RunExample/classifier": "pir::Runner::Run(*",
     "Names/GetParameterValueByName/10000": "pir::utils::name_analysis::GetParameterValueByName(*",
     "Names/GetAllNamedValues/10000": "pir::utils::name_analysis::GetAllNamedValues*",
 }

@@ -1,5 +1,5 @@
 // Running the models that PIRKIT_BENCH_RUNS lists, separated by colons, each on the feeds.npz
-// beside it. PIRKIT_BENCH_THREADS is 1 unless it is set.
+// beside it, and two examples on seeded feeds. PIRKIT_BENCH_THREADS is 1 unless it is set.
 #include <cstdlib>
 #include <filesystem>
 #include <string>
@@ -26,7 +26,16 @@ void RunModel(benchmark::State& state, const std::filesystem::path& file, int th
   }
 }
 
+void RunExample(benchmark::State& state, const char* file) {
+  const pir::Model model = LoadModel(std::filesystem::path(PIRKIT_SOURCE_DIR) / "examples" / file);
+  Runner runner(model, {.threads = 1});
+  const std::vector<NamedTensor> feeds = runner.SeededFeeds();
+  while (state.KeepRunning()) benchmark::DoNotOptimize(runner.Run(feeds));
+}
+
 bool RegisterRuns() {
+  benchmark::RegisterBenchmark("RunExample/convnet", RunExample, "convnet.pdmodel");
+  benchmark::RegisterBenchmark("RunExample/classifier", RunExample, "classifier.json");
   const char* const list = std::getenv("PIRKIT_BENCH_RUNS");
   const char* const setting = std::getenv("PIRKIT_BENCH_THREADS");
   if (list == nullptr) return false;

@@ -1,0 +1,45 @@
+// Converting programs to each format, for an older release and for a runtime, without weights.
+#include <filesystem>
+#include <string>
+
+#include <pirkit/model/model.h>
+
+#include "bench/program_jobs.h"
+#include "ir/base/system/files.h"
+
+namespace pir::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+void SaveAll(benchmark::State& state, const Programs& programs, const std::string& file,
+             const SaveOptions& options) {
+  std::vector<pir::Model> models;
+  for (const Program& program : programs) models.push_back({.program = program.Clone()});
+  const fs::path folder = os::NewFolderIn(fs::temp_directory_path(), "pirkit-bench-");
+  try {
+    while (state.KeepRunning()) {
+      for (const pir::Model& model : models) SaveModel(model, folder / file, options);
+    }
+  } catch (const Error& error) {
+    state.SkipWithError(error.what());
+  }
+  fs::remove_all(folder);
+}
+
+void ToOlderJson(benchmark::State& state, const Programs& programs) {
+  SaveAll(state, programs, "model.json", {.target = Release::k3_0, .keep_unknown = true});
+}
+void ToLegacy(benchmark::State& state, const Programs& programs) {
+  SaveAll(state, programs, "model.pdmodel", {.keep_unknown = true});
+}
+void ForOpenVino(benchmark::State& state, const Programs& programs) {
+  SaveAll(state, programs, "model.pdmodel", {.keep_unknown = true, .runtime = "openvino"});
+}
+
+[[maybe_unused]] const bool kConversionsRegistered = Register("Convert/json", ToOlderJson) &&
+                                                     Register("Convert/pdmodel", ToLegacy) &&
+                                                     Register("Convert/openvino", ForOpenVino);
+
+}  // namespace
+}  // namespace pir::bench
