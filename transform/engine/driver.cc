@@ -44,8 +44,9 @@ bool Driver::IsRoot(const Root& root, std::string_view name, const OpSpec* spec)
            root.side != (in_source ? Root::Side::kTarget : Root::Side::kSource);
   }
   if (root.test) return root.test(name, spec);
-  return root.ops.empty() ||
-         (spec != nullptr && std::ranges::count(Split(root.ops, " "), spec->short_name()) != 0);
+  if (root.ops.empty()) return true;
+  return spec != nullptr && root.ops.find(spec->short_name()) != std::string_view::npos &&
+         std::ranges::count(Split(root.ops, " "), spec->short_name()) != 0;
 }
 
 bool Driver::IsRefused(const Root& root, const Operation& op) const {

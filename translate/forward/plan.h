@@ -51,8 +51,6 @@ struct Plan {
   std::vector<OperandPlan> operands;
   /// Sorted by name.
   std::vector<AttributeSource> attributes;
-  /// Those of the op made last, which the next mostly repeats.
-  AttributeSet last_attributes;
   std::vector<std::string> result_slots;
 };
 

@@ -122,10 +122,7 @@ AttributeSet Step::ReadAttributes() {
         given != given_.end() ? given->second : ReadAttribute(source, FindAttr(source));
     if (value) attributes.push_back({source.symbol, value});
   }
-  if (!std::ranges::equal(attributes, plan_.last_attributes)) {
-    plan_.last_attributes = AttributeSet::Get(context(), attributes);
-  }
-  return plan_.last_attributes;
+  return AttributeSet::Get(context(), attributes);
 }
 
 Type Step::ResultType(const ValueSpec& spec, SlotArgs names) const {

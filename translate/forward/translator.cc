@@ -188,11 +188,7 @@ Type Translator::TypeOf(const legacy::Var& var) {
   // A declaration without a dtype has the code 0, which is bool's.
   const DataType dtype = var.dtype == DataType::kUndefined ? DataType::kBool : var.dtype;
   if (kind == TypeKind::kTensorArray) return emitter_.ArrayOf(dtype);
-  if (!last_type_.is(*kind) || last_type_.dtype() != dtype ||
-      !std::ranges::equal(last_type_.dims(), var.dims)) {
-    last_type_ = Type::Shaped(context(), {.kind = *kind, .dtype = dtype, .dims = var.dims});
-  }
-  return last_type_;
+  return Type::Shaped(context(), {.kind = *kind, .dtype = dtype, .dims = var.dims});
 }
 
 Value Translator::ReadData(legacy::Name name) {

@@ -115,7 +115,6 @@ class Translator {
   Location location_;
   legacy::Name empty_;
   legacy::AttrValue scratch_;
-  Type last_type_;  // The next variable mostly has it too.
   TextMap<std::vector<Plan>> plans_;
   std::vector<bool> claimed_blocks_;
   /// For each name, the last op that read it.

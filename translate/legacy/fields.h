@@ -60,15 +60,15 @@ class Fields {
   /// These call `take` with each item of a repeated field, packed or not.
   template <typename Take>
   void Integers(const Take& take) {
-    Repeated(kVarint, &Fields::RawVarint, take);
+    Repeated<&Fields::RawVarint>(kVarint, take);
   }
   template <typename Take>
   void Floats(const Take& take) {
-    Repeated(kFixed32, &Fields::RawFloat, take);
+    Repeated<&Fields::RawFloat>(kFixed32, take);
   }
   template <typename Take>
   void Doubles(const Take& take) {
-    Repeated(kFixed64, &Fields::RawDouble, take);
+    Repeated<&Fields::RawDouble>(kFixed64, take);
   }
 
   void Skip() {
@@ -131,13 +131,13 @@ class Fields {
   float RawFloat() { return std::bit_cast<float>(LittleEndian<uint32_t>()); }
   double RawDouble() { return std::bit_cast<double>(LittleEndian<uint64_t>()); }
 
-  template <typename Item, typename Take>
-  void Repeated(uint32_t wire_type, Item (Fields::*read)(), const Take& take) {
+  template <auto Read, typename Take>
+  void Repeated(uint32_t wire_type, const Take& take) {
     if ((tag_ & 7) == wire_type) {
-      take((this->*read)());
+      take((this->*Read)());
       return;
     }
-    for (Fields packed(Bytes()); !packed.AtEnd();) take((packed.*read)());
+    for (Fields packed(Bytes()); !packed.AtEnd();) take((packed.*Read)());
   }
 
   const char* next_;

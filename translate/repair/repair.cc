@@ -4,6 +4,7 @@
 #include <iterator>
 #include <utility>
 
+#include <absl/container/inlined_vector.h>
 #include <fmt/format.h>
 
 #include "ir/base/hash.h"
@@ -37,7 +38,7 @@ struct Catalogue {
 
   std::vector<Info> infos;
   std::vector<const Repair*> repairs;
-  TextMap<std::vector<size_t>> by_type;
+  TextMap<absl::InlinedVector<size_t, 2>> by_type;
 };
 
 const Catalogue& TheCatalogue() {
