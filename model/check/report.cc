@@ -78,6 +78,7 @@ std::string CheckReport::ToString() const {
 std::string CheckReport::ToJson() const {
   JsonWriter json;
   json.BeginObject()
+      .Field("version", 1)
       .Field("same", agreement != Agreement::kDifferent)
       .Field("agreement", Name(agreement))
       .Key("outputs")

@@ -94,7 +94,7 @@ std::string SummaryText(std::span<const NamedTensor> tensors) {
 
 std::string SummaryJson(std::span<const NamedTensor> tensors) {
   JsonWriter json;
-  json.BeginObject().Key("outputs").BeginArray();
+  json.BeginObject().Field("version", 1).Key("outputs").BeginArray();
   for (const auto& [name, tensor] : tensors) {
     const Statistics found = StatisticsOf(tensor);
     json.BeginObject()

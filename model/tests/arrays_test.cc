@@ -109,7 +109,7 @@ TEST(Summary, ShowsFewElementsOrTheirRange) {
     EXPECT_THAT(text, HasSubstr(line));
   EXPECT_EQ(
       SummaryJson(std::span(tensors, 1)),
-      R"({"outputs":[{"name":"few","dtype":"float32","shape":[2],"min":-3,"max":0.5,"mean":-1.25,"not_finite":0}]})"
+      R"({"version":1,"outputs":[{"name":"few","dtype":"float32","shape":[2],"min":-3,"max":0.5,"mean":-1.25,"not_finite":0}]})"
       "\n");
 }
 

@@ -55,7 +55,7 @@ class Checking : public NetFiles {
 TEST_F(Checking, FindsAModelEqualToItself) {
   const CheckReport report = Compare(Layers({}), Layers({}));
   EXPECT_EQ(report.ToString(), "the models agree\n  output 'y': equal\n");
-  EXPECT_THAT(report.ToJson(), HasSubstr(R"({"same":true,"agreement":"same",)"));
+  EXPECT_THAT(report.ToJson(), HasSubstr(R"({"version":1,"same":true,"agreement":"same",)"));
 }
 
 TEST_F(Checking, NamesAChangedOpInBoth) {

@@ -110,4 +110,6 @@ def check_models(
     """Do what `pirkit check` does. The keywords are those of `Runner`."""
     programs = _program(first), _program(second)
     text, fields = _core.check(*programs, _encode(feeds), _run_options(**options))
-    return CheckReport(**json.loads(fields), text=text)
+    members = json.loads(fields)
+    del members["version"]
+    return CheckReport(**members, text=text)
