@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <system_error>
 
 #include <fmt/format.h>
@@ -7,6 +8,7 @@
 #include "conformance/values/model_request.h"
 #include "ir/base/file.h"
 #include "ir/base/json_writer.h"
+#include "ir/base/strings.h"
 
 namespace pir::conformance {
 namespace {
@@ -28,6 +30,19 @@ Fields InputsOf(const Case& test) {
     return inputs;  // Only text can hold this program.
   }
   return inputs;
+}
+
+// Of the characters that a field's name may hold, Windows forbids ':', drops a final '.', and takes
+// capitals for small letters. No name holds '%', so unlike names stay unlike.
+std::string FileNameOf(std::string_view field, bool escapes_capitals) {
+  std::string name;
+  for (size_t i = 0; i < field.size(); ++i) {
+    const char c = field[i];
+    const bool is_unfit = c == ':' || (c == '.' && i + 1 == field.size()) ||
+                          (escapes_capitals && c >= 'A' && c <= 'Z');
+    name += is_unfit ? fmt::format("%{:02X}", static_cast<int>(c)) : std::string(1, c);
+  }
+  return name;
 }
 
 class Exporter {
@@ -62,7 +77,13 @@ class Exporter {
 
   void WriteFields(std::string_view key, const std::string& prefix, const Fields& fields) {
     json_.Key(key).BeginObject();
-    for (const Field& field : fields) Write(field.name, prefix + field.name, field.bytes);
+    for (const Field& field : fields) {
+      const auto is_twin = [&](const Field& other) {
+        return other.name != field.name && Lowercase(other.name) == Lowercase(field.name);
+      };
+      Write(field.name, prefix + FileNameOf(field.name, std::ranges::any_of(fields, is_twin)),
+            field.bytes);
+    }
     json_.EndObject();
   }
 

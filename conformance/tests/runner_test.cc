@@ -231,6 +231,17 @@ TEST_F(RunnerProgram, ReportsKeepTextAsTextAndMerge) {
   EXPECT_THAT(output, HasSubstr("a.xml: error: not a report"));
 }
 
+TEST_F(RunnerProgram, ExportNamesFilesAsWindowsAllows) {
+  Case test = ParseCase(CaseText(kYes));
+  test.name = "odd";
+  for (const char* const name : {"feed:x", "feed:X", "Last."})
+    test.request.inputs.push_back({.name = name, .bytes = name});
+  ExportCases({&test, 1}, folder / "out");
+  EXPECT_EQ(Get("out/odd/input.feed%3Ax"), "feed:x");
+  EXPECT_EQ(Get("out/odd/input.feed%3A%58"), "feed:X");
+  EXPECT_EQ(Get("out/odd/input.Last%2E"), "Last.");
+}
+
 TEST_F(RunnerProgram, ExportWritesRealFiles) {
   ASSERT_EQ(Runner("--export out"), 0) << output;
   const Json manifest = Json::Parse(Get("out/manifest.json"));
