@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "ir/base/dtypes.h"
+#include "transform/runtimes/forms/squeezes.h"
 #include "transform/runtimes/use.h"
 
 namespace pir::transform {
@@ -196,6 +197,8 @@ Forms LayoutForms() {
        InsertsOutOfOrder},
       {"larger-axis", "squeeze", "where it names an axis of more than one element",
        NamesLargerAxis},
+      {"open-axis", "squeeze", "where it names an axis whose size follows that of an input",
+       [](const OpUse& use) { return !NumbersOf(use, "axis").empty() && LeavesRankOpen(use); }},
       {"more-counts", "tile", "where it has more counts than axes", HasMoreCounts},
       {"far-shift", "roll", "where it shifts by more than the size of the axis", RollsPastAxis},
       {"batched", "tril triu", "where its tensor has more than two axes",

@@ -483,8 +483,10 @@ ops:
   unbind:
     dtypes: float32, int64
     ranks: 1, 2, 3, 4, 6, 7, 8, 9
+    except: axis=negative
     # dtype=int32: run/manipulation/unbind_int32_rows
     # rank=5: run/manipulation/unbind_keys_and_values
+    # axis=negative: run/manipulation/unbind_last_axis
   unfold:
   unique:
     dtypes: float32, int64

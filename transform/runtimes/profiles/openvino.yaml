@@ -89,9 +89,10 @@ ops:
     # data_format=AnyLayout: run/convolution/conv2d_any_layout
   conv2d_transpose:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
-    except: form=output-padding, form=output-size, padding_algorithm=SAME
+    except: form=output-padding, form=output-size, data_format=AnyLayout, padding_algorithm=SAME
     # form=output-padding: run/convolution/conv2d_transpose_open_size
     # form=output-size: run/convolution/conv2d_transpose_fed_output_size
+    # data_format=AnyLayout: run/convolution/conv2d_transpose_any_layout
     # padding_algorithm=SAME: run/convolution/conv2d_transpose_same
   cos:
   create_array:
@@ -104,10 +105,13 @@ ops:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
   depthwise_conv2d:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
+    except: data_format=AnyLayout
+    # data_format=AnyLayout: run/convolution/depthwise_conv2d_any_layout
   depthwise_conv2d_transpose:
-    except: form=output-padding, form=output-size, data_format=NHWC, padding_algorithm=SAME
+    except: form=output-padding, form=output-size, data_format=AnyLayout, data_format=NHWC, padding_algorithm=SAME
     # form=output-padding: run/convolution/depthwise_conv2d_transpose_strides
     # form=output-size: run/convolution/depthwise_conv2d_transpose_output_size
+    # data_format=AnyLayout: run/convolution/depthwise_conv2d_transpose_any_layout
     # data_format=NHWC: run/convolution/depthwise_conv2d_transpose_nhwc_same
     # padding_algorithm=SAME: run/convolution/depthwise_conv2d_transpose_nhwc_same
   dequantize_linear:
@@ -146,8 +150,9 @@ ops:
   floor_divide:
   full:
     dtypes: bfloat16, bool, float16, float32, float64, int32, int64
-    except: form=inexact-integer
+    except: form=inexact-integer, dtype=float64 value=huge
     # form=inexact-integer: run/manipulation/full_largest_int32
+    # dtype=float64 value=huge: run/manipulation/full_past_float32
   full_batch_size_like:
   full_int_array:
   full_like:
@@ -405,9 +410,11 @@ ops:
   split_with_num:
   sqrt:
   squeeze:
-    except: axis.dtype=int64, axis=computed
+    except: axis.dtype=int64, axis=computed, form=open-axis, axis=empty out.size=open
     # axis.dtype=int64: run/manipulation/squeeze_fed_axis
     # axis=computed: run/manipulation/squeeze_fed_axis
+    # form=open-axis: run/manipulation/squeeze_open_larger_axis
+    # axis=empty out.size=open: run/manipulation/squeeze_all_open
   stack:
   strided_slice:
     except: starts=huge, form=back-to-first, form=computed-bounds

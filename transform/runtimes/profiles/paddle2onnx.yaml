@@ -94,9 +94,10 @@ ops:
     # data_format=NDHWC: run/convolution/conv3d_ndhwc
     # data_format=NDHWC: run/convolution/depthwise_conv3d_bias_settings
   conv3d_transpose:
-    except: form=output-size, data_format=NCDHW
+    except: form=output-size, data_format=NCDHW, data_format=AnyLayout
     # form=output-size: run/convolution/conv3d_transpose_output_size
     # data_format=NCDHW: run/convolution/conv3d_transpose_basic
+    # data_format=AnyLayout: run/convolution/conv3d_transpose_any_layout
   cos:
   cosh:
   cross_entropy_with_softmax:
@@ -495,9 +496,10 @@ ops:
     dtypes: bool, float16, float32, float64, int32, int64
   square:
   squeeze:
-    except: form=larger-axis, form=in-place
+    except: form=larger-axis, form=in-place, form=open-axis
     # form=larger-axis: run/manipulation/squeeze_larger_axis
     # form=in-place: run/manipulation/squeeze_in_place
+    # form=open-axis: run/manipulation/squeeze_open_larger_axis
   stack:
   strided_slice:
     except: form=back-to-first

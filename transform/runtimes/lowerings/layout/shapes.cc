@@ -3,6 +3,7 @@
 
 #include <pirkit/ir/diagnostic.h>
 
+#include "transform/runtimes/forms/squeezes.h"
 #include "transform/runtimes/lowerings/layout/groups.h"
 #include "transform/runtimes/lowerings/layout/mover.h"
 
@@ -56,6 +57,12 @@ Results SqueezeByReshape(Rewriter& e) {
       kept.push_back(sizes[i]);
   }
   if (kept.size() != e.ResultType().dims().size()) return {};
+  if (LeavesRankOpen({e.op(), e.specs()})) {
+    e.Warn(axes.empty() ? "the result is right only if no open size is 1, since Paddle drops such "
+                          "an axis too; fix the sizes with --input-shape"
+                        : "the result is right only if each axis that it names has the size 1, "
+                          "since Paddle keeps a larger one; fix the sizes with --input-shape");
+  }
   return {m.Own(m.Reshape(x, kept))};
 }
 
