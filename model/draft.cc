@@ -7,6 +7,7 @@
 
 #include "ir/core/structure.h"
 #include "model/kept_legacy.h"
+#include "model/run/legacy_meaning.h"
 #include "model/runtimes.h"
 #include "model/stored_types.h"
 
@@ -35,6 +36,28 @@ Draft KeptDraft(const Model& model, KeptLegacy kept) {
       {.encoding = std::move(kept.encoding), .weights = std::move(kept.weights), .is_kept = true});
 }
 
+Encoding EncodeModel(const Model& model, Format format, const SaveOptions& options) {
+  // A .pdmodel keeps the declarations of Paddle's quantisers, which its loaders expect.
+  const std::optional<Program> retyped =
+      format == Format::kLegacy ? std::nullopt : WithStoredDtypes(model);
+  return EncodeProgram(model, retyped ? *retyped : model.program, format, options);
+}
+
+Draft DraftForRuntime(const Model& model, Format format, const SaveOptions& options) {
+  const std::optional<Model> anew =
+      options.target ? TranslatedFor(model, *options.target) : std::nullopt;
+  Encoding fitted = EncodeModel(anew ? *anew : model, format, options);
+  std::vector<Diagnostic> notes = anew ? anew->notes : std::vector<Diagnostic>();
+  if (format == Format::kLegacy) {
+    if (std::optional<KeptLegacy> kept = KeepCalibration(model, fitted, notes))
+      return KeptDraft(model, *std::move(kept));
+  }
+  fitted.notes.insert(fitted.notes.begin(), notes.begin(), notes.end());
+  return Planned(model, {.encoding = std::move(fitted),
+                         .weights = model.weights,
+                         .is_translated_anew = anew.has_value()});
+}
+
 }  // namespace
 
 void AddParameter(Program& program, const Weight& weight) {
@@ -47,20 +70,13 @@ void AddParameter(Program& program, const Weight& weight) {
 }
 
 Draft MakeDraft(const Model& model, Format format, const SaveOptions& options) {
+  if (!options.runtime.empty()) return DraftForRuntime(model, format, options);
   std::vector<Diagnostic> warnings;
-  std::optional<Program> retyped;
-  // A .pdmodel keeps the declarations of Paddle's quantisers, which its loaders expect.
-  if (format != Format::kLegacy) retyped = WithStoredDtypes(model);
-  std::optional<Encoding> fitted;
-  if (!options.runtime.empty())
-    fitted = EncodeProgram(model, retyped ? *retyped : model.program, format, options);
-  if (format == Format::kLegacy && (!fitted || TakesOwnFile(model, *fitted))) {
+  if (format == Format::kLegacy) {
     if (std::optional<KeptLegacy> kept = KeepLegacy(model, UnusedWeights::kKeep, warnings))
       return KeptDraft(model, *std::move(kept));
   }
-  Encoding encoding =
-      fitted ? *std::move(fitted)
-             : EncodeProgram(model, retyped ? *retyped : model.program, format, options);
+  Encoding encoding = EncodeModel(model, format, options);
   encoding.notes.insert(encoding.notes.begin(), warnings.begin(), warnings.end());
   return Planned(model, {std::move(encoding), model.weights});
 }

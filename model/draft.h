@@ -19,6 +19,8 @@ struct Draft {
   std::vector<Extent> plan = {};
   /// Whether the bytes are the model's own `.pdmodel`, so that its translation does not show.
   bool is_kept = false;
+  /// Whether the model was translated anew, so that the remedies of its loading do not show.
+  bool is_translated_anew = false;
 };
 
 /// Declares a weight that no op reads.

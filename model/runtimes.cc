@@ -1,19 +1,24 @@
 #include "model/runtimes.h"
 
-#include <algorithm>
-#include <set>
+#include <exception>
 #include <system_error>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <pirkit/analysis/compare.h>
 
 #include "ir/base/file.h"
 #include "ir/base/strings.h"
 #include "model/origin.h"
+#include "model/run/legacy_meaning.h"
 #include "transform/releases/meaning.h"
 #include "transform/runtimes/fit.h"
 #include "transform/runtimes/flow/flow.h"
 #include "transform/simplify/simplify.h"
+#include "translate/forward/as_written.h"
+#include "translate/legacy/calibration.h"
+#include "translate/legacy/spelling.h"
 #include "translate/legacy/wire.h"
 
 namespace pir::model {
@@ -30,13 +35,17 @@ Format FormatRead(const transform::Profile& profile) {
   return transform::HasJson(profile.release) ? Format::kJson : Format::kLegacy;
 }
 
-std::set<std::string> LegacyOpTypes(std::string_view bytes) {
-  const legacy::Program program = legacy::Read(bytes);
-  std::set<std::string> types;
-  for (const legacy::Block& block : program.blocks) {
-    for (const legacy::Op& op : block.ops) types.emplace(op.type);
-  }
-  return types;
+bool HasOwnFile(const Model& model) {
+  return model.origin != nullptr && model.origin->legacy != nullptr;
+}
+
+bool MeanTheSame(std::string_view first, std::string_view second, const Model& model) try {
+  const TranslateOptions options{.keep_unknown = true,
+                                 .definitions = model.origin->options.definitions};
+  return !Compare(forward::TranslateAsWritten(first, options).program,
+                  forward::TranslateAsWritten(second, options).program);
+} catch (const Error&) {
+  return false;
 }
 
 }  // namespace
@@ -77,16 +86,21 @@ std::optional<Release> TargetFor(const std::string& runtime, std::optional<Relea
 
 Encoding EncodeFor(const transform::Profile& profile, const Program& program, SaveOptions options) {
   options.target = options.target.value_or(profile.release);
+  std::optional<Encoding> plain;
+  std::exception_ptr failure;
+  try {
+    plain = Encode(program, FormatRead(profile), options, &profile);
+    if (!transform::NeededFitting(plain->log)) return *std::move(plain);
+  } catch (const Error&) {
+    failure = std::current_exception();  // Folding may do away with the op that has no form.
+  }
   Program folded = program.Clone();
-  bool can_fold = transform::FoldConstants(folded, options.definitions.specs());
+  const bool is_folded = transform::FoldConstants(folded, options.definitions.specs());
   const bool is_straightened =
       transform::StraightenFlow(folded, profile, options.definitions.specs());
-  can_fold |= is_straightened;
-  try {
-    Encoding plain = Encode(program, FormatRead(profile), options, &profile);
-    if (!can_fold || !transform::NeededFitting(plain.log)) return plain;
-  } catch (const Error&) {
-    if (!can_fold) throw;
+  if (!is_folded && !is_straightened) {
+    if (failure) std::rethrow_exception(failure);
+    return *std::move(plain);
   }
   Encoding encoding = Encode(folded, FormatRead(profile), options, &profile);
   if (is_straightened) {
@@ -103,10 +117,19 @@ Encoding EncodeFor(const transform::Profile& profile, const Program& program, Sa
   return encoding;
 }
 
-// A profile speaks of the ops that pirkit writes, and an old file may have others for them.
-bool TakesOwnFile(const Model& model, const Encoding& fitted) {
-  return model.origin != nullptr && model.origin->legacy != nullptr && !IsRewritten(fitted) &&
-         std::ranges::includes(LegacyOpTypes(fitted.bytes), LegacyOpTypes(*model.origin->legacy));
+std::optional<KeptLegacy> KeepCalibration(const Model& model, const Encoding& fitted,
+                                          std::vector<Diagnostic>& warnings) {
+  if (!HasOwnFile(model) || IsRewritten(fitted) ||
+      !legacy::HasCalibration(legacy::Read(*model.origin->legacy)))
+    return std::nullopt;
+  std::optional<KeptLegacy> kept = KeepLegacy(model, UnusedWeights::kKeep, warnings);
+  if (!kept || legacy::SpellingDifference(kept->encoding.bytes, fitted.bytes).empty()) return kept;
+  std::string completed = legacy::SpelledAs(kept->encoding.bytes, fitted.bytes);
+  if (!legacy::SpellingDifference(completed, fitted.bytes).empty() ||
+      !MeanTheSame(kept->encoding.bytes, completed, model))
+    return std::nullopt;
+  kept->encoding.bytes = std::move(completed);
+  return kept;
 }
 
 RuntimeSupport FindRuntimeSupport(const Model& model, const std::string& runtime,
@@ -116,7 +139,10 @@ RuntimeSupport FindRuntimeSupport(const Model& model, const std::string& runtime
       FindProfile(runtime, definitions.specs());
   RuntimeSupport support{runtime, profile->title, profile->version, FormatRead(*profile), kNone};
   try {
-    const Encoding fitted = EncodeFor(*profile, model.program, {.definitions = definitions});
+    const std::optional<Model> anew = TranslatedFor(model, profile->release);
+    Encoding fitted =
+        EncodeFor(*profile, anew ? anew->program : model.program, {.definitions = definitions});
+    if (anew) fitted.notes.insert(fitted.notes.end(), anew->notes.begin(), anew->notes.end());
     for (const Diagnostic& note : fitted.notes) {
       if (note.severity != Severity::kWarning) continue;
       (note.rule == transform::kRuntimeLacks ? support.reasons : support.warnings)
@@ -126,11 +152,14 @@ RuntimeSupport FindRuntimeSupport(const Model& model, const std::string& runtime
     for (const Diagnostic& note : fitted.notes) {
       if (note.severity == Severity::kNote) support.reasons.push_back(note.message);
     }
-    const bool is_ready = support.format == Format::kLegacy
-                              ? TakesOwnFile(model, fitted)
-                              : model.format == Format::kJson &&
-                                    model.program.release() == profile->release &&
-                                    !IsRewritten(fitted);
+    bool is_ready = !IsRewritten(fitted) && (support.format == Format::kLegacy
+                                                 ? HasOwnFile(model)
+                                                 : model.format == Format::kJson &&
+                                                       model.program.release() == profile->release);
+    if (is_ready && support.format == Format::kLegacy) {
+      support.reasons.push_back(legacy::SpellingDifference(*model.origin->legacy, fitted.bytes));
+      is_ready = support.reasons.back().empty();
+    }
     if (is_ready) support.reasons.clear();
     support.level = is_ready ? kAsItIs : kAfterConversion;
   } catch (const Error& error) {

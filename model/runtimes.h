@@ -5,10 +5,12 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <pirkit/model/inspect.h>
 
 #include "model/encode.h"
+#include "model/kept_legacy.h"
 
 namespace pir::model {
 
@@ -24,8 +26,11 @@ std::optional<Release> TargetFor(const std::string& runtime, std::optional<Relea
 /// As `Encode`. If the runtime does not take every op, constants are folded first.
 Encoding EncodeFor(const transform::Profile& profile, const Program& program, SaveOptions options);
 
-/// Whether `fitted` shows that the runtime can have the model's own `.pdmodel`.
-bool TakesOwnFile(const Model& model, const Encoding& fitted);
+/// A runtime gets the export `fitted`, since that is what its profile was measured on. But only the
+/// model's own `.pdmodel` can hold calibration. So if it has some, and no op needs rewriting, this
+/// gives that file, spelled as the export is.
+std::optional<KeptLegacy> KeepCalibration(const Model& model, const Encoding& fitted,
+                                          std::vector<Diagnostic>& warnings);
 
 RuntimeSupport FindRuntimeSupport(const Model& model, const std::string& runtime,
                                   const Definitions& definitions);

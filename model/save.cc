@@ -16,6 +16,7 @@
 #include "model/output_set.h"
 #include "model/runtimes.h"
 #include "model/source_files.h"
+#include "translate/forward/as_written.h"
 
 namespace pir {
 namespace model {
@@ -38,7 +39,10 @@ class Saver {
         format_(OutputFormat(path_, options_.target)),
         draft_(MakeDraft(model, format_, options_)) {}
 
-  bool is_kept() const { return draft_.is_kept; }
+  // Whether a note of the model's translation says nothing of what is written.
+  bool IsVoid(const Diagnostic& note) const {
+    return draft_.is_kept || (draft_.is_translated_anew && forward::IsAboutRemedy(note));
+  }
 
   std::vector<Diagnostic> Save(const Model* original = nullptr) {
     RefuseInput(path_);
@@ -203,11 +207,13 @@ LoadOptions LoadOptionsFor(const fs::path& output, LoadOptions options) {
 std::vector<Diagnostic> SaveWithAllNotes(const Model& model, const fs::path& path,
                                          const SaveOptions& options, const Model* original) {
   Saver saver(model, path, options);
-  std::vector<Diagnostic> notes = saver.Save(original);
-  const size_t void_notes =
-      saver.is_kept() ? std::min(model.origin->note_count, model.notes.size()) : 0;
-  notes.insert(notes.begin(), model.notes.begin() + static_cast<ptrdiff_t>(void_notes),
-               model.notes.end());
+  std::vector<Diagnostic> of_saving = saver.Save(original);
+  const size_t of_translation = model.origin ? model.origin->note_count : 0;
+  std::vector<Diagnostic> notes;
+  for (size_t i = 0; i < model.notes.size(); ++i) {
+    if (i >= of_translation || !saver.IsVoid(model.notes[i])) notes.push_back(model.notes[i]);
+  }
+  std::ranges::move(of_saving, std::back_inserter(notes));
   return notes;
 }
 

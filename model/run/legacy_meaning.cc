@@ -1,6 +1,7 @@
 #include "model/run/legacy_meaning.h"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include <pirkit/analysis/compare.h>
@@ -48,28 +49,58 @@ Model WithEditsOf(const Model& model, Translation translation) {
   return replica;
 }
 
+// None unless the model is a legacy one whose translation keeps its meaning.
+std::optional<TranslateOptions> OptionsOfTranslation(const Model& model) {
+  if (!model.origin || !model.origin->legacy) return std::nullopt;
+  const LoadOptions& loading = model.origin->options;
+  const Release target = loading.target.value_or(kDefaultRelease);
+  if (loading.like_paddle || model.program.release() != target) return std::nullopt;
+  return TranslateOptions{
+      .target = target, .keep_unknown = loading.keep_unknown, .definitions = loading.definitions};
+}
+
+bool HasRemedies(const Model& model) {
+  return std::ranges::any_of(model.notes, forward::IsAboutRemedy);
+}
+
+// Whether the model's edits can be made on another translation, and are all that has changed it.
+bool CanBeRepeated(const Model& model, const TranslateOptions& options) {
+  return std::ranges::none_of(model.origin->edits, UsesNumbers) &&
+         !Compare(WithEditsOf(model, Translate(*model.origin->legacy, options)).program,
+                  model.program);
+}
+
 }  // namespace
 
 ExactForm ExactFormOf(const Model& model, bool keep_numbers) {
   const Release own = model.program.release();
-  if (!model.origin || !model.origin->legacy) return {own};
-  const detail::Origin& origin = *model.origin;
-  const TranslateOptions options{.target = origin.options.target.value_or(kDefaultRelease),
-                                 .keep_unknown = origin.options.keep_unknown,
-                                 .definitions = origin.options.definitions};
-  if (origin.options.like_paddle || own != options.target) return {own};
-  if (std::ranges::none_of(model.notes, forward::IsAboutRemedy)) return {transform::kLegacyMeaning};
-  if (keep_numbers || std::ranges::any_of(origin.edits, UsesNumbers)) return {own};
+  const std::optional<TranslateOptions> options = OptionsOfTranslation(model);
+  if (!options) return {own};
+  if (!HasRemedies(model)) return {transform::kLegacyMeaning};
   try {
-    const bool has_other_changes =
-        Compare(WithEditsOf(model, Translate(*origin.legacy, options)).program, model.program)
-            .has_value();
-    if (has_other_changes) return {own};
+    if (keep_numbers || !CanBeRepeated(model, *options)) return {own};
     return {transform::kLegacyMeaning,
-            WithEditsOf(model, forward::TranslateAsWritten(*origin.legacy, options))};
+            WithEditsOf(model, forward::TranslateAsWritten(*model.origin->legacy, *options))};
   } catch (const Error&) {
     return {own};  // An edit that cannot be repeated leaves only the program as it is.
   }
+}
+
+std::optional<Model> TranslatedFor(const Model& model, Release release) try {
+  std::optional<TranslateOptions> options = OptionsOfTranslation(model);
+  if (!options || options->target == release || !HasRemedies(model) ||
+      !CanBeRepeated(model, *options))
+    return std::nullopt;
+  options->target = release;
+  Translation translation = Translate(*model.origin->legacy, *options);
+  std::vector<Diagnostic> notes = std::exchange(translation.notes, {});
+  std::erase_if(notes, std::not_fn(forward::IsAboutRemedy));
+  Model anew = WithEditsOf(model, std::move(translation));
+  anew.notes = std::move(notes);
+  anew.weights = model.weights;
+  return anew;
+} catch (const Error&) {
+  return std::nullopt;  // That release lacks an op, or an edit cannot be repeated.
 }
 
 }  // namespace pir::model

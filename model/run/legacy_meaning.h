@@ -19,4 +19,9 @@ struct ExactForm {
 /// `keep_numbers` rules out another program, in which `%12` would be another value.
 ExactForm ExactFormOf(const Model& model, bool keep_numbers);
 
+/// A legacy model that needed such remedies, translated straight to `release` and edited again, so
+/// that no op is rewritten there and back. Its notes are those of its own remedies. None if the
+/// loaded model serves as well, or if that cannot be done.
+std::optional<Model> TranslatedFor(const Model& model, Release release);
+
 }  // namespace pir::model

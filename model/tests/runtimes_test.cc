@@ -24,8 +24,18 @@ class Runtimes : public Simplifying {
     net.Out("y", net.Op(op, {net.In("x", type)}, attributes));
     Load(net);
   }
-  std::string Fit(const std::string& runtime, const std::string& out = "out/m.pdmodel") const {
-    return Run("net.pir", out, {.check = true, .runtime = runtime});
+  // A .pdmodel with one op from `x` to `y`.
+  void PutLegacy(std::string_view op, std::string_view version = "2006002") const {
+    const std::string text = fmt::format(
+        "version {}\nvar feed: feed_holder persistable\nvar fetch: fetch_holder persistable\n"
+        "var x, y: f32[2,2]\nfeed(X=feed) -> (Out=x) {{col=0}}\n{}\n"
+        "fetch(X=y) -> (Out=fetch) {{col=0}}\n",
+        version, op);
+    Put("m.pdmodel", legacy::Write(legacy::ParseText(text)));
+  }
+  std::string Fit(const std::string& runtime, const std::string& out = "out/m.pdmodel",
+                  const std::string& in = "net.pir") const {
+    return Run(in, out, {.check = true, .runtime = runtime});
   }
   std::string Written(const std::string& out = "out/m.pdmodel") const {
     return OpsOf(LoadModel(root / out).program);
@@ -88,11 +98,64 @@ TEST_F(Runtimes, ChooseTheFormatAndTheRelease) {
   EXPECT_THAT(Fit("tensorrt"), HasSubstr("give one of openvino, lite, paddle2onnx, or the file"));
 }
 
-TEST_F(Runtimes, KeepAFileThatTheyTake) {
-  PutModel();
-  Run("in/m.pdmodel", "out/m.pdmodel",
-      {.runtime = Profile("  builtin.parameter:\n  add:\n  multiply:\n")});
-  EXPECT_EQ(Files("out"), Files("in"));
+TEST_F(Runtimes, GetAFileSpelledAsItWasMeasured) {
+  for (const auto& [version, op, reason] :
+       {std::tuple("2006002", "swish(X=x) -> (Out=y)", "swish gets the attribute beta"),
+        {"1008001", "relu(X=x) -> (Out=y)", "Paddle 1"}}) {
+    PutLegacy(op, version);
+    const RuntimeSupport verdict = Verdict("m.pdmodel", "lite");
+    EXPECT_EQ(verdict.level, Support::Level::kAfterConversion);
+    EXPECT_THAT(verdict.reasons, testing::Contains(HasSubstr(reason)));
+    EXPECT_THAT(Run("m.pdmodel", "out/m.pdmodel", {.runtime = "lite"}), Not(HasSubstr("warning")));
+    EXPECT_EQ(Verdict("out/m.pdmodel", "lite").level, Support::Level::kAsItIs);
+  }
+  PutLegacy("relu(X=x) -> (Out=y)");
+  EXPECT_EQ(Verdict("m.pdmodel", "lite").level, Support::Level::kAsItIs);
+}
+
+TEST_F(Runtimes, GetTheCalibrationInThatSpellingToo) {
+  for (const auto& [op, added] :
+       {std::pair("swish(X=x) -> (Out=y) {out_threshold=2.5}", "beta"),
+        {"transpose2(X=x) -> (Out=y) {axis=[1, 0], out_threshold=2.5}", "XShape"}}) {
+    PutLegacy(op, "1008001");
+    EXPECT_EQ(Run("m.pdmodel", "out/m.pdmodel", {.runtime = "lite"}), "");
+    EXPECT_THAT(Get("out/m.pdmodel"), testing::AllOf(HasSubstr("out_threshold"), HasSubstr(added)));
+    EXPECT_EQ(Verdict("out/m.pdmodel", "lite").level, Support::Level::kAsItIs);
+  }
+}
+
+TEST_F(Runtimes, AreNotAskedForTheRemediesOfAnotherRelease) {
+  PutLegacy("elementwise_max(X=x, Y=x) -> (Out=y) {axis=-1}");
+  const std::string profile = Profile("  maximum:\n");
+  EXPECT_EQ(Verdict("m.pdmodel", profile).level, Support::Level::kAsItIs);
+  EXPECT_EQ(Run("m.pdmodel", "out/m.pdmodel", {.renamings = {{"x", "in"}}, .runtime = profile}),
+            "");
+  EXPECT_EQ(Verdict("out/m.pdmodel", profile).level, Support::Level::kAsItIs);
+  const std::string reader_of_json = Profile("  maximum:\n", "3.0");
+  EXPECT_THAT(Fit(reader_of_json, "new/m.json", "m.pdmodel"), Not(HasSubstr("NaN")));
+  EXPECT_EQ(Written("new/m.json"), "maximum");
+}
+
+TEST_F(Runtimes, AreWarnedOfARankThatDependsOnASize) {
+  const auto put = [&](const std::vector<int64_t>& axes, bool needs_rank) {
+    Layers net;
+    const Net::Node x = net.Op("relu", {net.In("x", axes.empty() ? "-1x1x3xf32" : "-1x-1x3xf32")});
+    const Net::Node y = net.Op("squeeze", {x, net.Ints(axes)}, "", "-1x3xf32");
+    net.Out("y", needs_rank ? net.Transpose(y, "[1,0]", "3x-1xf32") : net.Op("tanh", {y}));
+    Load(net);
+  };
+  const auto notes = [&](const std::string& runtime, const std::vector<InputShape>& shapes = {}) {
+    return Run("net.pir", runtime + "/", {.input_shapes = shapes, .runtime = runtime});
+  };
+  put({1}, false);
+  EXPECT_THAT(notes("openvino"), HasSubstr("warning: pd_op.squeeze: the result is right only if"));
+  EXPECT_THAT(Verdict("net.pir", "paddle2onnx").warnings, testing::SizeIs(1));
+  EXPECT_THAT(notes("lite"), Not(HasSubstr("warning")));
+  EXPECT_THAT(notes("openvino", {{"x", {2, 2, 3}}}), Not(HasSubstr(": warning")));
+  put({1}, true);
+  EXPECT_THAT(notes("openvino"), Not(HasSubstr("warning")));
+  put({}, false);
+  EXPECT_THAT(notes("openvino"), HasSubstr("only if no open size is 1"));
 }
 
 TEST_F(Runtimes, NameTheFaultsOfAProfile) {
