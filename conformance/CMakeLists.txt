@@ -32,3 +32,7 @@ target_link_libraries(pirkit_conformance PUBLIC pirkit_model
 target_compile_definitions(pirkit_conformance PRIVATE PIRKIT_VERSION="${PROJECT_VERSION}")
 
 pirkit_tests(conformance pirkit_conformance)
+# The longest test starts first, so that the others run beside it.
+file(CONFIGURE OUTPUT costs.cmake CONTENT
+  "set_tests_properties(conformance.Lowerings.EachKeepsWhatTheValueCasesCompute PROPERTIES COST 1000)")
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/costs.cmake)

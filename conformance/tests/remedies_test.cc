@@ -28,8 +28,13 @@ transform::Patterns AllRemedies() {
 }
 
 std::vector<Case> CasesNamed(std::string_view name) {
-  const std::string filter = "*/remedies/" + std::string(name);
-  return LoadSuite(PIRKIT_SOURCE_DIR "/golden", {&filter, 1}).cases;
+  static const Suite suite =
+      LoadSuite(PIRKIT_SOURCE_DIR "/golden", std::vector<std::string>{"*/remedies/*"});
+  std::vector<Case> cases = suite.cases;
+  std::erase_if(cases, [&](const Case& test) {
+    return name != "*" && !test.name.ends_with("/remedies/" + std::string(name));
+  });
+  return cases;
 }
 
 bool IsExport(const Case& test) { return test.name.starts_with("export/"); }

@@ -136,6 +136,20 @@ TEST_F(Runtimes, AreNotAskedForTheRemediesOfAnotherRelease) {
   EXPECT_EQ(Written("new/m.json"), "maximum");
 }
 
+TEST_F(Runtimes, GetTheTraceThatALegacyFileMeans) {
+  Put("m.pdmodel", legacy::Write(legacy::ParseText(R"(
+    var feed: feed_holder persistable
+    var fetch: fetch_holder persistable
+    var x: f32[2,3,4]
+    var y: f32[2]
+    feed(X=feed) -> (Out=x) {col=0}
+    trace(Input=x) -> (Out=y) {axis1=2, axis2=1, offset=1}
+    fetch(X=y) -> (Out=fetch) {col=0})")));
+  EXPECT_THAT(Fit("openvino", "out/m.pdmodel", "m.pdmodel"),
+              testing::AllOf(HasSubstr("the models agree"), Not(HasSubstr("warning"))));
+  EXPECT_THAT(Written(), Not(HasSubstr("trace")));
+}
+
 TEST_F(Runtimes, AreWarnedOfARankThatDependsOnASize) {
   const auto put = [&](const std::vector<int64_t>& axes, bool needs_rank) {
     Layers net;

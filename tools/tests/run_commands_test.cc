@@ -39,8 +39,9 @@ TEST_F(RunCommands, RunSavesAndSummarises) {
   EXPECT_EQ(Pirkit("run - --feeds feeds.npz --feed x=x.npy --outputs x,y <relu.pir"), 0);
   EXPECT_EQ(output, "x  float32[1]  7\ny  float32[1]  7\n");
   EXPECT_EQ(Pirkit("run relu.pir --input-shape x=30 --seed 0 --json --max-memory 1.5KiB"), 0);
-  EXPECT_THAT(output,
-              HasSubstr(R"({"outputs":[{"name":"y","dtype":"float32","shape":[30],"min":0,)"));
+  EXPECT_THAT(
+      output,
+      HasSubstr(R"({"version":1,"outputs":[{"name":"y","dtype":"float32","shape":[30],"min":0,)"));
 }
 
 TEST_F(RunCommands, RunLeavesFilesAloneWhenItFails) {
@@ -79,7 +80,7 @@ TEST_F(RunCommands, CheckSaysWhereTwoPart) {
             "  abs.pir:3:3: %1 = pd_op.abs, which gives 'y'\n"
             "  largest error 1 at [0]: 0 against 1\n");
   EXPECT_EQ(Pirkit("check relu.pir abs.pir --feeds feeds.npz --json"), 1);
-  EXPECT_THAT(output, HasSubstr(R"({"same":false,"agreement":"different",)"));
+  EXPECT_THAT(output, HasSubstr(R"({"version":1,"same":false,"agreement":"different",)"));
 }
 
 TEST_F(RunCommands, ConvertChecks) {

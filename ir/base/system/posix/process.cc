@@ -65,6 +65,8 @@ pid_t Spawn(const std::vector<std::string>& arguments, pid_t group, const int (&
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (code != 0) throw std::system_error(code, std::generic_category());
+  // Under QEMU the child may not have run yet, and the next one needs its group.
+  if (group == 0) setpgid(pid, pid);
   return pid;
 }
 
@@ -80,7 +82,7 @@ struct Process::State {
 
   ~State() {
     if (keeper > 0) kill(-keeper, SIGKILL);
-    // The program may have left the group, and the keeper may not have made it yet.
+    // The program may have left the group.
     for (const pid_t pid : {exit ? -1 : program, keeper}) {
       if (pid <= 0) continue;
       kill(pid, SIGKILL);

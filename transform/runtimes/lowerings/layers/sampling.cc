@@ -24,7 +24,7 @@ std::optional<Term> ScaleOf(Rewriter& e, int64_t axis) {
   if (IsGiven(e, "scale_tensor")) throw Error("releases differ in the size that a scale gives");
   const std::vector<double> scales = RealsOf(e, "scale");
   if (scales.empty() || !(scales[0] > 0)) return std::nullopt;
-  return Vector(e, {scales[std::min(axis, std::ssize(scales) - 1)]}, kPlaces);
+  return Vector(e, {scales[std::min<int64_t>(axis, std::ssize(scales) - 1)]}, kPlaces);
 }
 
 Stretch StretchOf(Rewriter& e, const Term& x, int64_t axis) {

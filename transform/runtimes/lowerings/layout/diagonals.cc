@@ -3,8 +3,10 @@
 
 #include <pirkit/ir/diagnostic.h>
 
+#include "transform/releases/meaning.h"
 #include "transform/runtimes/lowerings/layout/groups.h"
 #include "transform/runtimes/lowerings/layout/mover.h"
+#include "transform/runtimes/profile.h"
 
 namespace pir::transform::layout {
 namespace {
@@ -71,12 +73,15 @@ Results Diagonal(Rewriter& e) {
                      AxisOf(x, e.Get("axis2").as_int()))};
 }
 
-// The releases agree only on ascending axes.
 Results Trace(Rewriter& e) {
   const Value x = e.Input("x");
-  const bool ascends = AxisOf(x, e.Get("axis1").as_int()) < AxisOf(x, e.Get("axis2").as_int());
-  if (!ascends && e.Get("offset").as_int() != 0) return {};
-  const Value diagonal = Diagonal(e)[0];
+  size_t first = AxisOf(x, e.Get("axis1").as_int());
+  size_t second = AxisOf(x, e.Get("axis2").as_int());
+  // On its way to a .pdmodel, a program has the ops of a later release than it means.
+  const Release meant = HasJson(e.goal().profile->release) ? e.goal().target : kLegacyMeaning;
+  if (first > second && e.spec().Has(Quirk::kUnorderedAxes, meant)) std::swap(first, second);
+  Mover m(e);
+  const Value diagonal = DiagonalOf(m, x, e.Get("offset").as_int(), first, second);
   return {e.Cast(Reduce(e, "sum", diagonal, {Rank(diagonal) - 1}, false), Dtype(x))};
 }
 
