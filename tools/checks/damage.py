@@ -33,8 +33,18 @@ COMMANDS = [
     ["convert", "-o", "out/model.json", "--target", "3.0"],
     ["run", "-o", "out/outputs.npz", "--random-weights", *LIMITS],
     ["check", ITSELF, *LIMITS],
+    ["translate"],
+    ["diff", ITSELF],
+    ["graph", "--json"],
+    ["weights"],
+    ["extract", "--outputs", "%30", "-o", "out/model.json"],
+    ["rename", "-o", "out/model.json"],
+    ["simplify", "-o", "out/model.json"],
+    ["convert", "-o", "out/model.pdmodel", "--for", "openvino"],
+    ["convert", "-o", "out/model.pdmodel", "--for", "lite"],
+    ["convert", "-o", "out/model.json", "--for", "paddle2onnx"],
 ]
-WEIGHT_READERS = [command for command in COMMANDS if command[0] in ("convert", "check")]
+WEIGHT_READERS = [command for command in COMMANDS if command[0] in ("convert", "check", "simplify")]
 
 
 def damaged(original: bytes, rng: random.Random, reach: int) -> bytes:
@@ -72,6 +82,8 @@ class Runner:
 
     def run(self, title: str, files: dict[str, bytes], arguments: list[str]) -> None:
         arguments = [next(iter(files)) if word == ITSELF else word for word in arguments]
+        if arguments[0] == "rename":
+            arguments.append("%0=renamed")
         shutil.rmtree(self.folder, ignore_errors=True)
         (self.folder / "out").mkdir(parents=True)
         for name, data in files.items():

@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import type { Info } from "../src/model/reports.ts";
-import { chain } from "./models.ts";
+import { chain, throughBfloat16 } from "./models.ts";
 import { test, type User } from "./user.ts";
 
 function infoOf(user: User, model: string): Info {
@@ -109,6 +109,20 @@ test("a wrong cut or name gets the command line's message, and can be mended", a
   await page.getByLabel("Name of the input x").fill("features");
   await user.convert();
   await user.expectAgreement();
+});
+
+test("a result that computes otherwise is warned of, and the check says where", async ({
+  user,
+  page,
+}) => {
+  user.write("rounding.pir", throughBfloat16());
+  await user.pick(["rounding.pir"]);
+  await user.chooseDestination("Paddle 2.6");
+  await user.convert();
+  await page.getByText("Converted, with 1 warning").waitFor();
+  await expect(page.getByRole("alert")).toContainText(
+    /The outputs differ.*rounding.pdmodel: pd_op.fetch.*pd_op.cast/s,
+  );
 });
 
 test("an unknown op is explained, can be kept, and leaves the result unchecked", async ({

@@ -23,6 +23,17 @@ export function chain(ops: string[], inputName = "x", outputName = "y"): string 
   return program([input(inputName, type), ...body, output(ops.length, outputName, type)]);
 }
 
+/** Paddle 3 rounds to bfloat16, and Paddle 2 cuts off. */
+export function throughBfloat16(): string {
+  const [wide, narrow] = ["tensor<64xf32>", "tensor<64xbf16>"];
+  return program([
+    input("x", wide),
+    `(%1) = "pd_op.cast" (%0) {dtype:bfloat16} : (${wide}) -> ${narrow}`,
+    `(%2) = "pd_op.cast" (%1) {dtype:float32} : (${narrow}) -> ${wide}`,
+    output(2, "y", wide),
+  ]);
+}
+
 const WIDTH = 1000;
 
 /** Writes `large.pir`, whose weights are matrices of 4 MB. Zeros take no room on the disk. */

@@ -31,7 +31,9 @@ function Report({ report, method }: { report: CheckReport; method: string }): VN
           <p>{words.parting}</p>
           <Messages
             text={[
-              ...parting.ops.map(({ file, value, op }) => `${file}: ${value} = ${op}`),
+              ...parting.ops.map(
+                ({ file, value, op }) => `${file}: ${value && `${value} = `}${op}`,
+              ),
               ...parting.causes,
             ].join("\n")}
           />
