@@ -83,7 +83,7 @@ class Runner:
     def run(self, title: str, files: dict[str, bytes], arguments: list[str]) -> None:
         arguments = [next(iter(files)) if word == ITSELF else word for word in arguments]
         if arguments[0] == "rename":
-            arguments.append("%0=renamed")
+            arguments.append("x=renamed")
         shutil.rmtree(self.folder, ignore_errors=True)
         (self.folder / "out").mkdir(parents=True)
         for name, data in files.items():
