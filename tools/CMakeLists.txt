@@ -35,8 +35,9 @@ endif()
 
 if(BUILD_TESTING)
   find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
-  add_test(NAME layers COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tests/layers_test.py)
-  add_test(NAME docs COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tests/docs_test.py
+  # Python is named by its file, since a cross build would start its target in the emulator.
+  add_test(NAME layers COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/tests/layers_test.py)
+  add_test(NAME docs COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/tests/docs_test.py
     ${pirkit_test_bin})
   pirkit_executable(pirkit-types types/main.cc)
   target_link_libraries(pirkit-types PRIVATE pirkit_model)

@@ -42,7 +42,7 @@ if(BUILD_TESTING)
   endif()
   # It runs the suite thousands of times, which takes minutes without optimisation.
   if(topics AND CMAKE_BUILD_TYPE STREQUAL Release)
-    add_test(NAME grading COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tests/grading_test.py
+    add_test(NAME grading COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/tests/grading_test.py
       ${pirkit_test_bin})
   endif()
 endif()

@@ -12,6 +12,6 @@ foreach(program ${programs})
 
   foreach(script commands files protocol)
     add_test(NAME released.${release}.${script}
-      COMMAND Python3::Interpreter -B ${folder}/${script}.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+      COMMAND ${Python3_EXECUTABLE} -B ${folder}/${script}.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
   endforeach()
 endforeach()
