@@ -30,14 +30,16 @@ else()
 endif()
 
 # The script runs a link to the program. So a program that looks for another beside itself finds one
-# that it can start: NAME under QEMU, and NAME.exe under Wine.
+# that it can start: NAME under QEMU, and NAME.exe under Wine. Under QEMU it also goes by the
+# script's name, so that a command which it prints can be run.
 function(pirkit_emulate target)
   if(NOT CMAKE_CROSSCOMPILING_EMULATOR OR NOT BUILD_TESTING)
     return()
   endif()
   list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
   set(script ${pirkit_test_bin}/${target})
-  file(GENERATE OUTPUT ${script} CONTENT "#!/bin/sh\nexec '${emulator}' '${script}.exe' \"$@\"\n"
+  file(GENERATE OUTPUT ${script}
+    CONTENT "#!/bin/sh\nQEMU_ARGV0=$0 exec '${emulator}' '${script}.exe' \"$@\"\n"
     FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE)
   add_custom_command(TARGET ${target} POST_BUILD
     COMMAND ${CMAKE_COMMAND} -E create_hardlink $<TARGET_FILE:${target}> ${script}.exe)
