@@ -16,8 +16,7 @@ if(MINGW)
   enable_language(RC)
   # No DLL of MinGW is needed, and every thread has the stack that Linux gives, as the limits assume.
   add_link_options(-static LINKER:--stack,8388608 $<$<CONFIG:Release>:-s>)
-elseif(PIRKIT_DEPENDENCIES_FROM_SOURCE AND CMAKE_SYSTEM_NAME STREQUAL Linux
-    AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+elseif(PIRKIT_DEPENDENCIES_FROM_SOURCE AND CMAKE_SYSTEM_NAME STREQUAL Linux)
   add_link_options(-static-libstdc++ -static-libgcc)
 endif()
 
