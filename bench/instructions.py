@@ -23,7 +23,7 @@ TRACKED = {
     "Simplify/biases/1000": "pir::Simplify(*",
     "RunExample/convnet": "pir::Runner::Run(*",
     "RunExample/classifier": "pir::Runner::Run(*",
-    "Names/GetParameterValueByName/10000": "pir::utils::name_analysis::GetParameterValueByName(*",
+    "LookUpEveryParameter": "pir::utils::name_analysis::GetParameterValueByName(*",
     "Names/GetAllNamedValues/10000": "pir::utils::name_analysis::GetAllNamedValues*",
 }
 

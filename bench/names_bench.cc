@@ -86,7 +86,18 @@ void RegisterNames(const std::string& label, const std::function<Program()>& mak
   });
 }
 
+// The cost of one look-up depends on the hashes' seed, and that of many does not.
+void LookUpEveryParameter(benchmark::State& state) {
+  const Program program = MakeChain(10'000);
+  const auto parameters = na::GetAllParameterValues(program);
+  while (state.KeepRunning()) {
+    for (const auto& [name, value] : parameters)
+      benchmark::DoNotOptimize(na::GetParameterValueByName(program, name));
+  }
+}
+
 [[maybe_unused]] const bool kNamesRegistered = [] {
+  benchmark::RegisterBenchmark("LookUpEveryParameter", LookUpEveryParameter);
   if (const char* const files = std::getenv("PIRKIT_NAMES_PROGRAMS")) {
     for (const std::filesystem::path path : Split(files, ":")) {
       RegisterNames(path.stem().string(), [path] { return Parse(ReadFile(path)); });
