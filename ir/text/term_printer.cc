@@ -164,7 +164,10 @@ void PrintEscaped(Output& out, std::string_view text) {
 
 }  // namespace
 
-void PrintRounded(Output& out, double value) { out.Number(value, std::chars_format::general, 6); }
+void PrintRounded(Output& out, double value) {
+  if (!std::isnan(value)) return out.Number(value, std::chars_format::general, 6);
+  out << (std::signbit(value) ? "-nan" : "nan");  // libc++ would add its kind, as in -nan(ind).
+}
 
 void PrintQuoted(Output& out, std::string_view text, Style style) {
   out << '"';
