@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import type { Info } from "../src/model/reports.ts";
-import { chain, throughBfloat16 } from "./models.ts";
+import { chain, weightedLoss } from "./models.ts";
 import { test, type User } from "./user.ts";
 
 function infoOf(user: User, model: string): Info {
@@ -115,13 +115,13 @@ test("a result that computes otherwise is warned of, and the check says where", 
   user,
   page,
 }) => {
-  user.write("rounding.pir", throughBfloat16());
-  await user.pick(["rounding.pir"]);
-  await user.chooseDestination("Paddle 2.6");
+  user.write("loss.pir", weightedLoss());
+  await user.pick(["loss.pir"]);
+  await user.chooseDestination("Paddle 3.3");
   await user.convert();
   await page.getByText("Converted, with 1 warning").waitFor();
   await expect(page.getByRole("alert")).toContainText(
-    /The outputs differ.*rounding.pdmodel: pd_op.fetch.*pd_op.cast/s,
+    /The outputs differ.*loss.pir: %1 = pd_op.sigmoid_cross_entropy/s,
   );
 });
 

@@ -23,15 +23,15 @@ export function chain(ops: string[], inputName = "x", outputName = "y"): string 
   return program([input(inputName, type), ...body, output(ops.length, outputName, type)]);
 }
 
-/** Paddle 3 rounds to bfloat16, and Paddle 2 cuts off. */
-export function throughBfloat16(): string {
-  const [wide, narrow] = ["tensor<64xf32>", "tensor<64xbf16>"];
-  return program([
-    input("x", wide),
-    `(%1) = "pd_op.cast" (%0) {dtype:bfloat16} : (${wide}) -> ${narrow}`,
-    `(%2) = "pd_op.cast" (%1) {dtype:float32} : (${narrow}) -> ${wide}`,
-    output(2, "y", wide),
-  ]);
+/** A loss with `pos_weight`, which Paddle 3 computes otherwise than Paddle 2. */
+export function weightedLoss(): string {
+  const type = "tensor<64xf32>";
+  const op = '"pd_op.sigmoid_cross_entropy_with_logits" (%0, %0, %0)';
+  return `pir exact 1 release 2.6\n${program([
+    `(%0) = "pd_op.feed" () {col:(Int32)0,name:"x"} : () -> ${type}`,
+    `(%1) = ${op} {ignore_index:(Int32)-100,normalize:false} : (${type}, ${type}, ${type}) -> ${type}`,
+    `(%2) = "pd_op.fetch" (%1) {col:(Int32)0,name:"y"} : (${type}) -> ${type}`,
+  ])}`;
 }
 
 const WIDTH = 1000;
