@@ -73,9 +73,11 @@ def side_by_side(args: argparse.Namespace) -> list[Row]:
         work = f"The worst of those with 100 ops or more (`{name}`)"
         return versus(work, paddle[name]["text"], times[name])
 
+    alone = {name: mine(f"BytesToText/model/{name}") for name in paddle}
     rows = [
         versus(f"Bytes to text, {len(paddle)} models", total("text"), mine("BytesToText/models")),
-        worst({name: mine(f"BytesToText/model/{name}") for name in paddle}),
+        versus("The same, with each model timed alone", total("text"), sum(alone.values())),
+        worst(alone),
     ]
     if all("python" in times for times in paddle.values()):
         rows.append(versus("All of them, from Python", total("text"), total("python")))
