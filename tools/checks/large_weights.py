@@ -100,6 +100,7 @@ def main() -> int:
     parser.add_argument("--rounds", type=int, default=0, help="timed beside cp, on real data")
     args = parser.parse_args()
     rows = 16 * round(args.gib * (1 << 10) / args.tensors)  # Sixteen rows make a MiB.
+    args.work.mkdir(parents=True, exist_ok=True)
     if shutil.disk_usage(args.work).free < 3 * args.gib * (1 << 30):
         sys.exit(f"{args.work} has too little room")
 
