@@ -1,22 +1,19 @@
 // Converting programs to each format, for an older release and for a runtime, without weights.
-#include <filesystem>
 #include <string>
 
 #include <pirkit/model/model.h>
 
 #include "bench/program_jobs.h"
-#include "ir/base/system/files.h"
+#include "conformance/kinds/scratch_folder.h"
 
 namespace pir::bench {
 namespace {
-
-namespace fs = std::filesystem;
 
 void SaveAll(benchmark::State& state, const Programs& programs, const std::string& file,
              const SaveOptions& options) {
   std::vector<pir::Model> models;
   for (const Program& program : programs) models.push_back({.program = program.Clone()});
-  const fs::path folder = os::NewFolderIn(fs::temp_directory_path(), "pirkit-bench-");
+  const conformance::ScratchFolder folder;
   try {
     while (state.KeepRunning()) {
       for (const pir::Model& model : models) SaveModel(model, folder / file, options);
@@ -24,7 +21,6 @@ void SaveAll(benchmark::State& state, const Programs& programs, const std::strin
   } catch (const Error& error) {
     state.SkipWithError(error.what());
   }
-  fs::remove_all(folder);
 }
 
 void ToOlderJson(benchmark::State& state, const Programs& programs) {

@@ -70,7 +70,7 @@ std::string ElementDifference(const Record& record, Stream& a, Stream& b) {
 }  // namespace
 
 std::optional<Program> WithCalibration(const Model& model) {
-  if (!model.origin || !model.origin->legacy) return std::nullopt;
+  if (!HasOwnFile(model)) return std::nullopt;
   const legacy::Program source = legacy::Read(*model.origin->legacy);
   if (!legacy::HasCalibration(source)) return std::nullopt;
   Program copy = model.program.Clone();

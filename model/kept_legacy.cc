@@ -166,7 +166,7 @@ KeptLegacy Finish(legacy::Document& document, Weights weights) {
 
 std::optional<KeptLegacy> KeepLegacy(const Model& model, UnusedWeights unused,
                                      std::vector<Diagnostic>& warnings) {
-  if (!model.origin || !model.origin->legacy) return std::nullopt;
+  if (!HasOwnFile(model)) return std::nullopt;
   const detail::Origin& origin = *model.origin;
   bool is_calibrated = false;
   std::string obstacle;

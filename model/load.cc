@@ -96,6 +96,13 @@ void AttachWeights(Model& model, fs::path source) {
   model.weights.files = std::make_shared<detail::SourceFiles>(model);
 }
 
+Model LoadBytes(std::string_view bytes, const model::SharedBytes& owned, const LoadOptions& options,
+                std::string_view file) {
+  Model loaded = ReadModel(bytes, owned, options, file);
+  if (options.find_weights) AttachWeights(loaded, options.params);
+  return loaded;
+}
+
 // Gigabytes of weights or of an archive are refused without being read.
 void RefuseForeign(const model::InputFile& file) try {
   const std::string head = file.Read(0, model::kHeadBytes);
@@ -151,15 +158,11 @@ std::optional<Format> FormatOf(const fs::path& path) {
 
 Model LoadModelFromBytes(std::string_view bytes, const LoadOptions& options,
                          std::string_view file) {
-  Model loaded = ReadModel(bytes, nullptr, options, file);
-  if (options.find_weights) AttachWeights(loaded, options.params);
-  return loaded;
+  return LoadBytes(bytes, nullptr, options, file);
 }
 
 Model model::LoadShared(const SharedBytes& bytes, const LoadOptions& options) {
-  Model loaded = ReadModel(*bytes, bytes, options, {});
-  if (options.find_weights) AttachWeights(loaded, options.params);
-  return loaded;
+  return LoadBytes(*bytes, bytes, options, {});
 }
 
 Model LoadModel(const fs::path& path, const LoadOptions& options) {

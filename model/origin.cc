@@ -33,12 +33,14 @@ std::vector<InputShape> FreedAxes(std::span<const InputShape> before,
   return freed;
 }
 
+bool HasOwnFile(const Model& model) { return model.origin && model.origin->legacy; }
+
 const SpecTable& SpecsOf(const Model& model) {
   return model.origin != nullptr ? model.origin->options.definitions.specs() : SpecTable::Builtin();
 }
 
 std::shared_ptr<const detail::Origin> OriginAfter(const Model& model, Edit edit) {
-  if (!model.origin || !model.origin->legacy) return model.origin;
+  if (!HasOwnFile(model)) return model.origin;
   auto origin = std::make_shared<detail::Origin>(*model.origin);
   edit.earlier_shapes = PortsOf(model.program).inputs;
   origin->edits.push_back(std::move(edit));

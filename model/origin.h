@@ -41,6 +41,9 @@ struct Edit {
   std::vector<InputShape> earlier_shapes = {};
 };
 
+/// Whether the model remembers the `.pdmodel` that it came from.
+bool HasOwnFile(const Model& model);
+
 /// Those that the model was loaded with.
 const SpecTable& SpecsOf(const Model& model);
 

@@ -35,10 +35,6 @@ Format FormatRead(const transform::Profile& profile) {
   return transform::HasJson(profile.release) ? Format::kJson : Format::kLegacy;
 }
 
-bool HasOwnFile(const Model& model) {
-  return model.origin != nullptr && model.origin->legacy != nullptr;
-}
-
 bool MeanTheSame(std::string_view first, std::string_view second, const Model& model) try {
   const TranslateOptions options{.keep_unknown = true,
                                  .definitions = model.origin->options.definitions};

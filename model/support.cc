@@ -60,8 +60,7 @@ Encoding Conversion(const Model& model, const ReleaseInfo& info, const Definitio
   const Format format = has_json ? Format::kJson : Format::kLegacy;
   const SaveOptions options{
       .target = info.release, .keep_unknown = has_json, .definitions = definitions};
-  if (model.origin == nullptr || model.origin->legacy == nullptr)
-    return Encode(model.program, format, options);
+  if (!HasOwnFile(model)) return Encode(model.program, format, options);
   Translation translation =
       Translate(*model.origin->legacy, {.target = info.release,
                                         .keep_unknown = true,

@@ -78,7 +78,7 @@ std::vector<Weight> ExpectedWeights(const legacy::Program& program) {
 std::vector<Weight> DeclaredWeights(const Model& model) {
   const auto is_cut = [](const Edit& edit) { return !edit.outputs.empty(); };
   std::vector<Weight> declared = ExpectedWeights(model.program);
-  if (!model.origin || !model.origin->legacy || std::ranges::any_of(model.origin->edits, is_cut) ||
+  if (!HasOwnFile(model) || std::ranges::any_of(model.origin->edits, is_cut) ||
       !model.weights.in_memory.empty())
     return declared;
   for (const Weight& weight : model.weights.tensors) {

@@ -221,7 +221,7 @@ OpPlace PlaceOf(const Model& model, const NameTable& names, const Operation& op,
   if (number && &names.program() == &model.program) place.value = fmt::format("%{}", *number);
   const auto named = std::ranges::find(names.entries(), value, &NamedValue::value);
   if (named != names.entries().end()) place.variable = named->name;
-  if (location.kind() == Location::Kind::kLegacy && model.origin && model.origin->legacy) {
+  if (location.kind() == Location::Kind::kLegacy && HasOwnFile(model)) {
     const legacy::Program source = legacy::Read(*model.origin->legacy);
     if (location.block() < source.blocks.size() &&
         location.op() < source.blocks[location.block()].ops.size()) {

@@ -51,7 +51,7 @@ Model WithEditsOf(const Model& model, Translation translation) {
 
 // None unless the model is a legacy one whose translation keeps its meaning.
 std::optional<TranslateOptions> OptionsOfTranslation(const Model& model) {
-  if (!model.origin || !model.origin->legacy) return std::nullopt;
+  if (!HasOwnFile(model)) return std::nullopt;
   const LoadOptions& loading = model.origin->options;
   const Release target = loading.target.value_or(kDefaultRelease);
   if (loading.like_paddle || model.program.release() != target) return std::nullopt;
