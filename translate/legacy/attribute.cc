@@ -83,8 +83,8 @@ void ReadItems(Fields& fields, AttrValue& value) {
 }
 
 // As in protobuf, a single field that is missing has its zero, and of several the last counts.
-template <typename T>
-void KeepOne(std::vector<T>& items, const T& zero) {
+template <typename List>
+void KeepOne(List& items, const typename List::value_type& zero) {
   if (items.size() != 1) items = {items.empty() ? zero : items.back()};
 }
 

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include <absl/container/inlined_vector.h>
+
 namespace pir::legacy {
 
 /// Numbered as on the wire.
@@ -73,7 +75,7 @@ struct AttrValue {
   static AttrValue Floats(const std::vector<double>& values, AttrKind kind = AttrKind::kFloats);
 
   AttrKind kind = AttrKind::kInt;
-  std::vector<Number> numbers = {};
+  absl::InlinedVector<Number, 4> numbers = {};
   std::vector<std::string_view> texts = {};  ///< Where `IsText(kind)`.
 };
 

@@ -1,6 +1,7 @@
 // Walks the fields of a protobuf message without copying them.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -25,7 +26,8 @@ constexpr uint32_t Sized(uint32_t field) { return field << 3 | 2; }
 constexpr uint32_t Fixed32(uint32_t field) { return field << 3 | 5; }
 
 /// After `Next`, call exactly one reader that suits the tag, or `Skip`. Most messages are a few
-/// bytes long, and setting up protobuf's own stream for each would cost more than reading it.
+/// bytes long, and setting up protobuf's own stream for each would cost more than reading it. What
+/// is not inlined works on a copy, so that the walk itself can stay in registers.
 class Fields {
  public:
   explicit Fields(std::string_view message)
@@ -59,7 +61,7 @@ class Fields {
 
   /// These call `take` with each item of a repeated field, packed or not.
   template <typename Take>
-  void Integers(const Take& take) {
+  [[gnu::always_inline]] void Integers(const Take& take) {
     Repeated<&Fields::RawVarint>(kVarint, take);
   }
   template <typename Take>
@@ -71,15 +73,10 @@ class Fields {
     Repeated<&Fields::RawDouble>(kFixed64, take);
   }
 
-  void Skip() {
-    switch (tag_ & 7) {
-      case kVarint: RawVarint(); break;
-      case kFixed64: RawDouble(); break;
-      case kFixed32: RawFloat(); break;
-      case kBytes: Bytes(); break;
-      default: SkipGroup(0);
-    }
-  }
+  [[gnu::always_inline]] void Skip() { next_ = EndOfField(next_, end_, tag_, 0); }
+
+  /// All that has not been read.
+  std::string_view rest() const { return {next_, left()}; }
 
  private:
   // The wire types.
@@ -92,34 +89,53 @@ class Fields {
 
   size_t left() const { return static_cast<size_t>(end_ - next_); }
   bool AtEnd() const { return next_ == end_; }
-  [[noreturn]] void Fail(bool truncated = false) const { throw WireFault(next_, truncated); }
+  [[noreturn, gnu::always_inline]] void Fail(bool truncated = false) const {
+    Fail(next_, truncated);
+  }
+  [[noreturn]] static void Fail(const char* where, bool truncated) {
+    throw WireFault(where, truncated);
+  }
+
+  [[gnu::noinline]] static const char* EndOfField(const char* next, const char* end, uint32_t tag,
+                                                  int depth) {
+    Fields fields({next, end});
+    switch (tag & 7) {
+      case kVarint: fields.RawVarint(); break;
+      case kFixed64: fields.RawDouble(); break;
+      case kFixed32: fields.RawFloat(); break;
+      case kBytes: fields.Bytes(); break;
+      default: fields.SkipGroup(tag, depth);
+    }
+    return fields.next_;
+  }
 
   // A group ends at the closing tag of its own number, and may hold others.
-  [[gnu::noinline]] void SkipGroup(int depth) {
+  void SkipGroup(uint32_t tag, int depth) {
     constexpr int kMostDepth = 100;  // As in protobuf.
-    if ((tag_ & 7) != kGroupStart || depth == kMostDepth) Fail();
-    const uint32_t end = tag_ + 1;
-    while (Next() != end) {
+    if ((tag & 7) != kGroupStart || depth == kMostDepth) Fail();
+    while (Next() != tag + 1) {
       if (AtEnd()) Fail(true);
-      (tag_ & 7) == kGroupStart ? SkipGroup(depth + 1) : Skip();
+      next_ = EndOfField(next_, end_, tag_, depth + 1);
     }
   }
 
   // Seven bits to a byte, lowest first. The top bit says that more follow.
   [[gnu::always_inline]] int64_t RawVarint() {
-    if (AtEnd() || static_cast<uint8_t>(*next_) >= 0x80) return LongVarint();
-    return *next_++;
+    if (!AtEnd() && static_cast<uint8_t>(*next_) < 0x80) [[likely]]
+      return *next_++;
+    const auto [value, next] = LongVarint(next_, left());
+    next_ = next;
+    return value;
   }
-  int64_t LongVarint() {
+  [[gnu::noinline]] static std::pair<int64_t, const char*> LongVarint(const char* bytes,
+                                                                      size_t size) {
     uint64_t value = 0;
-    for (size_t i = 0; i < kLongestVarint && i < left(); ++i) {
-      const auto byte = static_cast<uint8_t>(next_[i]);
+    for (size_t i = 0; i < std::min(kLongestVarint, size); ++i) {
+      const auto byte = static_cast<uint8_t>(bytes[i]);
       value |= uint64_t{byte & 0x7FU} << (7 * i);
-      if (byte >= 0x80) continue;
-      next_ += i + 1;
-      return static_cast<int64_t>(value);
+      if (byte < 0x80) return {static_cast<int64_t>(value), bytes + i + 1};
     }
-    Fail();
+    Fail(bytes, false);
   }
   template <typename Bits>
   Bits LittleEndian() {
@@ -132,7 +148,7 @@ class Fields {
   double RawDouble() { return std::bit_cast<double>(LittleEndian<uint64_t>()); }
 
   template <auto Read, typename Take>
-  void Repeated(uint32_t wire_type, const Take& take) {
+  [[gnu::always_inline]] void Repeated(uint32_t wire_type, const Take& take) {
     if ((tag_ & 7) == wire_type) {
       take((this->*Read)());
       return;

@@ -116,24 +116,21 @@ const Var* Block::FindOutOfOrder(Name name) const {
 }
 
 Name Program::FindName(std::string_view text) const {
-  Name name;
-  if (const auto found = names_.find(HashedText(text)); found != names_.end()) name.entry_ = *found;
-  return name;
+  const auto found = names_.find(HashedText(text));
+  return found == names_.end() ? Name() : *found;
 }
 
-Name Program::Intern(const HashedText& text) {
-  const uint32_t id = name_count();
-  Name name;
-  name.entry_ = *names_.lazy_emplace(text, [&](const auto& construct) {
-    auto* const entry = new (arena_->Allocate(sizeof(Name::Entry) + text.text.size()))
-        Name::Entry{text.hash, id, static_cast<uint32_t>(text.text.size())};
-    text.text.copy(reinterpret_cast<char*>(entry + 1), text.text.size());
-    construct(entry);
-  });
-  return name;
+Name Program::Intern(std::string_view text) {
+  const Name known = FindName(text);
+  return known ? known : InternView(HashedText(Keep(text)));
 }
 
-const Var* Program::FindVar(size_t block, Name name) const {
+Name Program::InternView(const HashedText& text) {
+  const Name fresh(text.text, name_count());
+  return *names_.lazy_emplace(text, [&](const auto& construct) { construct(fresh); });
+}
+
+const Var* Program::FindOuterVar(size_t block, Name name) const {
   for (auto outer = static_cast<int32_t>(block); outer >= 0; outer = blocks[outer].parent) {
     if (const Var* const var = blocks[outer].Find(name)) return var;
     for (int32_t seen = blocks[outer].forward; seen > 0; seen = blocks[seen].parent) {

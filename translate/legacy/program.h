@@ -11,6 +11,7 @@
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
+#include <absl/container/inlined_vector.h>
 #include <pirkit/ir/enums.h>
 #include <pirkit/ir/location.h>
 
@@ -50,22 +51,22 @@ inline constexpr std::string_view kEmptyName = "@EMPTY@";
 class Name {
  public:
   Name() = default;
-  explicit operator bool() const { return entry_ != nullptr; }
-  bool operator==(const Name&) const = default;
-  std::string_view str() const { return entry_->text(); }
+  explicit operator bool() const { return id_ != kNone; }
+  bool operator==(const Name& other) const { return id_ == other.id_; }
+  std::string_view str() const { return {text_, size_}; }
   /// Below `Program::name_count()`.
-  uint32_t id() const { return entry_->id; }
+  uint32_t id() const { return id_; }
 
  private:
   friend class Program;
-  // The text follows it.
-  struct Entry {
-    size_t hash;
-    uint32_t id;
-    uint32_t size;
-    std::string_view text() const { return {reinterpret_cast<const char*>(this + 1), size}; }
-  };
-  const Entry* entry_ = nullptr;
+  static constexpr uint32_t kNone = ~uint32_t{0};
+
+  Name(std::string_view text, uint32_t id)
+      : text_(text.data()), size_(static_cast<uint32_t>(text.size())), id_(id) {}
+
+  const char* text_ = nullptr;
+  uint32_t size_ = 0;
+  uint32_t id_ = kNone;
 };
 
 struct Var {
@@ -73,7 +74,7 @@ struct Var {
   VarKind kind = VarKind::kTensor;
   /// Undefined if the declaration describes no tensor.
   DataType dtype = DataType::kUndefined;
-  std::pmr::vector<int64_t> dims = {};
+  absl::InlinedVector<int64_t, 4> dims = {};
   int32_t lod_level = 0;
   bool persistable = false;
   bool need_check_feed = false;
@@ -83,11 +84,17 @@ struct Var {
   bool synthetic = false;
 };
 
+// Abseil moves an empty InlinedVector by copying its unused storage, which GCC takes for a fault.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 /// A named input or output of an op.
 struct Slot {
   std::string_view name;
-  std::pmr::vector<Name> args = {};
+  absl::InlinedVector<Name, 1> args = {};
 };
+#pragma GCC diagnostic pop
 
 /// Views in an op must outlive the program: use literals, or `Program::Keep`.
 struct Op {
@@ -160,9 +167,11 @@ class Program {
   /// Of the Paddle that saved the file, as 2006002 for 2.6.2; 0 if it does not say.
   int64_t version = 0;
 
-  Name Intern(std::string_view text) { return Intern(HashedText(text)); }
-  Name Intern(const HashedText& text);
-  /// Starts to fetch from memory what `Intern` will need, which in a large program takes longest.
+  Name Intern(std::string_view text);
+  /// Makes no copy, so the text must outlive the program.
+  Name InternView(const HashedText& text);
+  /// Starts to fetch from memory what `InternView` will need, which in a large program takes
+  /// longest.
   void Prefetch(const HashedText& text) const { PrefetchKey(names_, text); }
   void ReserveNames(size_t count) { names_.reserve(count); }
   /// Null if nothing has that name.
@@ -173,26 +182,31 @@ class Program {
   Arena& arena() { return *arena_; }
 
   /// The declaration that `block` sees: its own, its forward block's, or an enclosing block's.
-  const Var* FindVar(size_t block, Name name) const;
+  const Var* FindVar(size_t block, Name name) const {
+    const Var* const own = blocks[block].Find(name);
+    return own != nullptr ? own : FindOuterVar(block, name);
+  }
   Var* FindVar(size_t block, Name name);
 
   /// Adds or replaces an attribute. The name and the value are copied.
   void SetAttr(Op& op, std::string_view name, const AttrValue& value);
 
  private:
+  const Var* FindOuterVar(size_t block, Name name) const;
+
+  struct NameHash {
+    using is_transparent = void;
+    size_t operator()(Name name) const { return TextHash()(name.str()); }
+    size_t operator()(const HashedText& text) const { return text.hash; }
+  };
   struct SameName {
     using is_transparent = void;
-    bool operator()(const Name::Entry* a, const Name::Entry* b) const { return a == b; }
-    bool operator()(const Name::Entry* entry, const HashedText& text) const {
-      return entry->text() == text.text;
-    }
-    bool operator()(const HashedText& text, const Name::Entry* entry) const {
-      return (*this)(entry, text);
-    }
+    bool operator()(Name a, Name b) const { return a == b; }
+    bool operator()(Name name, const HashedText& text) const { return name.str() == text.text; }
+    bool operator()(const HashedText& text, Name name) const { return (*this)(name, text); }
   };
 
-  absl::flat_hash_set<const Name::Entry*, StoredHash, SameName, TableAllocator<const Name::Entry*>>
-      names_;
+  absl::flat_hash_set<Name, NameHash, SameName, TableAllocator<Name>> names_;
 };
 
 }  // namespace pir::legacy

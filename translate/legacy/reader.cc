@@ -1,7 +1,5 @@
 // Reads a legacy program. The case labels are the fields of program.proto.
 #include <algorithm>
-#include <array>
-#include <initializer_list>
 #include <utility>
 
 #include <fmt/format.h>
@@ -17,29 +15,28 @@
 namespace pir::legacy {
 namespace {
 
-// How many of each repeated field a message has, so that no list is moved as it grows. An item too
-// short to be valid is not counted, and so the counts are bounded by the size of the file.
-std::array<size_t, 5> CountItems(std::string_view message, std::initializer_list<uint32_t> wanted) {
-  std::array<size_t, 5> counts = {};
+// How many items a repeated field has ahead of the first field `stop`, so that no list is moved as
+// it grows. An item too short to be valid is not counted, and so the size of the file bounds the
+// count.
+size_t CountItems(std::string_view message, uint32_t wanted, uint32_t stop = 0) {
+  size_t count = 0;
   Fields fields(message);
-  while (const uint32_t tag = fields.Next()) {
-    if (std::ranges::find(wanted, tag) == wanted.end()) {
+  for (uint32_t tag = fields.Next(); tag != 0 && tag != stop; tag = fields.Next()) {
+    if (tag != wanted) {
       fields.Skip();
     } else if (fields.Bytes().size() >= 2) {
-      ++counts[tag >> 3];
+      ++count;
     }
   }
-  return counts;
+  return count;
 }
 
 class Reader {
  public:
-  Reader(std::string_view bytes, Program& program) : bytes_(bytes), program_(program) {
-    vars_.reserve(kBatch);
-  }
+  Reader(std::string_view bytes, Program& program) : bytes_(bytes), program_(program) {}
 
   void ReadProgram() {
-    program_.blocks.reserve(CountItems(bytes_, {Sized(1)})[1]);
+    program_.blocks.reserve(CountItems(bytes_, Sized(1)));
     Fields fields(bytes_);
     while (const uint32_t tag = fields.Next()) {
       switch (tag) {
@@ -56,16 +53,23 @@ class Reader {
 
  private:
   static constexpr size_t kBatch = 32;
-  static constexpr size_t kLeastOpBytes = 2 * (sizeof(Slot) + sizeof(Name));
-  static constexpr size_t kLeastVarBytes = 40;
 
-  // Names are interned in batches, so that their look-ups wait for memory together.
-  void InternLater(std::string_view text, Name& name) {
-    program_.Prefetch(names_.emplace_back(HashedText(text), &name).first);
+  // Names are interned in batches, so that their look-ups wait for memory together. A name without
+  // a slot is that of the newest variable.
+  void InternLater(std::string_view text, Slot* slot) {
+    program_.Prefetch(names_.emplace_back(text, slot).first);
     if (names_.size() == kBatch) FinishBatch();
   }
-  void FinishBatch() {
-    for (const auto& [text, name] : names_) *name = program_.Intern(text);
+  [[gnu::noinline]] void FinishBatch() {
+    auto unnamed = vars_.begin();
+    for (const auto& [text, slot] : names_) {
+      const Name name = program_.InternView(text);
+      if (slot != nullptr) {
+        slot->args.push_back(name);
+      } else {
+        (unnamed++)->name = name;
+      }
+    }
     for (Var& var : vars_) program_.blocks.back().Declare(std::move(var));
     names_.clear();
     vars_.clear();
@@ -85,12 +89,13 @@ class Reader {
   void ReadBlock(std::string_view message) {
     const auto index = static_cast<uint32_t>(program_.blocks.size());
     Block& block = program_.blocks.emplace_back();
-    const auto counts = CountItems(message, {Sized(3), Sized(4)});
-    block.ReserveVars(counts[3]);
-    block.ops.reserve(counts[4]);
+    const size_t vars = CountItems(message, Sized(3), /*stop=*/Sized(4));
+    block.ReserveVars(vars);
+    // Counting the ops visits the whole file, so that waits until they outnumber the variables.
+    block.ops.reserve(vars);
     if (index == 0) {
-      program_.ReserveNames(counts[3]);
-      program_.arena().Reserve((counts[3] * kLeastVarBytes) + (counts[4] * kLeastOpBytes));
+      program_.ReserveNames(vars);
+      program_.arena().Reserve(vars * 2 * sizeof(Slot));
     }
 
     bool has_index = false;
@@ -103,10 +108,14 @@ class Reader {
           break;
         case Varint(2): block.parent = fields.Int32(); break;
         case Sized(3): ReadVar(fields.Bytes()); break;
-        case Sized(4):
-          block.ops.push_back(ReadOp(
-              fields.Bytes(), Location::Legacy(index, static_cast<uint32_t>(block.ops.size()))));
+        case Sized(4): {
+          const std::string_view op = fields.Bytes();
+          const size_t count = block.ops.size();
+          if (count == block.ops.capacity())
+            block.ops.reserve(count + 1 + CountItems(fields.rest(), Sized(4)));
+          block.ops.push_back(ReadOp(op, Location::Legacy(index, static_cast<uint32_t>(count))));
           break;
+        }
         case Varint(5): block.forward = fields.Int32(); break;
         default: fields.Skip();
       }
@@ -115,8 +124,8 @@ class Reader {
     if (!has_index) throw WireFault(message.data(), false);
   }
 
-  void ReadVar(std::string_view message) {
-    Var& var = vars_.emplace_back(Var{.dims = std::pmr::vector<int64_t>(&program_.arena())});
+  [[gnu::flatten]] void ReadVar(std::string_view message) {
+    Var& var = vars_.emplace_back();
     std::optional<std::string_view> name;
     Fields fields(message);
     while (const uint32_t tag = fields.Next()) {
@@ -132,7 +141,7 @@ class Reader {
     }
     ReadDescription(var);
     if (!name) throw Error("a variable has no name", At(message.data()));
-    InternLater(*name, var.name);
+    InternLater(*name, nullptr);
   }
 
   // A variable whose kind was changed keeps the description of its former kind too.
@@ -158,14 +167,12 @@ class Reader {
 
   // As in protobuf, a message that is given several times is the sum of its pieces.
   void ReadDescription(Var& var) {
-    dims_.clear();
     for (const auto& [kind, message] : descriptions_) {
       if (kind != var.kind) continue;
       const bool has_levels = kind == VarKind::kTensor || kind == VarKind::kTensorArray;
       has_levels ? ReadLeveledTensor(message, var) : ReadTensor(message, var);
     }
     descriptions_.clear();
-    var.dims.assign(dims_.begin(), dims_.end());
   }
 
   void ReadLeveledTensor(std::string_view message, Var& var) {
@@ -190,17 +197,17 @@ class Reader {
         }
         var.dtype = dtype.value_or(DataType::kUndefined);
       } else if (tag == Varint(2) || tag == Sized(2)) {
-        fields.Integers([&](int64_t size) { dims_.push_back(size); });
+        fields.Integers([&](int64_t size) { var.dims.push_back(size); });
       } else {
         fields.Skip();
       }
     }
-    if (dims_.size() > kMaxDimensions) {
+    if (var.dims.size() > kMaxDimensions) {
       throw Error(std::string(kTooManyDimensions), At(message.data()));
     }
   }
 
-  Op ReadOp(std::string_view message, Location location) {
+  [[gnu::flatten]] Op ReadOp(std::string_view message, Location location) {
     std::string_view type;
     inputs_.clear();
     outputs_.clear();
@@ -208,8 +215,8 @@ class Reader {
     Fields fields(message);
     while (const uint32_t tag = fields.Next()) {
       switch (tag) {
-        case Sized(1): inputs_.push_back(ReadSlot(fields.Bytes())); break;
-        case Sized(2): outputs_.push_back(ReadSlot(fields.Bytes())); break;
+        case Sized(1): inputs_.push_back(fields.Bytes()); break;
+        case Sized(2): outputs_.push_back(fields.Bytes()); break;
         case Sized(3): type = fields.Bytes(); break;
         case Sized(4): ReadAttr(fields.Bytes()); break;
         default: fields.Skip();
@@ -217,26 +224,27 @@ class Reader {
     }
     if (type.empty()) throw Error("the op has no type", location);
     return {.type = type,
-            .inputs = Sorted(inputs_),
-            .outputs = Sorted(outputs_),
+            .inputs = ReadSlots(inputs_),
+            .outputs = ReadSlots(outputs_),
             .attrs = {attrs_.begin(), attrs_.end(), &program_.arena()},
             .location = location};
   }
 
-  std::pmr::vector<Slot> Sorted(std::vector<Slot>& slots) {
+  std::pmr::vector<Slot> ReadSlots(std::span<const std::string_view> messages) {
+    std::pmr::vector<Slot> slots(messages.size(), &program_.arena());
+    for (size_t i = 0; i < slots.size(); ++i) ReadSlot(messages[i], slots[i]);
     const auto is_late = [](const Slot& a, const Slot& b) { return a.name >= b.name; };
     if (std::adjacent_find(slots.begin(), slots.end(), is_late) != slots.end()) SortAndJoin(slots);
-    return {std::make_move_iterator(slots.begin()), std::make_move_iterator(slots.end()),
-            &program_.arena()};
+    return slots;
   }
 
   // Paddle takes slots of one name as one list.
-  void SortAndJoin(std::vector<Slot>& slots) {
+  [[gnu::noinline]] void SortAndJoin(std::pmr::vector<Slot>& slots) {
+    FinishBatch();  // It points to the slots.
     std::ranges::stable_sort(slots, {}, &Slot::name);
     size_t last = 0;
     for (size_t i = 1; i < slots.size(); ++i) {
       if (slots[i].name == slots[last].name) {
-        FinishBatch();  // It points into both lists.
         slots[last].args.insert(slots[last].args.end(), slots[i].args.begin(), slots[i].args.end());
       } else if (++last != i) {
         slots[last] = std::move(slots[i]);
@@ -245,20 +253,15 @@ class Reader {
     slots.resize(last + 1);
   }
 
-  Slot ReadSlot(std::string_view message) {
-    std::string_view name;
-    texts_.clear();
+  void ReadSlot(std::string_view message, Slot& slot) {
     Fields fields(message);
     while (const uint32_t tag = fields.Next()) {
       switch (tag) {
-        case Sized(1): name = fields.Bytes(); break;
-        case Sized(2): texts_.push_back(fields.Bytes()); break;
+        case Sized(1): slot.name = fields.Bytes(); break;
+        case Sized(2): InternLater(fields.Bytes(), &slot); break;
         default: fields.Skip();
       }
     }
-    Slot slot{name, std::pmr::vector<Name>(texts_.size(), &program_.arena())};
-    for (size_t i = 0; i < texts_.size(); ++i) InternLater(texts_[i], slot.args[i]);
-    return slot;
   }
 
   // Stops at the name and the kind, which come first, and in that order unless a tool changed it.
@@ -281,20 +284,18 @@ class Reader {
                   At(message.data()));
     }
     if (*name == "op_callstack") return;
-    attrs_.push_back({*name, message, static_cast<AttrKind>(*kind)});
+    attrs_.emplace_back(*name, message, static_cast<AttrKind>(*kind));
   }
 
   std::string_view bytes_;
   Program& program_;
-  // Lists are gathered here, so that the arena holds each once, at its final size.
   std::vector<std::pair<VarKind, std::string_view>> descriptions_;
-  std::vector<int64_t> dims_;
-  std::vector<Slot> inputs_;
-  std::vector<Slot> outputs_;
+  // Lists are gathered here, so that the arena holds each once, at its final size.
+  std::vector<std::string_view> inputs_;
+  std::vector<std::string_view> outputs_;
   std::vector<Attr> attrs_;
-  std::vector<std::string_view> texts_;
-  // The batch. Each variable has its name in it, so `vars_` never grows past its reserve.
-  std::vector<std::pair<HashedText, Name*>> names_;
+  // The batch.
+  std::vector<std::pair<HashedText, Slot*>> names_;
   std::vector<Var> vars_;
 };
 

@@ -4,6 +4,8 @@
 #include <map>
 #include <random>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -115,6 +117,50 @@ TEST(Wire, FindsEachDeclarationWhateverTheOrderOfItsNames) {
       EXPECT_EQ(var->persistable, expected->second);
     }
   }
+}
+
+// Protobuf joins messages by appending them, so ops and declarations can come in any order.
+TEST(Wire, ReadsABlockWhoseOpsAndDeclarationsAreMixed) {
+  std::mt19937_64 random(1);
+  wire::Block whole;
+  whole.set_index(0);
+  whole.set_parent(-1);
+  std::string mixed = whole.SerializeAsString();
+  for (int i = 0; i < 500; ++i) {
+    wire::Block piece;
+    if (random() % 3 == 0) {
+      wire::Variable& var = *piece.add_variables();
+      var.set_name("v" + std::to_string(i));
+      var.mutable_type()->set_kind(static_cast<int32_t>(VarKind::kRaw));
+    } else {
+      wire::Op& op = *piece.add_ops();
+      op.set_type("f");
+      for (const char* const name : {random() % 2 == 0 ? "A" : "Z", "X"}) {
+        wire::Slot& slot = *op.add_inputs();
+        slot.set_name(name);
+        while (random() % 8 != 0) slot.add_variables("v" + std::to_string(random() % 500));
+      }
+    }
+    mixed += piece.SerializePartialAsString();
+    whole.MergeFrom(piece);
+  }
+  const auto as_program = [](const std::string& block) {
+    wire::Slot holder;  // Its first field has the number and wire type of a program's blocks.
+    holder.set_name(block);
+    return holder.SerializeAsString();
+  };
+  const std::string bytes = as_program(mixed);
+  const Program program = Read(bytes);
+  ASSERT_EQ(std::ssize(program.blocks[0].ops), whole.ops_size());
+  for (int i = 0; i < whole.ops_size(); ++i) {
+    for (const wire::Slot& slot : whole.ops(i).inputs()) {
+      std::vector<std::string_view> names;
+      for (const Name name : program.blocks[0].ops[i].Input(slot.name()))
+        names.push_back(name.str());
+      EXPECT_THAT(names, testing::ElementsAreArray(slot.variables()));
+    }
+  }
+  EXPECT_EQ(PrintText(program), PrintText(Read(as_program(whole.SerializeAsString()))));
 }
 
 TEST(Wire, DecodesPackedLists) {
