@@ -30,10 +30,10 @@ std::string_view StripBom(std::string_view text) {
 }
 
 std::string_view Trim(std::string_view text) {
-  constexpr std::string_view kSpace = " \t\r\n";
-  const size_t first = text.find_first_not_of(kSpace);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(kSpace) + 1 - first);
+  const auto is_space = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 std::string Lowercase(std::string_view text) {
@@ -45,7 +45,8 @@ std::string Lowercase(std::string_view text) {
 std::vector<std::string_view> Split(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> pieces;
   for (size_t start = 0; start < text.size();) {
-    const size_t end = std::min(text.find_first_of(separators, start), text.size());
+    const auto end = static_cast<size_t>(
+        std::ranges::find_first_of(text.substr(start), separators) - text.begin());
     const std::string_view piece = Trim(text.substr(start, end - start));
     if (!piece.empty()) pieces.push_back(piece);
     start = end + 1;

@@ -19,7 +19,6 @@ Flags::Lists Flags::Of(bool persistable, bool stop_gradient) const {
 }
 
 Flags::Lists Flags::Of(const Operation& op, std::span<const legacy::Var* const> vars) const {
-  if (vars.size() == 1) return Of(*vars[0]);
   absl::InlinedVector<Attribute, 8> persistable;
   absl::InlinedVector<Attribute, 8> stop;
   for (const legacy::Var* const var : vars) {
@@ -31,18 +30,26 @@ Flags::Lists Flags::Of(const Operation& op, std::span<const legacy::Var* const> 
            {stop_gradient_, Attribute::Array(context_, stop)}}};
 }
 
+AttributeSet Flags::Joined(const Operation& op, std::span<const legacy::Var* const> vars) const {
+  const Lists lists = Of(op, vars);
+  absl::InlinedVector<NamedAttribute, 16> entries(op.attributes().begin(), op.attributes().end());
+  entries.insert(entries.end(), lists.begin(), lists.end());
+  return AttributeSet::Get(context_, entries);
+}
+
 void Flags::Set(Operation& op, std::span<const legacy::Var* const> vars) {
   if (std::ranges::count(vars, nullptr) == std::ssize(vars)) return;
-  const Lists lists = Of(op, vars);
-  const AttributeSet old = op.attributes();
-  if (!std::ranges::search(old, lists).empty()) return;
-  AttributeSet& joined =
-      joined_[{old ? old.id() + 1 : 0, lists[0].value.id(), lists[1].value.id()}];
-  if (!joined) {
-    absl::InlinedVector<NamedAttribute, 16> entries(old.begin(), old.end());
-    entries.insert(entries.end(), lists.begin(), lists.end());
-    joined = AttributeSet::Get(context_, entries);
+  constexpr size_t kMostInPattern = 20;
+  if (vars.size() > kMostInPattern) return op.set_attributes(Joined(op, vars));
+  uint64_t pattern = 1;
+  for (const legacy::Var* const var : vars) {
+    pattern = (pattern * 8) +
+              (var == nullptr ? 4 : (var->persistable ? 2 : 0) + (var->stop_gradient ? 1 : 0));
   }
+  const AttributeSet old = op.attributes();
+  if (vars.size() == 1 && !std::ranges::search(old, Of(*vars[0])).empty()) return;
+  AttributeSet& joined = joined_[{old ? old.id() + 1 : 0, pattern}];
+  if (!joined) joined = Joined(op, vars);
   op.set_attributes(joined);
 }
 

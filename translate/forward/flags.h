@@ -27,14 +27,16 @@ class Flags {
  private:
   Lists Of(bool persistable, bool stop_gradient) const;
   Lists Of(const Operation& op, std::span<const legacy::Var* const> vars) const;
+  AttributeSet Joined(const Operation& op, std::span<const legacy::Var* const> vars) const;
 
   Context& context_;
   Symbol persistable_;
   Symbol stop_gradient_;
   std::array<Attribute, 2> truth_;
   std::array<Attribute, 2> single_;
-  /// From the ids of a set and of two lists, to the set with those. Few differ in a model.
-  absl::flat_hash_map<std::array<uint32_t, 3>, AttributeSet> joined_;
+  /// From the id of a set and three bits for each result, to the set with the flags. Few differ in
+  /// a model.
+  absl::flat_hash_map<std::pair<uint32_t, uint64_t>, AttributeSet> joined_;
 };
 
 }  // namespace pir::forward

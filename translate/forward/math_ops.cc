@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
-#include <vector>
 
+#include <absl/container/inlined_vector.h>
 #include <fmt/format.h>
 
 #include "translate/forward/handlers.h"
@@ -10,7 +10,7 @@
 namespace pir::forward {
 namespace {
 
-using Shape = std::vector<int64_t>;
+using Shape = absl::InlinedVector<int64_t, 8>;
 
 Shape Joined(Dims front, Dims back) {
   Shape shape(front.begin(), front.end());

@@ -56,15 +56,11 @@ OperandPlan PlanOperand(Context& context, const Rule& rule, const ValueSpec& spe
 Plan::Plan(Context& context, const TranslateOptions& options, const Rule& for_rule,
            const OpSpec& for_spec)
     : rule(&for_rule), spec(&for_spec), name(OpName::Get(context, for_spec.name)) {
-  const OpSpec* const twin = rule->inplace ? options.definitions.specs().Find(
-                                                 std::string(spec->name) + "_", options.target)
-                                           : nullptr;
-  if (twin != nullptr && twin->operands.size() == spec->operands.size())
-    inplace_name = OpName::Get(context, twin->name);
   // Paddle checks no attribute of a gradient op, so there it lets a missing one pass as null.
   const bool leaves_gaps = options.like_paddle && spec->name.ends_with("_grad");
   operands.reserve(spec->operands.size());
   attributes.reserve(spec->attributes.size());
+  result_slots.reserve(spec->results.size());
   for (const ValueSpec& operand : spec->operands)
     operands.push_back(PlanOperand(context, *rule, operand));
   for (const AttributeSpec& attribute : spec->attributes)

@@ -26,6 +26,8 @@ struct AttributeSource {
   // Ops of one type mostly repeat their attributes, so the last conversion is kept.
   std::string_view last_encoded = {};
   Attribute last_converted = {};
+  /// Its value in `Plan::last_attributes`.
+  Attribute last_value = {};
 };
 
 struct OperandPlan {
@@ -46,12 +48,14 @@ struct Plan {
   const Rule* rule;
   const OpSpec* spec;
   OpName name;
-  /// Null if the op has no in-place form, or the rule declines it.
+  /// Null until an op needs it.
   OpName inplace_name;
   std::vector<OperandPlan> operands;
   /// Sorted by name.
   std::vector<AttributeSource> attributes;
   std::vector<std::string> result_slots;
+  /// Of the last op that was made.
+  AttributeSet last_attributes;
 };
 
 }  // namespace pir::forward

@@ -114,15 +114,20 @@ Attribute Step::ReadAttribute(AttributeSource& source, const legacy::Attr* attr)
 }
 
 AttributeSet Step::ReadAttributes() {
-  absl::InlinedVector<NamedAttribute, 16> attributes;
+  bool is_new = false;
   for (AttributeSource& source : plan_.attributes) {
     const auto given = std::find_if(given_.begin(), given_.end(),
                                     [&](const auto& entry) { return entry.first == source.name; });
     const Attribute value =
         given != given_.end() ? given->second : ReadAttribute(source, FindAttr(source));
-    if (value) attributes.push_back({source.symbol, value});
+    is_new |= std::exchange(source.last_value, value) != value;
   }
-  return AttributeSet::Get(context(), attributes);
+  if (!is_new) return plan_.last_attributes;
+  absl::InlinedVector<NamedAttribute, 16> attributes;
+  for (const AttributeSource& source : plan_.attributes) {
+    if (source.last_value) attributes.push_back({source.symbol, source.last_value});
+  }
+  return plan_.last_attributes = AttributeSet::Get(context(), attributes);
 }
 
 Type Step::ResultType(const ValueSpec& spec, SlotArgs names) const {
@@ -132,6 +137,19 @@ Type Step::ResultType(const ValueSpec& spec, SlotArgs names) const {
   if (spec.kind != ValueKind::kList) return elements.empty() ? Type() : elements[0];
   if (elements.size() == 1 && elements[0].is(TypeKind::kTensorArray)) return elements[0];
   return Type::Vector(context(), elements);
+}
+
+// That of the op's in-place form, if it has one and the legacy op overwrites an input.
+OpName Step::ChooseName() const {
+  if (!plan_.rule->inplace || !translator_.WritesOwnInput(op_)) return plan_.name;
+  if (!plan_.inplace_name) {
+    const TranslateOptions& options = translator_.options();
+    const OpSpec* const twin =
+        options.definitions.specs().Find(std::string(spec().name) + "_", options.target);
+    const bool fits = twin != nullptr && twin->operands.size() == spec().operands.size();
+    plan_.inplace_name = fits ? OpName::Get(context(), twin->name) : plan_.name;
+  }
+  return plan_.inplace_name;
 }
 
 Operation* Step::Create() {
@@ -151,9 +169,7 @@ Operation* Step::Create() {
     }
   }
 
-  const bool is_inplace = plan_.inplace_name && translator_.WritesOwnInput(op_);
-  Operation* const made = builder().Create(is_inplace ? plan_.inplace_name : plan_.name, operands_,
-                                           types, ReadAttributes());
+  Operation* const made = builder().Create(ChooseName(), operands_, types, ReadAttributes());
   for (size_t i = 0; i < outputs.size(); ++i) {
     if (!types[i].is(TypeKind::kVector)) {
       if (types[i] && !outputs[i].empty())

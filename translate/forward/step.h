@@ -54,6 +54,7 @@ class Step {
   const legacy::Attr* FindAttr(const AttributeSource& source) const;
   Attribute ReadAttribute(AttributeSource& source, const legacy::Attr* attr);
   AttributeSet ReadAttributes();
+  OpName ChooseName() const;
   Type ResultType(const ValueSpec& spec, std::span<const legacy::Name> names) const;
 
   Translator& translator_;

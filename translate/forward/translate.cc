@@ -31,6 +31,7 @@ void Reserve(const legacy::Program& source, Context& context) {
   constexpr size_t kOpBytes = sizeof(Operation) + sizeof(Use) + sizeof(detail::ValueImpl);
   constexpr size_t kParameterBytes = 2 * sizeof(detail::Node);  // A name and a set of attributes.
   constexpr size_t kMapEntryBytes = 16;
+  constexpr size_t kTypicalNodes = 400;  // Distinct names, types and attributes in a model.
   const auto vars = source.blocks[0].vars();
   const auto parameters =
       static_cast<size_t>(std::ranges::count(vars, true, &legacy::Var::persistable));
@@ -39,7 +40,7 @@ void Reserve(const legacy::Program& source, Context& context) {
   detail::Storage& storage = detail::Storage::Of(context);
   storage.arena().Reserve((ops * kOpBytes) + (parameters * kParameterBytes) +
                           (vars.size() * kMapEntryBytes));
-  storage.ReserveNodes(parameters);
+  storage.ReserveNodes(parameters + std::min(2 * ops, kTypicalNodes));
 }
 
 struct Input {
@@ -140,9 +141,11 @@ void SetFlags(Translator& translator, Block& top) {
 
 // Paddle 3 reads calibration from quantisation ops alone.
 void NoteCalibration(const legacy::Program& source, std::vector<Diagnostic>& notes) {
+  const auto is_calibration = [](const legacy::Attr& attr) {
+    return attr.name == "out_threshold" || attr.name == "quantization_type";
+  };
   for (const legacy::Op& op : source.blocks[0].ops) {
-    if (op.FindAttr("out_threshold") == nullptr && op.FindAttr("quantization_type") == nullptr)
-      continue;
+    if (std::ranges::none_of(op.attrs, is_calibration)) continue;
     notes.push_back({.severity = Severity::kNote,
                      .message = "PIR has no place for the calibration in out_threshold and like "
                                 "attributes; results in floats stay the same, but an int8 engine "

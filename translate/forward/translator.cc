@@ -13,14 +13,15 @@ namespace {
 
 using legacy::VarKind;
 
-std::optional<TypeKind> TypeKindOf(VarKind kind) {
+// Opaque for the kinds that hold no data.
+TypeKind TypeKindOf(VarKind kind) {
   switch (kind) {
     case VarKind::kTensor: return TypeKind::kTensor;
     case VarKind::kSelectedRows: return TypeKind::kSelectedRows;
     case VarKind::kTensorArray: return TypeKind::kTensorArray;
     case VarKind::kSparseCoo: return TypeKind::kSparseCoo;
     case VarKind::kSparseCsr: return TypeKind::kSparseCsr;
-    default: return std::nullopt;
+    default: return TypeKind::kOpaque;
   }
 }
 
@@ -66,7 +67,7 @@ void Dispatch(Step& step, Handler handler) {
 
 }  // namespace
 
-bool HoldsData(VarKind kind) { return TypeKindOf(kind).has_value(); }
+bool HoldsData(VarKind kind) { return TypeKindOf(kind) != TypeKind::kOpaque; }
 
 Translator::Translator(const legacy::Program& source, const TranslateOptions& options,
                        Program& program)
@@ -183,12 +184,20 @@ const legacy::Var& Translator::Var(legacy::Name name) const {
 }
 
 Type Translator::TypeOf(const legacy::Var& var) {
-  const std::optional<TypeKind> kind = TypeKindOf(var.kind);
-  if (!kind) return Type::Opaque(context(), OpaqueTypeName(var.kind));
+  const legacy::Var* const last = std::exchange(last_typed_, &var);
+  if (last == nullptr || last->kind != var.kind || last->dtype != var.dtype ||
+      !std::ranges::equal(last->dims, var.dims, std::equal_to<>()))
+    last_type_ = NewType(var);
+  return last_type_;
+}
+
+Type Translator::NewType(const legacy::Var& var) const {
+  const TypeKind kind = TypeKindOf(var.kind);
+  if (kind == TypeKind::kOpaque) return Type::Opaque(context(), OpaqueTypeName(var.kind));
   // A declaration without a dtype has the code 0, which is bool's.
   const DataType dtype = var.dtype == DataType::kUndefined ? DataType::kBool : var.dtype;
   if (kind == TypeKind::kTensorArray) return emitter_.ArrayOf(dtype);
-  return Type::Shaped(context(), {.kind = *kind, .dtype = dtype, .dims = var.dims});
+  return Type::Shaped(context(), {.kind = kind, .dtype = dtype, .dims = var.dims});
 }
 
 Value Translator::ReadData(legacy::Name name) {

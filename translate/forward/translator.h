@@ -100,6 +100,7 @@ class Translator {
   };
   Position Enter(size_t index, Block& block);
   void Leave(const Position& outer);
+  Type NewType(const legacy::Var& var) const;
   void TranslateOp(const legacy::Op& op);
   bool Holds(const Condition& condition, const legacy::Op& op) const;
 
@@ -119,6 +120,9 @@ class Translator {
   std::vector<bool> claimed_blocks_;
   /// For each name, the last op that read it.
   SideTable<const legacy::Op*> last_reader_;
+  /// Neighbouring variables mostly have the same type.
+  const legacy::Var* last_typed_ = nullptr;
+  Type last_type_;
   OpName parameter_op_;
   Symbol parameter_name_;
 };

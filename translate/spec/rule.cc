@@ -78,12 +78,8 @@ std::string Rule::Slot(std::string_view field) const {
 
 std::span<const Rule> RuleTable::Find(std::string_view type) const {
   if (packed_ != nullptr) return packed_->Find(type);
-  const auto first = std::partition_point(rules_.begin(), rules_.end(),
-                                          [&](const Rule& r) { return r.type < type; });
-  const auto last =
-      std::find_if(first, rules_.end(), [&](const Rule& r) { return r.type != type; });
-  if (first == last && base_ != nullptr) return base_->Find(type);
-  return {first, last};
+  const std::span<const Rule> own = std::ranges::equal_range(rules_, type, {}, &Rule::type);
+  return own.empty() && base_ != nullptr ? base_->Find(type) : own;
 }
 
 std::vector<const Rule*> RuleTable::All() const {
