@@ -1,4 +1,5 @@
 // Prints ops, blocks and programs.
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -55,16 +56,19 @@ class Printer {
     size_t length = 0;
   };
 
+  void CountLongRepeat(size_t length) {
+    long_repeats_ += length;
+    if (long_repeats_ <= kMostLongRepeats) return;
+    throw Error(
+        "as text, the program repeats long types or attributes beyond the limit of 256 MiB; "
+        "convert it to .json instead");
+  }
+
   // Returns whether this was the first time.
   template <typename Write>
   bool Once(Piece& piece, const Write& write) {
     if (piece.length != 0) {
-      if (piece.length > kLongPiece) long_repeats_ += piece.length;
-      if (long_repeats_ > kMostLongRepeats) {
-        throw Error(
-            "as text, the program repeats long types or attributes beyond the limit of 256 MiB; "
-            "convert it to .json instead");
-      }
+      if (piece.length > kLongPiece) CountLongRepeat(piece.length);
       out_.Repeat(piece.offset, piece.length);
       return false;
     }
@@ -80,12 +84,43 @@ class Printer {
     Once(interned_[type.id()], [&] { PrintType(out_, type, style_); });
   }
 
-  void Attributes(AttributeSet set) {
-    if (set) {
-      Once(interned_[set.id()], [&] { PrintAttributes(out_, set, style_); });
+  bool IsHidden(std::string_view name) const {
+    if (style_ == Style::kExact) return false;
+    if (name == "op_callstack" || name == "sym_shape_str") return true;
+    if (name == kPersistable) return style_ == Style::kJune2023 || style_ == Style::kPaddle2;
+    return style_ == Style::kJune2023 && name == "stop_gradient";
+  }
+
+  void Entry(std::string_view name, Attribute value) {
+    if (style_ == Style::kExact && (name.empty() || !std::ranges::all_of(name, IsWordChar))) {
+      PrintQuoted(out_, name, style_);
     } else {
-      out_ << "{}";
+      out_ << name;
     }
+    out_ << ':';
+    Once(interned_[value.id()], [&] { PrintAttribute(out_, value, style_); });
+  }
+
+  void Entries(AttributeSet set) {
+    const size_t start = out_.size();
+    const auto add = [&](std::string_view name, Attribute value) {
+      if (out_.size() != start) out_ << ',';
+      Entry(name, value);
+    };
+    // Paddle 2.6 has another name for this one, which sorts earlier.
+    Attribute renamed = style_ == Style::kPaddle2 ? set.Find(kPersistable) : Attribute();
+    for (const auto& [symbol, value] : set) {
+      const std::string_view name = symbol.str();
+      if (renamed && name >= kPaddle2Persistable)
+        add(kPaddle2Persistable, std::exchange(renamed, {}));
+      if (!IsHidden(name)) add(name, value);
+    }
+  }
+
+  void Attributes(AttributeSet set) {
+    out_ << '{';
+    if (set) Once(interned_[set.id()], [&] { Entries(set); });
+    out_ << '}';
   }
 
   void NewName(Value value) {
@@ -204,7 +239,8 @@ class Printer {
   void Arguments(const Operation& op) {
     out_ << " (";
     Operands<&Printer::Name>(op);
-    out_ << (style_ == Style::kJune2023 ? ")" : ") ");
+    out_ << ')';
+    if (style_ != Style::kJune2023) out_ << ' ';
   }
 
   void While(const Operation& op, size_t start, size_t depth) {
@@ -249,7 +285,8 @@ class Printer {
     Attributes(op.attributes());
     out_ << " : (";
     Operands<&Printer::TypeOf>(op);
-    out_ << (style_ == Style::kExact && op.num_results() == 0 ? ") ->" : ") -> ");
+    out_ << ") ->";
+    if (style_ != Style::kExact || op.num_results() != 0) out_ << ' ';
     Results<&Printer::TypeOf>(op);
     Record(op, start);
     for (size_t i = 0; i < op.num_regions(); ++i) {
@@ -292,7 +329,7 @@ class Printer {
   const Program& program_;
   Style style_;
   Output out_;
-  SideTable<Piece> interned_;  // Types, attribute sets and op names, by id.
+  SideTable<Piece> interned_;  // Types, attributes, their sets and op names, by id.
   SideTable<Piece> names_;     // Values, by id.
   Ranges* ranges_;
   size_t long_repeats_ = 0;

@@ -4,9 +4,6 @@
 #include <bit>
 #include <cmath>
 #include <type_traits>
-#include <utility>
-
-#include <absl/container/inlined_vector.h>
 
 #include <pirkit/ir/text.h>
 
@@ -137,12 +134,6 @@ void PrintTag(Output& out, AttrKind kind, Style style) {
   }
 }
 
-bool IsHidden(std::string_view name, Style style) {
-  if (style == Style::kExact) return false;
-  if (name == "op_callstack" || name == "sym_shape_str") return true;
-  return style == Style::kJune2023 && (name == kPersistable || name == "stop_gradient");
-}
-
 void PrintEscaped(Output& out, std::string_view text) {
   constexpr std::string_view kHex = "0123456789abcdef";
   while (!text.empty()) {
@@ -243,31 +234,6 @@ void PrintAttribute(Output& out, Attribute attribute, Style style) {
       if (attribute.as_int() != 0) out << "0x";
       return out.Number(static_cast<uint64_t>(attribute.as_int()), 16);
   }
-}
-
-void PrintAttributes(Output& out, AttributeSet attributes, Style style) {
-  using Entry = std::pair<std::string_view, Attribute>;
-  absl::InlinedVector<Entry, 24> shown;
-  for (const auto& [symbol, value] : attributes) {
-    const std::string_view name = symbol.str();
-    if (style == Style::kPaddle2 && name == kPersistable) {
-      shown.emplace(std::ranges::lower_bound(shown, kPaddle2Persistable, {}, &Entry::first),
-                    kPaddle2Persistable, value);
-    } else if (!IsHidden(name, style)) {
-      shown.emplace_back(name, value);
-    }
-  }
-  out << '{';
-  out.Join(shown, ",", [&](const Entry& entry) {
-    const std::string_view name = entry.first;
-    if (style == Style::kExact && (name.empty() || !std::ranges::all_of(name, IsWordChar))) {
-      PrintQuoted(out, name, style);
-    } else {
-      out << name;
-    }
-    PrintAttribute(out << ':', entry.second, style);
-  });
-  out << '}';
 }
 
 }  // namespace text

@@ -13,8 +13,6 @@ namespace pir::text {
 
 void PrintType(Output& out, Type type, Style style);
 void PrintAttribute(Output& out, Attribute attribute, Style style);
-/// "{name:value,…}", without the attributes that `style` hides.
-void PrintAttributes(Output& out, AttributeSet attributes, Style style);
 /// A string in double quotes.
 void PrintQuoted(Output& out, std::string_view text, Style style);
 /// A float of plain text: six digits, as a C++ stream prints it.
