@@ -12,8 +12,10 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include "ir/base/memory.h"
 #include "ir/base/strings.h"
 #include "ir/base/system/console.h"
+#include "ir/base/system/pages.h"
 #include "ir/base/version.h"
 
 namespace pir::cli {
@@ -130,6 +132,9 @@ void Command::Action(std::function<int()> action) {
 
 int Main(int argc, char** argv, const std::string& name, const std::string& summary,
          const std::function<void(Command&)>& declare) {
+  // A typical model fits in that page, and faulting in small ones takes a third of a command's
+  // time.
+  os::StartHeapOnHugePage(kHugePage);
   const std::vector<std::string> arguments = os::StartProgram(argc, argv);
   CLI::App app(summary, name);
   app.allow_windows_style_options(false);  // It would take /models/a for an option.

@@ -5,6 +5,8 @@ namespace pir::os {
 
 void AskForHugePages(void* /*memory*/, size_t /*bytes*/, size_t /*page*/) {}
 
+void StartHeapOnHugePage(size_t /*page*/) {}
+
 void AskForAllPages(void* /*memory*/, size_t /*bytes*/) {}
 
 }  // namespace pir::os
