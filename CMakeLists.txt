@@ -8,7 +8,7 @@ endif()
 
 option(BUILD_TESTING "Build the tests" ON)
 option(PIRKIT_BENCHMARKS "Build the benchmarks" ${BUILD_TESTING})
-option(PIRKIT_FUZZERS "Build the fuzzers, with Clang and the sanitize preset" OFF)
+option(PIRKIT_FUZZERS "Build the fuzzers, which need Clang and the sanitizers" OFF)
 option(PIRKIT_WERROR "Treat warnings as errors" OFF)
 option(PIRKIT_STATIC_COMMAND "In a release build, link the command with the libraries' archives" ON)
 option(PIRKIT_DEPENDENCIES_FROM_SOURCE "Download the libraries' sources, and build them too" OFF)
