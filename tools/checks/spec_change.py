@@ -83,6 +83,13 @@ def is_expected_change(old: str, new: str) -> bool:
     return f'"pd_op.{OP}"' in old and words[0] == words[1]
 
 
+def is_in_readme(printed: str) -> bool:
+    """Whether `printed` has each line of output in the README's example, apart from a duration."""
+    example = (ROOT / "README.md").read_text().split("```text\n")[1].split("```")[0]
+    lines = [line for line in example.splitlines() if not line.startswith(("$", "..."))]
+    return all(re.sub(r" \(\S+ s\)$", "", line) in printed for line in lines)
+
+
 def change_an_op(tree: Tree) -> None:
     """Exactly the cases that print the op fail, and pirkit-regen mends them and nothing else."""
     before = tree.files()
@@ -101,9 +108,11 @@ def change_an_op(tree: Tree) -> None:
         f"exactly the {len(printing)} cases that print {OP} fail",
     )
 
+    graded = tree.run("pirkit-conformance", "--filter", "ops")
     require(tree.run("pirkit-regen", "--check").returncode == 1, "--check reports the drift")
     regen = tree.run("pirkit-regen")
     require(regen.returncode == 0 and "lowered" in regen.stdout, "pirkit-regen lowers the origins")
+    require(is_in_readme(graded.stdout + regen.stdout), "the README shows what the two print")
     require(not tree.failing(), "every case passes again")
     after = tree.files()
     changed = {name for name in after if after[name] != before.get(name)}
