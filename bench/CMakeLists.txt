@@ -5,6 +5,6 @@ find_package(benchmark CONFIG REQUIRED)
 
 pirkit_glob(sources *_bench.cc)
 pirkit_executable(pirkit-bench ${sources} programs.cc)
-pirkit_link_command(pirkit-bench pirkit_model)
+pirkit_link_archives(pirkit-bench pirkit_model)
 target_link_libraries(pirkit-bench PRIVATE benchmark::benchmark_main)
 target_compile_definitions(pirkit-bench PRIVATE PIRKIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

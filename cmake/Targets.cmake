@@ -44,6 +44,14 @@ function(pirkit_library name)
   set_property(GLOBAL APPEND PROPERTY PIRKIT_LIBRARIES ${name})
 endfunction()
 
+# For the libraries between a model's bytes and its text, which repay the longer build.
+function(pirkit_optimise target)
+  if(NOT EMSCRIPTEN)  # There the size matters more.
+    target_compile_options(${target} PRIVATE
+      "$<$<CONFIG:Release>:-O3;$<$<PLATFORM_ID:Linux>:-fno-plt>>")
+  endif()
+endfunction()
+
 # With one batch for each folder, a new file does not change which others are compiled together.
 function(pirkit_batch_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)

@@ -19,8 +19,7 @@ endforeach()
 file(CONFIGURE OUTPUT commands.inc CONTENT "${command_list}")
 
 pirkit_glob(pirkit_sources pirkit/*.cc)
-pirkit_executable(pirkit ${pirkit_sources})
-pirkit_link_command(pirkit pirkit_cli $<TARGET_NAME_IF_EXISTS:pirkit_conformance>)
+pirkit_command(pirkit "${pirkit_sources}" pirkit_cli pirkit_conformance)
 
 if(EMSCRIPTEN)
   include(web/program.cmake)

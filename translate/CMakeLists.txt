@@ -15,6 +15,7 @@ pirkit_library(pirkit_translate ${sources} spec/catalog.cc spec/definitions.cc s
   ${generated}.cc)
 target_link_libraries(pirkit_translate PUBLIC pirkit_transform
   PRIVATE pirkit_rule_table pirkit_rule_loader protobuf::libprotobuf-lite)
+pirkit_optimise(pirkit_translate)
 pirkit_batch_by_folder(pirkit_translate)
 
 pirkit_tests(translate pirkit_model protobuf::libprotobuf-lite)

@@ -2,19 +2,10 @@
 # Only what pirkit links is compiled.
 include(Download.cmake)
 
-# Sets NAME_source for each package.
 foreach(name ${pirkit_packages})
-  cmake_path(GET ${name}_archive FILENAME file)
-  string(REGEX REPLACE "\\.orig\\..*" "" folder ${CMAKE_CURRENT_BINARY_DIR}/sources/${file})
-  if(NOT EXISTS ${folder})
-    file(ARCHIVE_EXTRACT INPUT ${${name}_archive} DESTINATION ${folder}.part)
-    file(GLOB top ${folder}.part/*)
-    file(RENAME ${top} ${folder})
-    file(REMOVE_RECURSE ${folder}.part)
-  endif()
-  set(${name}_source ${folder})
+  pirkit_unpack(${name})
   # Whoever gives the programs away must add these.
-  file(GLOB licenses ${folder}/LICENSE* ${folder}/COPYING*)
+  file(GLOB licenses ${${name}_source}/LICENSE* ${${name}_source}/COPYING*)
   if(NOT name STREQUAL googletest)
     file(COPY ${licenses} DESTINATION licenses/${name})
   endif()

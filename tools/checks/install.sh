@@ -14,6 +14,13 @@ if grep -rlF "$root" "$prefix" --include='*.cmake'; then
   exit 1
 fi
 
+# The command is placed at a random address, and needs no shared library if the build had the archives.
+readelf --file-header "$prefix/bin/pirkit" | grep 'Type: *DYN'
+if [[ -d $BIN/../sources ]] && readelf --dynamic "$prefix/bin/pirkit" | grep NEEDED; then
+  echo "The command needs shared libraries." >&2
+  exit 1
+fi
+
 "$prefix/bin/pirkit" --version
 "$prefix/bin/pirkit" translate examples/linear.pdmodel >installed.txt
 "$BIN/pirkit" translate examples/linear.pdmodel | cmp - installed.txt
