@@ -23,10 +23,10 @@ Source: TypeAlias = ProgramDesc | bytes | bytearray | memoryview | Path
 
 
 def _bytes_or_path(source: Source) -> bytes | str:
-    if isinstance(source, str | os.PathLike):
-        return os.fsdecode(source)
     if isinstance(source, bytes | bytearray | memoryview):
         return bytes(source)
+    if isinstance(source, str | os.PathLike):
+        return os.fsdecode(source)
     serialize = getattr(getattr(source, "desc", source), "serialize_to_string", None)
     if serialize is None:
         raise TypeError(f"expected a ProgramDesc, bytes or a path, not {type(source).__name__}")
