@@ -249,7 +249,7 @@ void DefineProgram(nb::module_& module) {
                "def names(self, reference: str | None = None) -> list[pirkit._records.NamedValue]"),
            "All named values, or those that `reference` means: 'x', 'output:x' or '%12'.")
       .def("rename", &RenameAll, "names"_a,
-           nb::sig("def rename(self, names: collections.abc.Mapping[str, str], check: bool) -> "
+           nb::sig("def rename(self, names: collections.abc.Mapping[str, str]) -> "
                    "list[pirkit._records.Diagnostic]"),
            "Renames inputs, outputs and parameters all at once, with the weights. Returns notes.")
       .def(

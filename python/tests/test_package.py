@@ -35,6 +35,10 @@ def public(names):
     return {name for name in names if not name.startswith("_")}
 
 
+def parameters(function):
+    return [node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)]
+
+
 def test_the_stub_declares_what_the_module_has():
     """docs/python.md says how to write the stub anew."""
     stub = ast.parse(Path(_core.__file__).with_name("_core.pyi").read_text())
@@ -45,6 +49,19 @@ def test_the_stub_declares_what_the_module_has():
             members = (member.name for member in node.body if hasattr(member, "name"))
             assert public(members) == public(dir(getattr(_core, name)))
     assert Path(pirkit.__file__).with_name("py.typed").exists()
+
+
+def test_the_stub_has_the_parameters_that_help_shows():
+    stub = ast.parse(Path(_core.__file__).with_name("_core.pyi").read_text())
+    classes = (node for node in stub.body if isinstance(node, ast.ClassDef))
+    scopes = [(_core, stub), *((getattr(_core, node.name), node) for node in classes)]
+    for owner, scope in scopes:
+        for node in scope.body:
+            if not isinstance(node, ast.FunctionDef) or node.decorator_list or node.name[0] == "_":
+                continue
+            signature = getattr(owner, node.name).__doc__.splitlines()[0]
+            shown = ast.parse(f"def {signature}: ...").body[0]
+            assert parameters(shown) == parameters(node), signature
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads an ELF file")
