@@ -1,4 +1,4 @@
-"""Paddle's half of run.py: `MODEL THREADS`. It prints a line after the first run, then a time."""
+"""Paddle's half of interpreter.py: `MODEL THREADS`. It prints a line after one run, then a time."""
 
 import sys
 import time
