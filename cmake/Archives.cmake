@@ -1,6 +1,6 @@
 # Loading shared libraries would be most of a short command's time. So on Linux the command takes
 # the archives that lie beside them. pirkit's own libraries, and so its package, do not.
-include(CheckLinkerFlag)
+include(CheckSourceRuns)
 
 # Sets `variable` to the archives of the other arguments, or to nothing if one is missing.
 function(pirkit_find_archives variable)
@@ -44,11 +44,13 @@ if(PIRKIT_STATIC_COMMAND AND CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_SYSTEM_
   # All or none: Abseil must be there only once, and protobuf may use it too.
   pirkit_find_archives(pirkit_archives absl::hash protobuf::libprotobuf-lite yaml-cpp ZLIB::ZLIB)
 endif()
-if(pirkit_archives)
+if(pirkit_archives AND NOT CMAKE_CROSSCOMPILING)
   pirkit_find_or_compile(fmt fmtlib src/format.cc)
   pirkit_find_or_compile(simdjson simdjson singleheader/simdjson.cpp)
-  # Unlike -static, this keeps address randomisation.
-  check_linker_flag(CXX -static-pie PIRKIT_HAS_STATIC_PIE)
+  # Unlike -static, this keeps address randomisation. With a sanitizer, such a program does not run.
+  set(CMAKE_REQUIRED_LINK_OPTIONS -static-pie)
+  check_source_runs(CXX "int main() {}" PIRKIT_HAS_STATIC_PIE)
+  unset(CMAKE_REQUIRED_LINK_OPTIONS)
 endif()
 
 # Links the other arguments, pirkit's libraries and the archives. The shared libraries still follow

@@ -147,8 +147,8 @@ class Mutator {
     program_.SetAttr(op, attr.name, value);
   }
 
-  template <typename Item>
-  void ChangeItems(AttrKind kind, std::vector<Item>& items, const Item& item) {
+  template <typename List, typename Item>
+  void ChangeItems(AttrKind kind, List& items, const Item& item) {
     if (legacy::IsList(kind)) return ChangeList(items, item);
     items = {item};
   }

@@ -106,7 +106,7 @@ struct Op {
   /// The op of the file that this one is or stems from.
   Location location = {};
 
-  /// The variables of a slot; none if it is absent.
+  /// The variables of a slot; none if it is absent. The view goes stale when any slot is set.
   std::span<const Name> Input(std::string_view slot) const;
   std::span<const Name> Output(std::string_view slot) const;
   /// The first variable of a slot. Throws if it has none.
