@@ -131,5 +131,17 @@ TEST(Lowerings, AStraightenedFlowKeepsWhatTheValueCasesCompute) {
     EXPECT_TRUE(straightened.contains(name)) << name;
 }
 
+TEST(Lowerings, AnArrayWhosePlaceIsNanStays) {
+  Program program = Parse(R"({
+    (%0) = "pd_op.data" () {dtype:float32,name:"x",place:Place(cpu),shape:[2]} : () -> tensor<2xf32>
+    (%1) = "pd_op.create_array" () {dtype:float32} : () -> pd_op.tensor_array<f32>
+    (%2) = "pd_op.full" () {dtype:float32,place:Place(cpu),shape:[1],value:nan} : () -> tensor<1xf32>
+    (%3) = "pd_op.array_write_" (%1, %0, %2) {} : (pd_op.tensor_array<f32>, tensor<2xf32>, tensor<1xf32>) -> pd_op.tensor_array<f32>
+    (%4) = "pd_op.array_length" (%3) {} : (pd_op.tensor_array<f32>) -> tensor<1xi64>
+    (%5) = "pd_op.fetch" (%4) {col:0,name:"out"} : (tensor<1xi64>) -> tensor<1xi64>
+})");
+  EXPECT_FALSE(transform::StraightenFlow(program, {"bare", "Bare"}, SpecTable::Builtin()));
+}
+
 }  // namespace
 }  // namespace pir::conformance

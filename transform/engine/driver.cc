@@ -7,6 +7,15 @@
 #include "ir/base/strings.h"
 
 namespace pir::transform {
+namespace {
+
+// Such an op cannot run, which the verifier reports. A pattern may count on a first operand.
+bool LacksItsOperands(const Operation& op, const OpSpec* spec) {
+  if (op.num_operands() != 0 || spec == nullptr || spec->operands.empty()) return false;
+  return !spec->operands[0].is_mutable_attribute();
+}
+
+}  // namespace
 
 void RefuseExport(Log& log, const Operation& op, const Error& cause) {
   log.Add(Severity::kError, "export", op,
@@ -64,6 +73,7 @@ void Driver::Visit(Operation& op, int depth) {
   }
   for (const Pattern* const pattern : PatternsFor(op)) {
     if (op.erased() || finished_.contains(&op) || log_.HasFailed(op)) return;
+    if (LacksItsOperands(op, specs_.Of(op))) return;
     if (!pattern->root.is_refused || IsRefused(pattern->root, op)) Try(*pattern, op, depth);
   }
 }

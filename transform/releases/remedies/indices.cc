@@ -37,7 +37,7 @@ Value SizeOfAxis(Rewriter& e, Value x, Value index) {
   int64_t axis = e.spec().FindAttribute("axis") != nullptr ? e.Get("axis").as_int() : 0;
   if (const Value given = e.Optional("axis")) {
     const std::optional<double> number = e.NumberIn(given);
-    if (!number) {
+    if (!number || std::isnan(*number)) {
       const Value rank = e.Number(static_cast<double>(Rank(x)), Dtype(given));
       const Value position = Reshaped(e, e.Emit("remainder", {given, rank}), {1});
       const Value size = e.Emit("gather", {ShapeOf(e, x), position, e.Scalar(0, DataType::kInt32)});

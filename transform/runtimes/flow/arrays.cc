@@ -1,5 +1,6 @@
 // Replaces a tensor array by its items, or by one tensor in which they are stacked.
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 
@@ -71,7 +72,7 @@ std::optional<std::vector<size_t>> KnownPlaces(const Editor& editor, const Array
     }
     if (place && *place < 0 && op->name() == kPick) *place += length;
     const bool reads = op->name() == kRead || op->name() == kPick;
-    if (!place || *place < 0 || *place > length - (reads ? 1 : 0) ||
+    if (!place || std::isnan(*place) || *place < 0 || *place > length - (reads ? 1 : 0) ||
         (op->name() == kJoin && length == 0) ||
         (writes &&
          (op->parent() != uses.creation->parent() || editor.specs().IsOverwritten(op->operand(1)))))

@@ -1,6 +1,7 @@
 #include "transform/runtimes/lowerings/scalars.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "ir/base/strings.h"
@@ -127,7 +128,7 @@ Results WithAxes(Rewriter& e, Results operands) {
     if (gives_scalar) return {result};
     const Value axis = e.Optional("axis");
     const std::optional<double> place = axis ? e.NumberIn(axis) : 0;
-    if (!place) return {};
+    if (!place || !(std::abs(*place) < 0x1p31)) return {};
     return {e.Emit("squeeze", {result, e.Integers({static_cast<int64_t>(*place)})})};
   }
   if (rule == "create" && gives_scalar) {
