@@ -12,7 +12,7 @@ namespace {
 // Such an op cannot run, which the verifier reports. A pattern may count on a first operand.
 bool LacksItsOperands(const Operation& op, const OpSpec* spec) {
   if (op.num_operands() != 0 || spec == nullptr || spec->operands.empty()) return false;
-  return !spec->operands[0].is_mutable_attribute();
+  return !spec->operands[0].variadic && !spec->operands[0].is_mutable_attribute();
 }
 
 }  // namespace
