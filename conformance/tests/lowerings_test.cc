@@ -143,5 +143,18 @@ TEST(Lowerings, AnArrayWhosePlaceIsNanStays) {
   EXPECT_FALSE(transform::StraightenFlow(program, {"bare", "Bare"}, SpecTable::Builtin()));
 }
 
+TEST(Lowerings, ATransposedConvolutionWhoseFilterLacksAnAxisStays) {
+  Program program = Parse(R"({
+    (%0) = "pd_op.data" () {dtype:float32,name:"x",place:Place(cpu),shape:[1,4,3,3]} : () -> tensor<1x4x3x3xf32>
+    (%1) = "pd_op.data" () {dtype:float32,name:"w",place:Place(cpu),shape:[4,3,3]} : () -> tensor<4x3x3xf32>
+    (%2) = "pd_op.full_int_array" () {dtype:int64,place:Place(cpu),value:[8,8]} : () -> tensor<2xi64>
+    (%3) = "pd_op.conv2d_transpose" (%0, %1, %2) {data_format:"NCHW",dilations:[1,1],groups:1,output_padding:[],padding_algorithm:"EXPLICIT",paddings:[0,0],strides:[2,2]} : (tensor<1x4x3x3xf32>, tensor<4x3x3xf32>, tensor<2xi64>) -> tensor<1x3x8x8xf32>
+    (%4) = "pd_op.fetch" (%3) {col:0,name:"out"} : (tensor<1x3x8x8xf32>) -> tensor<1x3x8x8xf32>
+})");
+  transform::Log log;
+  transform::FitRuntime(program, {"bare", "Bare"}, SpecTable::Builtin(), log);
+  EXPECT_NE(Print(program).find(R"("pd_op.conv2d_transpose" (%0, %1, %2))"), std::string::npos);
+}
+
 }  // namespace
 }  // namespace pir::conformance

@@ -68,6 +68,7 @@ Results SpreadAndCrop(Rewriter& e) {
   Term y(e, e.Variant("conv2d_transpose", {Images(e).value(), e.Input("filter"), e.Integers({})},
                       {{"paddings", Dims{0, 0}}, {"output_padding", Dims()}})[0]);
   const Dims paddings = ExplicitPaddings(e);
+  if (paddings.size() != 4) throw Error("its filter must have rank 4");
   const Dims extra = e.GetIntegers("output_padding");
   const bool is_sized = !LengthsIn(e, "output_size").empty();
   for (const int64_t axis : {0, 1}) {
