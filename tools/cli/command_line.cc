@@ -132,8 +132,7 @@ void Command::Action(std::function<int()> action) {
 
 int Main(int argc, char** argv, const std::string& name, const std::string& summary,
          const std::function<void(Command&)>& declare) {
-  // A typical model fits in that page, and faulting in small ones takes a third of a command's
-  // time.
+  // A typical model fits in that page, which spares the command hundreds of page faults.
   os::StartHeapOnHugePage(kHugePage);
   const std::vector<std::string> arguments = os::StartProgram(argc, argv);
   CLI::App app(summary, name);
